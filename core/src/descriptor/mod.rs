@@ -1,0 +1,61 @@
+//! rocSPARSE's descriptor enums, with its exact strings and numbers (as of rocSPARSE 2.2).
+//!
+//! ```
+//! use sparsely_core::descriptor::Operation;
+//!
+//! assert_eq!("CT".parse(), Ok(Operation::ConjugateTranspose));
+//! assert_eq!(Operation::Transpose.number(), 112);
+//! assert_eq!(Operation::try_from(7).unwrap_err().to_string(), "invalid");
+//! ```
+
+mod define;
+mod table;
+
+use core::fmt;
+
+pub use table::*;
+
+/// A number or a string that names no value of a descriptor. It prints as `invalid`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InvalidDescriptor;
+
+impl fmt::Display for InvalidDescriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad("invalid")
+    }
+}
+
+impl core::error::Error for InvalidDescriptor {}
+
+/// One enum of the [`CATALOGUE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Descriptor {
+    name: &'static str,
+    values: &'static [(i32, &'static str)],
+}
+
+impl Descriptor {
+    /// rocSPARSE's name for the enum, such as `rocsparse_operation`.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The number and the string of each value.
+    pub const fn values(&self) -> &'static [(i32, &'static str)] {
+        self.values
+    }
+}
+
+/// rocSPARSE's `rocsparse_filename2string`: shows `path` with each `/` and `\` as `_`.
+///
+/// ```
+/// # use sparsely_core::descriptor::filename_to_string;
+/// assert_eq!(filename_to_string(r"a/b\c.mtx").to_string(), "a_b_c.mtx");
+/// ```
+pub fn filename_to_string(path: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let flatten = |c| if matches!(c, '/' | '\\') { '_' } else { c };
+        path.chars().try_for_each(|c| fmt::Write::write_char(f, flatten(c)))
+    })
+}

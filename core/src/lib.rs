@@ -1,0 +1,57 @@
+//! Sparse matrices without `std`, a heap, `unsafe` or panics.
+//!
+//! A [`Matrix`] is a validated [`Pattern`] with values attached. Its arrays live in any
+//! [`Storage`]: borrowed slices, arrays, a [`FixedVec`], or with the `alloc` feature a `Vec`.
+//!
+//! ```
+//! use sparsely_core::descriptor::{IndexBase, Operation};
+//! use sparsely_core::{Csr, CsrPattern, spmv};
+//!
+//! let pattern = CsrPattern::new((2, 3), IndexBase::Zero, [0u16, 2, 3], [0u16, 2, 1])?;
+//! let a = Csr::new(pattern, [1.0f32, 2.0, 3.0])?;
+//! let mut y = [0.0; 2];
+//! spmv(Operation::None, 1.0, &a, &[1.0, 10.0, 100.0], 0.0, &mut y)?;
+//! assert_eq!(y, [201.0, 30.0]);
+//! # Ok::<(), sparsely_core::Error>(())
+//! ```
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod assemble;
+pub mod descriptor;
+mod error;
+mod index;
+mod matrix;
+mod ops;
+mod sort;
+mod storage;
+mod symmetry;
+mod value;
+
+pub use num_complex::Complex;
+
+pub use assemble::Assembly;
+pub use error::{Array, Error};
+pub use index::Index;
+pub use matrix::*;
+pub use ops::*;
+pub use storage::{FixedVec, Growable, Storage, StorageMut};
+pub use symmetry::Symmetry;
+pub use value::{Scalar, Value};
+
+/// What the other sparsely crates share with this one. None of it is a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::index::shifted;
+    pub use crate::ops::scale::{blend, scaled};
+    pub use crate::value::{Element, Part};
+}
+
+mod sealed {
+    /// Keeps a public trait from being implemented elsewhere, so that it can grow.
+    pub trait Sealed {}
+}

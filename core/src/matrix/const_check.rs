@@ -1,0 +1,24 @@
+//! Validation for `const fn` constructors, which cannot use `?`, iterators or trait methods.
+
+/// `?` for a `Result<(), Error>`.
+macro_rules! const_try {
+    ($result:expr) => {
+        if let Err(error) = $result {
+            return Err(error);
+        }
+    };
+}
+
+/// Returns the error of [`check_range`](crate::index::check_range), if there is one.
+macro_rules! const_check_range {
+    ($array:expr, $indices:expr, $len:expr, $base:expr) => {
+        let mut position = 0;
+        while position < $indices.len() {
+            let index = $indices[position] as i128 - $base as i128;
+            if index < 0 || index >= $len as i128 {
+                return Err(Error::BadIndex { array: $array, position });
+            }
+            position += 1;
+        }
+    };
+}

@@ -1,0 +1,109 @@
+//! A matrix is a pattern, which says where values stand, and the values.
+
+#[macro_use]
+mod const_check;
+mod compressed;
+mod coo;
+mod dense;
+
+pub use compressed::*;
+pub use coo::*;
+pub use dense::*;
+
+use crate::{Array, Error, Storage, StorageMut, Value, sealed::Sealed};
+
+/// One stored entry. Rows and columns count from zero, whatever the index base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry<T, I = usize> {
+    /// Its row.
+    pub row: I,
+    /// Its column.
+    pub col: I,
+    /// Its value.
+    pub value: T,
+}
+
+/// The validated structure of a matrix in one format, without its values.
+pub trait Pattern: Sealed {
+    /// The same pattern over borrowed arrays.
+    type View<'a>: Pattern + Copy
+    where
+        Self: 'a;
+
+    /// Borrows the arrays.
+    fn view(&self) -> Self::View<'_>;
+
+    /// The number of rows and of columns.
+    fn shape(&self) -> (usize, usize);
+
+    /// The length of the value array, padding included.
+    fn slots(&self) -> usize;
+
+    /// Every stored position, with its place in the value array as the value. Padding is left out.
+    fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone;
+
+    /// Checks the length of a value array.
+    #[doc(hidden)]
+    fn check_values(&self, len: usize) -> Result<(), Error> {
+        Array::Values.check_length(self.slots(), len)
+    }
+}
+
+/// A [`Pattern`] with values attached. [`Coo`], [`Csr`], [`Csc`] and [`Dense`] are its aliases.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Matrix<P, V> {
+    pattern: P,
+    values: V,
+}
+
+impl<P: Pattern, V: Storage<Item: Value>> Matrix<P, V> {
+    /// Attaches `values` to `pattern`.
+    ///
+    /// # Errors
+    /// [`Error::Length`] unless there is one value for each of the pattern's slots.
+    pub fn new(pattern: P, values: V) -> Result<Self, Error> {
+        pattern.check_values(values.as_slice().len())?;
+        Ok(Self { pattern, values })
+    }
+
+    /// The number of rows and of columns.
+    pub fn shape(&self) -> (usize, usize) {
+        self.pattern.shape()
+    }
+
+    /// The pattern.
+    pub fn pattern(&self) -> &P {
+        &self.pattern
+    }
+
+    /// The value array.
+    pub fn values(&self) -> &[V::Item] {
+        self.values.as_slice()
+    }
+
+    /// The value array, to give the same pattern new values.
+    pub fn values_mut(&mut self) -> &mut [V::Item]
+    where
+        V: StorageMut,
+    {
+        self.values.as_mut_slice()
+    }
+
+    /// Every stored entry, in the order of the format.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<V::Item>> + Clone {
+        let values = self.values();
+        self.pattern.positions().filter_map(|Entry { row, col, value: slot }| {
+            Some(Entry { row, col, value: *values.get(slot)? })
+        })
+    }
+
+    /// The same matrix over borrowed arrays.
+    pub fn view(&self) -> Matrix<P::View<'_>, &[V::Item]> {
+        Matrix { pattern: self.pattern.view(), values: self.values() }
+    }
+
+    /// Gives back the pattern and the values.
+    pub fn into_parts(self) -> (P, V) {
+        (self.pattern, self.values)
+    }
+}

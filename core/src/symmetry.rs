@@ -1,0 +1,35 @@
+//! How one stored triangle stands for a whole matrix.
+
+use crate::Value;
+use crate::value::Part;
+
+/// How an entry off the diagonal determines its mirror image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// It does not.
+    #[default]
+    General,
+    /// The mirror image is equal.
+    Symmetric,
+    /// The mirror image is the negative, so the diagonal is zero.
+    SkewSymmetric,
+    /// The mirror image is the complex conjugate.
+    Hermitian,
+}
+
+impl Symmetry {
+    /// The value across the diagonal from `value`.
+    ///
+    /// `None` if the symmetry is general, or if the type lacks the negative that it asks for.
+    #[inline]
+    pub fn mirror<T: Value>(self, value: T) -> Option<T> {
+        let (re, im) = value.parts();
+        match self {
+            Self::General => None,
+            Self::Symmetric => Some(value),
+            Self::SkewSymmetric => Some(T::from_parts(re.negated()?, im.negated()?)),
+            Self::Hermitian => Some(T::from_parts(re, im.negated()?)),
+        }
+    }
+}
