@@ -3,10 +3,10 @@
 use core::{fmt::Debug, hash::Hash};
 
 use crate::descriptor::IndexBase;
-use crate::{Array, Error, sealed::Sealed};
+use crate::{Array, Error, value::Zeroable};
 
 /// The type of an offset or an index: `u16`, `u32`, `u64`, `i32` or `i64`.
-pub trait Index: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static + Sealed {
+pub trait Index: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static + Zeroable {
     /// The largest value that both this type and `usize` hold.
     const LIMIT: usize;
 

@@ -48,7 +48,7 @@ pub use value::{Scalar, Value};
 pub mod internal {
     pub use crate::index::shifted;
     pub use crate::ops::scale::{blend, scaled};
-    pub use crate::value::{Element, Part};
+    pub use crate::value::{Element, Part, Zeroable};
 }
 
 mod sealed {

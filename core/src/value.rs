@@ -33,8 +33,11 @@ pub trait Scalar:
     fn conj(self) -> Self;
 }
 
-/// How a [`Value`] is made of one or two real numbers. All zero bytes are the value zero.
-pub trait Element: Copy + Sealed {
+/// A type whose zero is all zero bytes. Unsafe code relies on that.
+pub trait Zeroable: Copy + Sealed {}
+
+/// How a [`Value`] is made of one or two real numbers.
+pub trait Element: Zeroable {
     /// The type of the real part, and of the imaginary one.
     type Part: Part;
     /// The type's name in messages.
@@ -68,6 +71,7 @@ pub trait Part: Value {
 macro_rules! reals {
     ($($real:ty),+) => {$(
         impl Sealed for $real {}
+        impl Zeroable for $real {}
 
         impl Value for $real {
             const ZERO: Self = 0 as Self;
@@ -137,6 +141,7 @@ macro_rules! floats {
         }
 
         impl Sealed for Complex<$float> {}
+        impl Zeroable for Complex<$float> {}
 
         impl Value for Complex<$float> {
             const ZERO: Self = Self::new(0.0, 0.0);

@@ -1,0 +1,133 @@
+//! What the caller decides: threads, instructions, memory, and where reports go.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::pool::Pool;
+use crate::{Simd, SimdError};
+
+/// The resources that work may use. Clones share their threads, which start on first need.
+///
+/// ```
+/// let settings = sparsely_std::Settings::new().threads(2).max_memory(1 << 30);
+/// assert_eq!(settings.get_max_memory(), 1 << 30);
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Settings {
+    pub(crate) pool: Pool,
+    simd: Simd,
+    pub(crate) max_memory: Option<u64>,
+    sink: Option<Arc<Sink>>,
+}
+
+type Sink = dyn Fn(Report<'_>) + Send + Sync;
+
+/// Something that a library has to say but must not print.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Report<'a> {
+    /// The input is odd, but has one meaning.
+    Warning(&'a dyn fmt::Display),
+    /// A dump or a timing that was asked for.
+    Diagnostic(&'a dyn fmt::Display),
+    /// Part of a file has been read.
+    Progress {
+        /// The bytes so far.
+        done: u64,
+        /// The bytes in all, if that is known.
+        total: Option<u64>,
+    },
+}
+
+impl Settings {
+    /// Every core, the best instructions, the memory that the process may have, and no reports.
+    pub fn new() -> Self {
+        let simd = Simd::available().last().unwrap_or(Simd::Scalar);
+        Self { pool: Pool::new(0), simd, max_memory: None, sink: None }
+    }
+
+    /// Works on this many threads, the caller's included; 0 means one for each core.
+    ///
+    /// Without the `threads` feature, the caller's is the only one.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { pool: Pool::new(threads), ..self }
+    }
+
+    /// Works on the caller's thread and those of a rayon pool, and starts none.
+    #[cfg(feature = "threads")]
+    pub fn pool(self, pool: Arc<rayon_core::ThreadPool>) -> Self {
+        Self { pool: Pool::adopt(pool), ..self }
+    }
+
+    /// Uses this level of vector instructions.
+    ///
+    /// # Errors
+    /// The processor lacks it.
+    pub fn simd(self, simd: Simd) -> Result<Self, SimdError> {
+        if simd.is_available() {
+            Ok(Self { simd, ..self })
+        } else {
+            Err(SimdError::Unavailable(simd))
+        }
+    }
+
+    /// Refuses work whose arrays would take more than `bytes` at once.
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: Some(bytes), ..self }
+    }
+
+    /// Hands warnings, progress and diagnostics to `sink`.
+    pub fn report_to(self, sink: impl Fn(Report<'_>) + Send + Sync + 'static) -> Self {
+        Self { sink: Some(Arc::new(sink)), ..self }
+    }
+
+    /// The number of threads.
+    pub fn get_threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    /// The level of vector instructions, which the processor is known to have.
+    pub fn get_simd(&self) -> Simd {
+        self.simd
+    }
+
+    /// The memory budget in bytes: by default, what the machine, its cgroup and its rlimits allow.
+    pub fn get_max_memory(&self) -> u64 {
+        self.max_memory.unwrap_or_else(crate::budget::of_process)
+    }
+
+    /// Hands `report` to the sink, if there is one.
+    #[doc(hidden)]
+    pub fn report(&self, report: Report<'_>) {
+        if let Some(sink) = &self.sink {
+            sink(report);
+        }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings")
+            .field("threads", &self.get_threads())
+            .field("simd", &self.simd)
+            .field("max_memory", &self.max_memory)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Warning(text) => write!(f, "Warning({text})"),
+            Self::Diagnostic(text) => write!(f, "Diagnostic({text})"),
+            Self::Progress { done, total } => write!(f, "Progress({done} of {total:?})"),
+        }
+    }
+}
