@@ -23,6 +23,7 @@ extern crate alloc;
 
 mod assemble;
 pub mod descriptor;
+pub mod env;
 mod error;
 mod index;
 mod matrix;

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "the readers and plans that use these are not here yet")]
 
 mod budget;
+pub mod env;
 mod memory;
 mod pool;
 mod settings;

@@ -1,0 +1,3 @@
+//! The variable registry, and the sources of matrices other than Matrix Market.
+
+mod env;
