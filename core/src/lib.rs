@@ -22,9 +22,11 @@
 extern crate alloc;
 
 mod assemble;
+mod cast;
 pub mod descriptor;
 pub mod env;
 mod error;
+pub mod generate;
 mod index;
 mod matrix;
 mod ops;
@@ -47,6 +49,7 @@ pub use value::{Scalar, Value};
 /// What the other sparsely crates share with this one. None of it is a stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::cast::{Cast, Wide, cast, cast_exactly};
     pub use crate::index::shifted;
     pub use crate::ops::scale::{blend, scaled};
     pub use crate::value::{Element, Part, Zeroable};

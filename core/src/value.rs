@@ -60,7 +60,7 @@ pub trait Element: Zeroable {
 }
 
 /// A real number type.
-pub trait Part: Value {
+pub trait Part: Value + crate::cast::Cast {
     /// The sum, unless it is too large for the type.
     fn plus(self, other: Self) -> Option<Self>;
 

@@ -1,3 +1,4 @@
 //! The variable registry, and the sources of matrices other than Matrix Market.
 
 mod env;
+mod generate;
