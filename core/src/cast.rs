@@ -16,6 +16,8 @@ pub enum Wide {
 pub trait Cast: Sized {
     /// Whether this is `f32` or `f64`.
     const FLOAT: bool;
+    /// Whether there are negative values.
+    const SIGNED: bool;
 
     /// The same number.
     fn widen(self) -> Wide;
@@ -28,6 +30,7 @@ macro_rules! integers {
     ($($integer:ty),+) => {$(
         impl Cast for $integer {
             const FLOAT: bool = false;
+            const SIGNED: bool = Self::MIN != 0;
 
             #[inline]
             fn widen(self) -> Wide {
@@ -52,6 +55,7 @@ macro_rules! floats {
     ($($float:ty),+) => {$(
         impl Cast for $float {
             const FLOAT: bool = true;
+            const SIGNED: bool = true;
 
             #[inline]
             fn widen(self) -> Wide {

@@ -22,6 +22,7 @@
 extern crate alloc;
 
 mod assemble;
+pub mod binary;
 mod cast;
 pub mod descriptor;
 pub mod env;

@@ -1,4 +1,5 @@
 //! The variable registry, and the sources of matrices other than Matrix Market.
 
+mod binary;
 mod env;
 mod generate;

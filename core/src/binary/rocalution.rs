@@ -1,0 +1,118 @@
+//! rocALUTION's matrix and vector files, both ways.
+
+use super::array::Cursor;
+use super::encode::Encoder;
+use super::record::{Compressed, Layout, Part};
+use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, WriteError};
+use crate::descriptor::{Direction, IndexBase};
+use crate::index::shifted;
+use crate::{Csr, Index, Storage, Value};
+
+const NARROW_VERSION: u64 = 10602;
+const WIDE_VERSION: u64 = 30200;
+const FIRST_WIDE_VERSION: u64 = 30000;
+
+/// How wide the sizes in a rocALUTION file are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RocalutionForm {
+    /// 32 bits if they fit, which rocSPARSE can read too.
+    #[default]
+    Narrowest,
+    /// 64 bits, as rocALUTION has written since version 3.
+    Wide,
+}
+
+pub(super) fn record(mut cursor: Cursor<'_>, file: FileKind) -> Result<Record, Error> {
+    let version = cursor.field(NumberType::I32, "version", Some)?;
+    let size = if version < FIRST_WIDE_VERSION { NumberType::I32 } else { NumberType::I64 };
+    let rows = cursor.field(size, "row count", Some)?;
+    let (kind, cols, count, layout) = if file == FileKind::RocalutionVector {
+        (RecordKind::Vector, 1, rows, Layout::Dense(Direction::Column))
+    } else {
+        let cols = cursor.field(size, "column count", Some)?;
+        let count = cursor.field(size, "entry count", Some)?;
+        let offsets = cursor.array(NumberType::for_indices(count), rows + 1)?;
+        let indices = cursor.array(NumberType::I32, count)?;
+        let lanes =
+            Compressed { direction: Direction::Row, offsets, indices, diagonal: 0, block: None };
+        (RecordKind::Csr, cols, count, Layout::Compressed(lanes))
+    };
+    // No value type is stored, so only the length tells real from complex.
+    let complex = count > 0 && cursor.left() > count.saturating_mul(NumberType::F64.size());
+    let values = cursor.array(value_type(complex), count)?;
+    if cursor.left() > 0 {
+        return Err(Cause::Surplus { bytes: cursor.left() }.at(cursor.offset));
+    }
+    let main = Part { layout, base: IndexBase::Zero, values };
+    Ok(Record {
+        file,
+        kind,
+        shape: (rows, cols),
+        name: None,
+        main,
+        overflow: None,
+        end: cursor.offset,
+    })
+}
+
+const fn value_type(complex: bool) -> NumberType {
+    if complex { NumberType::ComplexF64 } else { NumberType::F64 }
+}
+
+/// Writes `matrix` to `sink` as rocALUTION's `.csr`, with `f64` or complex `f64` values.
+///
+/// # Errors
+/// The sink fails, a column index needs more than 31 bits, or an integer would be rounded.
+pub fn write_rocalution<E>(
+    mut sink: impl FnMut(&[u8]) -> Result<(), E>,
+    matrix: &Csr<impl Storage<Item: Index>, impl Storage<Item: Index>, impl Storage<Item: Value>>,
+    form: RocalutionForm,
+) -> Result<(), WriteError<E>> {
+    let (pattern, (rows, cols)) = (matrix.pattern(), matrix.shape());
+    let count = matrix.values().len() as u64;
+    if NumberType::for_indices(cols.saturating_sub(1) as u64) != NumberType::I32 {
+        return Err(WriteError::TooLarge);
+    }
+    let mut out = Encoder::new(&mut sink);
+    header(&mut out, FileKind::Rocalution, &[rows as u64, cols as u64, count], form)?;
+    let offsets = pattern.offsets().iter().map(|&at| shifted(at, pattern.base()) as i64);
+    out.integers(NumberType::for_indices(count), offsets)?;
+    let indices = pattern.indices().iter().map(|&at| shifted(at, pattern.base()) as i64);
+    out.integers(NumberType::I32, indices)?;
+    values(out, matrix.values())
+}
+
+/// Writes `vector` to `sink` as rocALUTION's vector file, with `f64` or complex `f64` values.
+///
+/// # Errors
+/// The sink fails, or an integer would be rounded.
+pub fn write_rocalution_vector<E>(
+    mut sink: impl FnMut(&[u8]) -> Result<(), E>,
+    vector: &[impl Value],
+    form: RocalutionForm,
+) -> Result<(), WriteError<E>> {
+    let mut out = Encoder::new(&mut sink);
+    header(&mut out, FileKind::RocalutionVector, &[vector.len() as u64], form)?;
+    values(out, vector)
+}
+
+fn header<E>(
+    out: &mut Encoder<'_, E>,
+    file: FileKind,
+    sizes: &[u64],
+    form: RocalutionForm,
+) -> Result<(), WriteError<E>> {
+    let narrow = form == RocalutionForm::Narrowest
+        && sizes.iter().all(|&size| NumberType::for_indices(size) == NumberType::I32);
+    let (version, size) =
+        if narrow { (NARROW_VERSION, NumberType::I32) } else { (WIDE_VERSION, NumberType::I64) };
+    out.bytes(file.magic())?;
+    out.integers(NumberType::I32, [version as i64])?;
+    out.integers(size, sizes.iter().map(|&size| size as i64))
+}
+
+fn values<T: Value, E>(mut out: Encoder<'_, E>, values: &[T]) -> Result<(), WriteError<E>> {
+    out.values(value_type(T::COMPLEX), values.iter().copied())?;
+    out.finish()
+}

@@ -1,0 +1,192 @@
+//! Writes `rocSPARSEIO` records.
+
+use super::encode::{Encoder, Written};
+use super::entries::orient;
+use super::rocsparseio::Tag;
+use super::{FileKind, NumberType, Record, WriteError};
+use crate::descriptor::{Direction, IndexBase, Order};
+use crate::{Axis, CompressedPattern, CooPattern, DensePattern, Index, Matrix, Pattern};
+use crate::{Storage, Value};
+
+/// Writes a `rocSPARSEIO` file, record by record, to a sink of bytes.
+///
+/// Values keep their type, and narrow or unsigned integers widen. Indices count from zero and
+/// take 32 bits where they fit, unless the options say otherwise.
+#[derive(Debug)]
+#[must_use]
+pub struct Writer<S> {
+    sink: S,
+    started: bool,
+    wide: bool,
+    base: IndexBase,
+}
+
+/// A pattern that a kind of `rocSPARSEIO` record holds as it is.
+pub trait Recordable: Pattern {
+    /// Writes the record from its tag on.
+    #[doc(hidden)]
+    fn encode<T: Value, E>(&self, values: &[T], out: &mut Body<'_, E>) -> Written<E>;
+}
+
+impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
+    /// A writer that has written nothing yet.
+    pub const fn new(sink: S) -> Self {
+        Self { sink, started: false, wide: false, base: IndexBase::Zero }
+    }
+
+    /// Gives every offset and index 64 bits.
+    pub fn wide_indices(self, wide: bool) -> Self {
+        Self { wide, ..self }
+    }
+
+    /// The index base in the file, whatever that of the matrix.
+    pub fn base(self, base: IndexBase) -> Self {
+        Self { base, ..self }
+    }
+
+    /// Appends `matrix` in its own format.
+    ///
+    /// # Errors
+    /// The sink fails, `name` is unfit, or a `u64` value does not fit `i64`.
+    pub fn record(
+        &mut self,
+        name: &str,
+        matrix: &Matrix<impl Recordable, impl Storage<Item: Value>>,
+    ) -> Result<(), WriteError<E>> {
+        self.append(name, matrix.shape(), |out| matrix.pattern().encode(matrix.values(), out))
+    }
+
+    /// Appends a dense vector, in the field order that upstream reads.
+    ///
+    /// # Errors
+    /// As [`record`](Self::record).
+    pub fn vector<T: Value>(&mut self, name: &str, vector: &[T]) -> Result<(), WriteError<E>> {
+        self.append(name, (vector.len(), 1), |Body { out, .. }| {
+            let number = NumberType::of::<T>();
+            out.fields(&[Tag::Vector as u64, number as u64, vector.len() as u64])?;
+            out.values(number, vector.iter().copied())
+        })
+    }
+
+    pub(super) fn append(
+        &mut self,
+        name: &str,
+        (rows, cols): (usize, usize),
+        encode: impl FnOnce(&mut Body<'_, E>) -> Written<E>,
+    ) -> Written<E> {
+        if !(1..Record::NAME_BYTES).contains(&name.len()) || name.bytes().any(|byte| byte == 0) {
+            return Err(WriteError::BadName);
+        }
+        if i64::try_from(rows.max(cols)).is_err() {
+            return Err(WriteError::TooLarge);
+        }
+        let mut out = Encoder::new(&mut self.sink);
+        if !core::mem::replace(&mut self.started, true) {
+            out.bytes(FileKind::Rocsparseio.magic())?;
+        }
+        out.bytes(name.as_bytes().iter().chain(core::iter::repeat(&0)).take(Record::NAME_BYTES))?;
+        let shape = (rows as u64, cols as u64);
+        let mut body = Body { out, shape, wide: self.wide, base: self.base as u64 };
+        encode(&mut body)?;
+        body.out.finish()
+    }
+}
+
+/// A record whose name has been written.
+#[expect(missing_debug_implementations, reason = "it cannot be named outside this crate")]
+pub struct Body<'a, E> {
+    pub(super) out: Encoder<'a, E>,
+    pub(super) shape: (u64, u64),
+    pub(super) base: u64,
+    wide: bool,
+}
+
+impl<E> Body<'_, E> {
+    fn type_for(&self, largest: u64) -> NumberType {
+        if self.wide { NumberType::I64 } else { NumberType::for_indices(largest) }
+    }
+
+    pub(super) fn index_type(&self) -> NumberType {
+        self.type_for(self.shape.0.max(self.shape.1))
+    }
+
+    /// An array of zero-based indices, where `None` is padding.
+    fn indices(
+        &mut self,
+        number: NumberType,
+        len: u64,
+        indices: impl Iterator<Item = Option<usize>>,
+    ) -> Written<E> {
+        let base = self.base;
+        self.out.fields(&[number.size(), len])?;
+        self.out.integers(number, indices.map(|at| at.map_or(-1, |at| (at as u64 + base) as i64)))
+    }
+
+    pub(super) fn values<T: Value>(
+        &mut self,
+        len: u64,
+        values: impl Iterator<Item = T>,
+    ) -> Written<E> {
+        self.out.fields(&[NumberType::of::<T>().size(), len])?;
+        self.out.values(NumberType::of::<T>(), values)
+    }
+
+    /// The types and base that end a compressed record's header, and its two index arrays.
+    pub(super) fn lanes<T: Value>(
+        &mut self,
+        (lanes, count): (u64, u64),
+        offsets: impl Iterator<Item = usize>,
+        indices: impl Iterator<Item = usize>,
+    ) -> Written<E> {
+        let index = self.index_type();
+        let offset = self.type_for((count + self.base).max(self.shape.0).max(self.shape.1));
+        self.out.fields(&[offset as u64, index as u64, NumberType::of::<T>() as u64, self.base])?;
+        self.indices(offset, lanes + 1, offsets.map(Some))?;
+        self.indices(index, count, indices.map(Some))
+    }
+
+    fn coo_header<T: Value>(&mut self, count: usize) -> Written<E> {
+        let index = self.index_type() as u64;
+        self.out.fields(&[count as u64, index, index, NumberType::of::<T>() as u64, self.base])
+    }
+
+    fn coo_arrays<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
+        let (index, count) = (self.index_type(), values.len() as u64);
+        self.indices(index, count, pattern.positions().map(|at| Some(at.row)))?;
+        self.indices(index, count, pattern.positions().map(|at| Some(at.col)))?;
+        self.values(count, values.iter().copied())
+    }
+}
+
+impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Recordable
+    for CompressedPattern<A, O, I>
+{
+    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
+        let direction = A::orient((Direction::Row, Direction::Column)).0;
+        let (shape, count, base) = (body.shape, values.len() as u64, self.base());
+        body.out.fields(&[Tag::Csx as u64, direction as u64, shape.0, shape.1, count])?;
+        body.lanes::<T>(
+            (orient(direction, shape).0, count),
+            self.offsets().iter().map(|&at| crate::index::shifted(at, base)),
+            self.indices().iter().map(|&at| crate::index::shifted(at, base)),
+        )?;
+        body.values(count, values.iter().copied())
+    }
+}
+
+impl<I: Storage<Item: Index>> Recordable for CooPattern<I> {
+    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
+        body.out.fields(&[Tag::Coo as u64, body.shape.0, body.shape.1])?;
+        body.coo_header::<T>(values.len())?;
+        body.coo_arrays(self, values)
+    }
+}
+
+impl Recordable for DensePattern {
+    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
+        let (number, (rows, cols)) = (NumberType::of::<T>(), body.shape);
+        let order = u64::from(self.order() == Order::Column);
+        body.out.fields(&[Tag::Dense as u64, order, rows, cols, number as u64])?;
+        body.out.values(number, self.positions().filter_map(|at| values.get(at.value).copied()))
+    }
+}
