@@ -34,6 +34,54 @@ pub enum Error {
         /// The one given.
         found: usize,
     },
+    /// A matrix does not have the shape that the other operands ask for.
+    Shape {
+        /// The matrix.
+        array: Array,
+        /// The rows and columns that it should have, as it is stored.
+        expected: (usize, usize),
+        /// The rows and columns that it has.
+        found: (usize, usize),
+    },
+    /// A stride makes the members of a batch overlap.
+    Stride {
+        /// The least that would do.
+        least: usize,
+        /// The one given.
+        found: usize,
+    },
+    /// A batch holds neither one matrix nor one for each result.
+    BatchCount {
+        /// The batch.
+        array: Array,
+        /// The number of results.
+        expected: usize,
+        /// The number of matrices in the batch.
+        found: usize,
+    },
+    /// A block has no rows.
+    EmptyBlock,
+    /// The diagonal of a triangular matrix is zero or not stored.
+    ZeroPivot {
+        /// The first such row.
+        row: usize,
+    },
+    /// A stored analysis is not that of the pattern.
+    ForeignAnalysis,
+    /// A banded system is singular, or has a zero pivot that its algorithm cannot avoid.
+    Singular {
+        /// The first such system of the batch.
+        system: usize,
+        /// The row at which its elimination stopped.
+        row: usize,
+    },
+    /// A result would take more memory than the budget allows.
+    Budget {
+        /// The bytes that it would take.
+        needed: u64,
+        /// The bytes allowed.
+        budget: u64,
+    },
     /// The matrix must be square.
     NotSquare,
     /// A size does not fit the offset type, the index type or `usize`.
@@ -89,6 +137,22 @@ pub enum Array {
     X,
     /// The vector `y`.
     Y,
+    /// The (row, column) pairs of COO AoS.
+    Indices,
+    /// The COO part of HYB.
+    CooPart,
+    /// The matrix `A`, or its values.
+    A,
+    /// The matrix `B`, or its values.
+    B,
+    /// The matrix `C`, or its values.
+    C,
+    /// The matrix `D`, or its values.
+    D,
+    /// A diagonal of a banded system.
+    Diagonal,
+    /// The scratch memory.
+    Workspace,
 }
 
 impl Array {
@@ -97,6 +161,20 @@ impl Array {
     #[inline]
     pub const fn check_length(self, expected: usize, found: usize) -> Result<(), Error> {
         if expected == found { Ok(()) } else { Err(Error::Length { array: self, expected, found }) }
+    }
+
+    /// Fails unless this array's length, `found`, is at least the `needed` one.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn check_room(self, needed: usize, found: usize) -> Result<(), Error> {
+        if found >= needed { Ok(()) } else { self.check_length(needed, found) }
+    }
+
+    /// Fails unless this matrix's shape, `found`, is the `expected` one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_shape(self, expected: (usize, usize), found: (usize, usize)) -> Result<(), Error> {
+        if expected == found { Ok(()) } else { Err(Error::Shape { array: self, expected, found }) }
     }
 }
 
@@ -109,6 +187,14 @@ impl fmt::Display for Array {
             Self::Values => "the value array",
             Self::X => "x",
             Self::Y => "y",
+            Self::Indices => "the index array",
+            Self::CooPart => "the COO part",
+            Self::A => "A",
+            Self::B => "B",
+            Self::C => "C",
+            Self::D => "D",
+            Self::Diagonal => "a diagonal",
+            Self::Workspace => "the workspace",
         })
     }
 }
@@ -128,6 +214,24 @@ impl fmt::Display for Error {
             }
             Self::LeadingDimension { least, found } => {
                 write!(f, "the leading dimension is {found}, but must be at least {least}")
+            }
+            Self::Shape { array, expected: (rows, cols), found } => {
+                write!(f, "{array} is {} x {}, but must be {rows} x {cols}", found.0, found.1)
+            }
+            Self::Stride { least, found } => {
+                write!(f, "the batch stride is {found}, but must be at least {least}")
+            }
+            Self::BatchCount { array, expected, found } => {
+                write!(f, "{array} is a batch of {found}, but must be one of 1 or {expected}")
+            }
+            Self::EmptyBlock => f.write_str("a block must have at least one row"),
+            Self::ZeroPivot { row } => write!(f, "zero pivot in row {row}, counted from zero"),
+            Self::ForeignAnalysis => f.write_str("the analysis is that of another pattern"),
+            Self::Singular { system, row } => {
+                write!(f, "system {system} has a zero pivot in row {row}, counted from zero")
+            }
+            Self::Budget { needed, budget } => {
+                write!(f, "the result needs {needed} bytes, but the memory budget is {budget}")
             }
             Self::NotSquare => f.write_str("the matrix is not square"),
             Self::IndexOverflow => f.write_str("the matrix is too large for its index types"),

@@ -10,6 +10,9 @@ pub trait Index: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static + Z
     /// The largest value that both this type and `usize` hold.
     const LIMIT: usize;
 
+    /// All ones: the column of an unused ELL slot, in either base.
+    const PADDING: Self;
+
     /// Keeps the low bits of `value`, which is exact up to [`LIMIT`](Self::LIMIT).
     fn truncate(value: usize) -> Self;
 
@@ -30,6 +33,8 @@ macro_rules! indices {
                 max if max < usize::MAX as u64 => max as usize,
                 _ => usize::MAX,
             };
+
+            const PADDING: Self = !0;
 
             #[inline]
             fn truncate(value: usize) -> Self {
@@ -57,6 +62,14 @@ pub(crate) fn check_fits<I: Index>(largest: usize, base: IndexBase) -> Result<()
     if largest <= I::LIMIT - base as usize { Ok(()) } else { Err(Error::IndexOverflow) }
 }
 
+/// Whether `index` names one of `len` rows or columns.
+#[inline]
+pub(crate) fn is_inside<I: Index>(index: I, len: usize, base: IndexBase) -> bool {
+    let first = I::truncate(base as usize);
+    let last = I::truncate(len.saturating_sub(1).saturating_add(base as usize).min(I::LIMIT));
+    (len != 0) & (index >= first) & (index <= last)
+}
+
 /// Fails unless every index names one of `len` rows or columns.
 pub(crate) fn check_range<I: Index>(
     array: Array,
@@ -64,9 +77,7 @@ pub(crate) fn check_range<I: Index>(
     len: usize,
     base: IndexBase,
 ) -> Result<(), Error> {
-    let first = I::truncate(base as usize);
-    let last = I::truncate(len.saturating_sub(1).saturating_add(base as usize).min(I::LIMIT));
-    let outside = |index: &I| (len == 0) | (*index < first) | (*index > last);
+    let outside = |&index: &I| !is_inside(index, len, base);
     // A pass without an early exit vectorises, so the position is sought only once it exists.
     if !indices.iter().fold(false, |any, index| any | outside(index)) {
         return Ok(());

@@ -23,12 +23,17 @@ extern crate alloc;
 
 mod assemble;
 pub mod binary;
+#[cfg(feature = "alloc")]
+mod builder;
 mod cast;
+mod convert;
 pub mod descriptor;
 pub mod env;
 mod error;
 pub mod generate;
+mod group;
 mod index;
+mod magnitude;
 mod matrix;
 mod ops;
 mod sort;
@@ -39,6 +44,9 @@ mod value;
 pub use num_complex::Complex;
 
 pub use assemble::Assembly;
+#[cfg(feature = "alloc")]
+pub use builder::Builder;
+pub use convert::{Conversion, ConvertTarget, Sizes};
 pub use error::{Array, Error};
 pub use index::Index;
 pub use matrix::*;
@@ -52,7 +60,9 @@ pub use value::{Scalar, Value};
 pub mod internal {
     pub use crate::cast::{Cast, Wide, cast, cast_exactly};
     pub use crate::index::shifted;
-    pub use crate::ops::scale::{blend, scaled};
+    pub use crate::magnitude::Magnitude;
+    pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
+    pub use crate::ops::scale::{blend, faded, scaled};
     pub use crate::value::{Element, Part, Zeroable};
 }
 

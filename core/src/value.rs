@@ -24,6 +24,7 @@ pub trait Scalar:
     + Neg<Output = Self>
     + AddAssign
     + SubAssign
+    + crate::magnitude::Magnitude
 {
     /// The descriptor of this type.
     const DATA_TYPE: DataType;

@@ -37,6 +37,8 @@ pub type CscVec<T, I = u32, O = I> = Csc<Vec<O>, Vec<I>, Vec<T>>;
 
 /// The axis along which a pattern is compressed. A *lane* is one row of CSR or one column of CSC.
 pub trait Axis: Copy + Debug + Eq + Send + Sync + 'static + Sealed {
+    /// The other axis.
+    type Other: Axis;
     /// [`Format::Csr`] or [`Format::Csc`].
     const FORMAT: Format;
 
@@ -59,10 +61,12 @@ impl Sealed for ByRow {}
 impl Sealed for ByCol {}
 
 impl Axis for ByRow {
+    type Other = ByCol;
     const FORMAT: Format = Format::Csr;
 }
 
 impl Axis for ByCol {
+    type Other = ByRow;
     const FORMAT: Format = Format::Csc;
 }
 
@@ -133,6 +137,23 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> CompressedPatter
             .map(move |&[from, to]| shifted(from, base)..shifted(to, base))
     }
 
+    /// The slot and the index, counted from zero, of each entry of one lane.
+    #[inline]
+    pub(crate) fn lane(&self, lane: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+        let base = self.base;
+        let ends = self.offsets().get(lane..).and_then(<[_]>::first_chunk);
+        let slots = ends.map_or(0..0, |&[from, to]| shifted(from, base)..shifted(to, base));
+        let indices = self.indices().get(slots.clone()).unwrap_or_default();
+        slots.zip(indices.iter().map(move |&index| shifted(index, base)))
+    }
+
+    /// The pattern of the transpose, over the same arrays: CSR becomes CSC, and the reverse.
+    #[inline]
+    pub fn transposed(self) -> CompressedPattern<A::Other, O, I> {
+        let (rows, cols) = self.shape;
+        CompressedPattern::assume_valid((cols, rows), self.base, self.offsets, self.indices)
+    }
+
     /// Whether indices ascend in every lane, without repeats. This looks at every entry.
     pub fn storage_mode(&self) -> StorageMode {
         let ascends = |lane: &[I::Item]| lane.is_sorted_by(|a, b| a < b);
@@ -143,6 +164,15 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> CompressedPatter
     /// Gives back the offsets and the indices.
     pub fn into_arrays(self) -> (O, I) {
         (self.offsets, self.indices)
+    }
+}
+
+impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>, V>
+    Matrix<CompressedPattern<A, O, I>, V>
+{
+    /// The transpose, over the same arrays: CSR becomes CSC, and the reverse.
+    pub fn transposed(self) -> Matrix<CompressedPattern<A::Other, O, I>, V> {
+        Matrix { pattern: self.pattern.transposed(), values: self.values }
     }
 }
 

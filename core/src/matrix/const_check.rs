@@ -9,13 +9,20 @@ macro_rules! const_try {
     };
 }
 
+/// [`is_inside`](crate::index::is_inside).
+macro_rules! const_is_inside {
+    ($index:expr, $len:expr, $base:expr) => {{
+        let index = $index as i128 - $base as i128;
+        index >= 0 && index < $len as i128
+    }};
+}
+
 /// Returns the error of [`check_range`](crate::index::check_range), if there is one.
 macro_rules! const_check_range {
     ($array:expr, $indices:expr, $len:expr, $base:expr) => {
         let mut position = 0;
         while position < $indices.len() {
-            let index = $indices[position] as i128 - $base as i128;
-            if index < 0 || index >= $len as i128 {
+            if !const_is_inside!($indices[position], $len, $base) {
                 return Err(Error::BadIndex { array: $array, position });
             }
             position += 1;

@@ -5,12 +5,14 @@ use alloc::vec::Vec;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::Order;
-use crate::{Array, Error, Storage, Value, sealed::Sealed};
+use crate::{Array, Error, Storage, StorageMut, Value, sealed::Sealed};
 
 /// A matrix that stores every position, with values in storage `V`.
 pub type Dense<V> = Matrix<DensePattern, V>;
 /// A [`Dense`] that borrows its values.
 pub type DenseRef<'a, T> = Dense<&'a [T]>;
+/// A [`Dense`] that borrows its values to write them.
+pub type DenseMut<'a, T> = Dense<&'a mut [T]>;
 /// A [`Dense`] on the heap.
 #[cfg(feature = "alloc")]
 pub type DenseVec<T> = Dense<Vec<T>>;
@@ -61,6 +63,19 @@ impl DensePattern {
         self.leading
     }
 
+    /// How far apart the elements of neighbouring rows stand, and those of neighbouring columns.
+    #[inline]
+    pub const fn strides(&self) -> (usize, usize) {
+        orient(self.order, (self.leading, 1))
+    }
+
+    /// The layout of the transpose over the same values.
+    #[must_use]
+    pub const fn transposed(self) -> Self {
+        let order = if matches!(self.order, Order::Row) { Order::Column } else { Order::Row };
+        Self { shape: (self.shape.1, self.shape.0), order, leading: self.leading }
+    }
+
     /// Where an element stands in the value array, if it is inside the matrix.
     #[inline]
     pub const fn slot(&self, row: usize, col: usize) -> Option<usize> {
@@ -85,6 +100,8 @@ const fn orient(order: Order, (a, b): (usize, usize)) -> (usize, usize) {
 impl Sealed for DensePattern {}
 
 impl Pattern for DensePattern {
+    const DENSE: bool = true;
+
     type View<'a> = Self;
 
     fn view(&self) -> Self {
@@ -114,7 +131,7 @@ impl Pattern for DensePattern {
     }
 
     fn check_values(&self, len: usize) -> Result<(), Error> {
-        Array::Values.check_length(self.slots(), len.min(self.slots()))
+        Array::Values.check_room(self.slots(), len)
     }
 }
 
@@ -122,5 +139,19 @@ impl<V: Storage<Item: Value>> Dense<V> {
     /// The element at a position, if it is inside the matrix.
     pub fn get(&self, row: usize, col: usize) -> Option<V::Item> {
         self.values().get(self.pattern.slot(row, col)?).copied()
+    }
+
+    /// The element at a position, if it is inside the matrix, to be written.
+    pub fn get_mut(&mut self, row: usize, col: usize) -> Option<&mut V::Item>
+    where
+        V: StorageMut,
+    {
+        self.values.as_mut_slice().get_mut(self.pattern.slot(row, col)?)
+    }
+
+    /// The transpose, over the same values.
+    #[must_use]
+    pub fn transposed(self) -> Self {
+        Self { pattern: self.pattern.transposed(), values: self.values }
     }
 }

@@ -2,13 +2,27 @@
 
 #[macro_use]
 mod const_check;
+mod any;
+mod batch;
+mod blocked_ell;
 mod compressed;
 mod coo;
+mod coo_aos;
 mod dense;
+mod ell;
+mod hyb;
+mod layout;
 
+pub use any::*;
+pub use batch::*;
+pub use blocked_ell::*;
 pub use compressed::*;
 pub use coo::*;
+pub use coo_aos::*;
 pub use dense::*;
+pub use ell::*;
+pub use hyb::*;
+pub use layout::*;
 
 use crate::{Array, Error, Storage, StorageMut, Value, sealed::Sealed};
 
@@ -25,6 +39,10 @@ pub struct Entry<T, I = usize> {
 
 /// The validated structure of a matrix in one format, without its values.
 pub trait Pattern: Sealed {
+    /// Whether a zero stands for no entry, as in a dense matrix.
+    #[doc(hidden)]
+    const DENSE: bool = false;
+
     /// The same pattern over borrowed arrays.
     type View<'a>: Pattern + Copy
     where
@@ -49,7 +67,7 @@ pub trait Pattern: Sealed {
     }
 }
 
-/// A [`Pattern`] with values attached. [`Coo`], [`Csr`], [`Csc`] and [`Dense`] are its aliases.
+/// A [`Pattern`] with values attached. Each format is an alias, such as [`Csr`] or [`Dense`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix<P, V> {
     pattern: P,
@@ -102,8 +120,23 @@ impl<P: Pattern, V: Storage<Item: Value>> Matrix<P, V> {
         Matrix { pattern: self.pattern.view(), values: self.values() }
     }
 
+    /// The same matrix over borrowed arrays, with values that can be written.
+    pub fn view_mut(&mut self) -> Matrix<P::View<'_>, &mut [V::Item]>
+    where
+        V: StorageMut,
+    {
+        Matrix { pattern: self.pattern.view(), values: self.values.as_mut_slice() }
+    }
+
     /// Gives back the pattern and the values.
     pub fn into_parts(self) -> (P, V) {
         (self.pattern, self.values)
+    }
+}
+
+impl<P: SparsePattern, V: Storage<Item: Value>> Matrix<P, V> {
+    /// The same matrix over borrowed arrays, with its format as a value.
+    pub fn as_any(&self) -> SparseRef<'_, V::Item, P::Index, P::Offset> {
+        Matrix { pattern: self.pattern.as_any(), values: self.values() }
     }
 }

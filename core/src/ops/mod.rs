@@ -1,6 +1,20 @@
 //! The plain kernel of each operation: the definition of correct for every faster one.
 
+mod banded;
+mod interleaved;
+pub(crate) mod operator;
 pub(crate) mod scale;
+mod sddmm;
+mod solve;
+mod solve_options;
+mod spgemm;
+mod spmm;
 mod spmv;
 
+pub use interleaved::*;
+pub use sddmm::*;
+pub use solve::*;
+pub use solve_options::*;
+pub use spgemm::*;
+pub use spmm::*;
 pub use spmv::*;

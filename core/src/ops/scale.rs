@@ -15,3 +15,9 @@ pub fn blend<T: Scalar>(alpha: T, product: T, beta: T, old: T) -> T {
     let product = scaled(alpha, product);
     if beta == T::ZERO { product } else { product + scaled(beta, old) }
 }
+
+/// `beta * old`, where a zero `beta` discards `old`, even NaN.
+#[inline]
+pub fn faded<T: Scalar>(beta: T, old: T) -> T {
+    if beta == T::ZERO { T::ZERO } else { scaled(beta, old) }
+}

@@ -1,28 +1,49 @@
 //! The matrix-vector product.
 
-use super::scale::{blend, scaled};
-use crate::descriptor::{Format, Operation, SpmvAlgorithm};
+use super::operator::{Operator, conjugated, oriented};
+use super::scale::{blend, faded, scaled};
+use crate::descriptor::{DiagType, FillMode, MatrixType, Operation, SpmvAlgorithm};
 use crate::index::shifted;
-use crate::{Array, Axis, CompressedPattern, CooPattern, Error, Index, Matrix, Pattern};
-use crate::{Scalar, Storage};
+use crate::{Array, Error, Layout, Matrix, Scalar, SparsePattern, Storage};
 
 /// What a matrix-vector product computes, and how. An [`Operation`] alone converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct SpmvOptions {
-    operation: Operation,
+    operator: Operator,
     algorithm: SpmvAlgorithm,
+    expected_runs: Option<u32>,
 }
 
 impl SpmvOptions {
-    /// The untransposed product, by the default algorithm.
+    /// The untransposed product of a general matrix, by the default algorithm.
     pub const fn new() -> Self {
-        Self { operation: Operation::None, algorithm: SpmvAlgorithm::Default }
+        let operator = Operator::general(Operation::None);
+        Self { operator, algorithm: SpmvAlgorithm::Default, expected_runs: None }
     }
 
     /// Sets the `op` of `op(A)`.
-    pub const fn operation(self, operation: Operation) -> Self {
-        Self { operation, ..self }
+    pub const fn operation(mut self, operation: Operation) -> Self {
+        self.operator.operation = operation;
+        self
+    }
+
+    /// Sets what the stored entries stand for. Any type but general reads one triangle only.
+    pub const fn matrix_type(mut self, matrix_type: MatrixType) -> Self {
+        self.operator.matrix_type = matrix_type;
+        self
+    }
+
+    /// Sets the triangle of `A` that is read, for a matrix that is not general.
+    pub const fn fill_mode(mut self, fill_mode: FillMode) -> Self {
+        self.operator.fill_mode = fill_mode;
+        self
+    }
+
+    /// Sets where the diagonal comes from, for a matrix that is not general.
+    pub const fn diag_type(mut self, diag_type: DiagType) -> Self {
+        self.operator.diag_type = diag_type;
+        self
     }
 
     /// Sets the algorithm, which must be one for the matrix's format.
@@ -30,9 +51,30 @@ impl SpmvOptions {
         Self { algorithm, ..self }
     }
 
+    /// Tells a plan how often it will run, so that it skips analysis that would not pay. Unless
+    /// told, a plan expects many runs.
+    pub const fn expected_runs(self, runs: u32) -> Self {
+        Self { expected_runs: Some(runs), ..self }
+    }
+
     /// The `op` of `op(A)`.
     pub const fn get_operation(&self) -> Operation {
-        self.operation
+        self.operator.operation
+    }
+
+    /// What the stored entries stand for.
+    pub const fn get_matrix_type(&self) -> MatrixType {
+        self.operator.matrix_type
+    }
+
+    /// The triangle of `A` that is read.
+    pub const fn get_fill_mode(&self) -> FillMode {
+        self.operator.fill_mode
+    }
+
+    /// Where the diagonal comes from.
+    pub const fn get_diag_type(&self) -> DiagType {
+        self.operator.diag_type
     }
 
     /// The algorithm.
@@ -40,26 +82,48 @@ impl SpmvOptions {
         self.algorithm
     }
 
-    /// The lengths of `x` and of `y` for a matrix of `shape`.
-    pub const fn vector_lengths(&self, (rows, cols): (usize, usize)) -> (usize, usize) {
-        if matches!(self.operation, Operation::None) { (cols, rows) } else { (rows, cols) }
+    /// How often a plan will run, if that was said.
+    pub const fn get_expected_runs(&self) -> Option<u32> {
+        self.expected_runs
     }
 
-    /// Checks these options against a format, with the same error on every back end.
+    /// The lengths of `x` and of `y` for a matrix of `shape`.
+    pub const fn vector_lengths(&self, shape: (usize, usize)) -> (usize, usize) {
+        let (rows, cols) = oriented(self.operator.operation, shape);
+        (cols, rows)
+    }
+
+    /// The descriptors of `op(A)`.
     #[doc(hidden)]
-    pub fn check_format(&self, format: Format) -> Result<(), Error> {
+    pub const fn operator(&self) -> Operator {
+        self.operator
+    }
+
+    /// Checks these options against a pattern, with the same error on every back end.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_pattern(&self, pattern: &impl SparsePattern) -> Result<(), Error> {
+        self.check_format(pattern.layout())?;
+        self.operator.check(pattern.shape())
+    }
+
+    /// The part of [`check_pattern`](Self::check_pattern) that concerns the algorithm.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_format(&self, layout: impl Into<Layout>) -> Result<(), Error> {
         use SpmvAlgorithm as Algorithm;
-        match (self.algorithm, format) {
+        match (self.algorithm, layout.into()) {
             (Algorithm::Default, _)
-            | (Algorithm::Coo, Format::Coo | Format::CooAos)
-            | (Algorithm::CsrAdaptive | Algorithm::CsrStream, Format::Csr | Format::Csc)
-            | (Algorithm::Ell, Format::Ell) => Ok(()),
-            _ => Err(Error::Unsupported { what: self.algorithm.as_str(), with: format.as_str() }),
+            | (Algorithm::Coo, Layout::Coo | Layout::CooAos)
+            | (Algorithm::CsrAdaptive | Algorithm::CsrStream, Layout::Csr | Layout::Csc)
+            | (Algorithm::Ell, Layout::Ell) => Ok(()),
+            (what, with) => Err(Error::Unsupported { what: what.as_str(), with: with.as_str() }),
         }
     }
 
     /// Checks the lengths of `x` and `y`, with the same error on every back end.
     #[doc(hidden)]
+    #[inline]
     pub fn check_vectors(&self, shape: (usize, usize), x: usize, y: usize) -> Result<(), Error> {
         let expected = self.vector_lengths(shape);
         Array::X.check_length(expected.0, x)?;
@@ -68,6 +132,7 @@ impl SpmvOptions {
 }
 
 impl From<Operation> for SpmvOptions {
+    #[inline]
     fn from(operation: Operation) -> Self {
         Self::new().operation(operation)
     }
@@ -76,9 +141,10 @@ impl From<Operation> for SpmvOptions {
 /// Computes `y = alpha op(A) x + beta y`. With `beta` zero, `y` is not read. It needs no workspace.
 ///
 /// # Errors
-/// `x` or `y` has the wrong length, or the algorithm is one for another format. `y` is then
-/// untouched.
-pub fn spmv<T: Scalar, P: SpmvPattern>(
+/// `x` or `y` has the wrong length, the options do not suit the format or each other, or a matrix
+/// that is not general is not square. `y` is then untouched.
+#[inline]
+pub fn spmv<T: Scalar, P: SparsePattern>(
     options: impl Into<SpmvOptions>,
     alpha: T,
     a: &Matrix<P, impl Storage<Item = T>>,
@@ -87,72 +153,34 @@ pub fn spmv<T: Scalar, P: SpmvPattern>(
     y: &mut [T],
 ) -> Result<(), Error> {
     let options = options.into();
-    options.check_format(P::FORMAT)?;
+    options.check_pattern(a.pattern())?;
     options.check_vectors(a.shape(), x.len(), y.len())?;
-    a.pattern().multiply(options.operation, alpha, a.values(), x, beta, y);
-    Ok(())
-}
+    let (operator, values) = (options.operator, a.values());
 
-/// A [`Pattern`] that [`spmv`] takes.
-pub trait SpmvPattern: Pattern {
-    #[doc(hidden)]
-    const FORMAT: Format;
-
-    /// The product, once all lengths are checked. Unless a format knows better, entry by entry.
-    #[doc(hidden)]
-    fn multiply<T: Scalar>(&self, op: Operation, alpha: T, a: &[T], x: &[T], beta: T, y: &mut [T]) {
-        scatter(self, op, alpha, a, x, beta, y);
-    }
-}
-
-impl<I: Storage<Item: Index>> SpmvPattern for CooPattern<I> {
-    const FORMAT: Format = Format::Coo;
-}
-
-impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> SpmvPattern
-    for CompressedPattern<A, O, I>
-{
-    const FORMAT: Format = A::FORMAT;
-
-    fn multiply<T: Scalar>(&self, op: Operation, alpha: T, a: &[T], x: &[T], beta: T, y: &mut [T]) {
-        let lanes_are_results = (A::FORMAT == Format::Csr) == (op == Operation::None);
-        if !lanes_are_results {
-            return scatter(self, op, alpha, a, x, beta, y);
-        }
-        for (lane, y) in self.lanes().zip(y) {
-            let indices = self.indices().get(lane.clone()).unwrap_or_default();
+    if let Some(rows) = operator.rows(a.pattern()) {
+        let conjugate = operator.operation == Operation::ConjugateTranspose;
+        for (row, y) in rows.lanes().zip(y) {
+            let cols = rows.indices().get(row.clone()).unwrap_or_default();
             let mut sum = T::ZERO;
-            for (&index, &value) in indices.iter().zip(a.get(lane).unwrap_or_default()) {
-                if let Some(&x) = x.get(shifted(index, self.base())) {
-                    sum += conjugated(op, value) * x;
+            for (&col, &value) in cols.iter().zip(values.get(row).unwrap_or_default()) {
+                if let Some(&x) = x.get(shifted(col, rows.base())) {
+                    sum += conjugated(conjugate, value) * x;
                 }
             }
             *y = blend(alpha, sum, beta, *y);
         }
+        return Ok(());
     }
-}
 
-fn scatter<T: Scalar>(
-    pattern: &(impl Pattern + ?Sized),
-    op: Operation,
-    alpha: T,
-    a: &[T],
-    x: &[T],
-    beta: T,
-    y: &mut [T],
-) {
-    for y in y.iter_mut() {
-        *y = if beta == T::ZERO { T::ZERO } else { scaled(beta, *y) };
+    if operator.has_unit_diagonal() {
+        y.iter_mut().zip(x).for_each(|(y, &x)| *y = blend(alpha, x, beta, *y));
+    } else {
+        y.iter_mut().for_each(|y| *y = faded(beta, *y));
     }
-    pattern.positions().for_each(|at| {
-        let (to, from) = if op == Operation::None { (at.row, at.col) } else { (at.col, at.row) };
-        if let (Some(y), Some(&value), Some(&x)) = (y.get_mut(to), a.get(at.value), x.get(from)) {
-            *y += scaled(alpha, conjugated(op, value) * x);
+    operator.for_each_term(a.pattern(), |term| {
+        if let (Some(y), Some(&x)) = (y.get_mut(term.row), x.get(term.col)) {
+            *y += scaled(alpha, term.value(values) * x);
         }
     });
-}
-
-#[inline]
-fn conjugated<T: Scalar>(op: Operation, value: T) -> T {
-    if op == Operation::ConjugateTranspose { value.conj() } else { value }
+    Ok(())
 }

@@ -1,0 +1,288 @@
+//! Conversions between all formats, to and from dense, and transposition.
+//!
+//! Each walks the source's positions in the order that its target needs ([`stream`]), once to
+//! measure the result ([`sizes`]) and once to write it ([`target`]).
+
+#[cfg(feature = "alloc")]
+mod heap;
+mod sizes;
+mod stream;
+mod target;
+
+pub use sizes::Sizes;
+pub use target::ConvertTarget;
+
+use crate::descriptor::{Action, HybPartition, IndexBase, Operation, StorageMode};
+use crate::ops::operator::oriented;
+use crate::{Array, Block, Dense, Entry, Error, Layout, Matrix, Pattern, Storage, StorageMut};
+use crate::{Symmetry, Value};
+use stream::{Source, Stream};
+use target::Placement;
+
+/// How a matrix in any format, or a dense one, becomes one in another.
+///
+/// Stored zeros are kept, but for those of a dense source; padding is dropped. Time and memory
+/// are linear in the rows, the columns and the slots, apart from sorting a row that is not sorted.
+///
+/// ```
+/// use sparsely_core::descriptor::Order;
+/// use sparsely_core::{Conversion, Dense, DensePattern, Ell, Layout};
+///
+/// let dense = Dense::new(DensePattern::new((2, 2), Order::Row)?, [1.0f32, 2.0, 0.0, 3.0])?;
+/// let conversion = Conversion::new();
+/// assert_eq!(conversion.workspace(Layout::Ell, &dense), 0);
+/// assert_eq!(conversion.sizes(Layout::Ell, &dense, &mut [])?.values(), 4);
+/// let ell: Ell<_, _> = conversion.convert_in(&dense, [0u16; 4], [0.0; 4], &mut [])?;
+/// assert_eq!(ell.pattern().cols(), [0, 1, 1, u16::MAX]);
+/// assert_eq!(ell.values(), [1.0, 3.0, 2.0, 0.0]);
+/// # Ok::<(), sparsely_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Conversion {
+    operation: Operation,
+    base: IndexBase,
+    storage_mode: StorageMode,
+    action: Action,
+    block: Block,
+    hyb_partition: HybPartition,
+    hyb_width: usize,
+    drop_zeros: bool,
+    budget: u64,
+}
+
+impl Default for Conversion {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Conversion {
+    /// Zero-based, sorted output with values; 2 x 2 blocks by rows; the `auto` partition for HYB.
+    pub const fn new() -> Self {
+        Self {
+            operation: Operation::None,
+            base: IndexBase::Zero,
+            storage_mode: StorageMode::Sorted,
+            action: Action::Numeric,
+            block: Block::DEFAULT,
+            hyb_partition: HybPartition::Auto,
+            hyb_width: 0,
+            drop_zeros: false,
+            budget: u64::MAX,
+        }
+    }
+
+    /// Converts `op(source)`: this is how a matrix is transposed.
+    pub const fn operation(self, operation: Operation) -> Self {
+        Self { operation, ..self }
+    }
+
+    /// The index base of the output.
+    pub const fn base(self, base: IndexBase) -> Self {
+        Self { base, ..self }
+    }
+
+    /// Sorted output has its repeats summed. Unsorted output keeps them, and the source's order
+    /// within each row or column. Blocked-ELL is always sorted.
+    pub const fn storage_mode(self, storage_mode: StorageMode) -> Self {
+        Self { storage_mode, ..self }
+    }
+
+    /// With [`Action::Symbolic`] no value is moved, and those of the output are zero.
+    pub const fn action(self, action: Action) -> Self {
+        Self { action, ..self }
+    }
+
+    /// The blocks of Blocked-ELL output.
+    pub const fn block(self, block: Block) -> Self {
+        Self { block, ..self }
+    }
+
+    /// How the ELL part of HYB output gets its width.
+    pub const fn hyb_partition(self, hyb_partition: HybPartition) -> Self {
+        Self { hyb_partition, ..self }
+    }
+
+    /// Chooses [`HybPartition::User`], with this width. Zero leaves every entry to the COO part.
+    pub const fn hyb_width(self, hyb_width: usize) -> Self {
+        Self { hyb_partition: HybPartition::User, hyb_width, ..self }
+    }
+
+    /// Leaves out the source's stored zeros, such as those that fill the blocks of Blocked-ELL.
+    pub const fn drop_zeros(self, drop_zeros: bool) -> Self {
+        Self { drop_zeros, ..self }
+    }
+
+    /// Refuses output of more than `bytes`, before any of it is allocated.
+    pub const fn memory_budget(self, bytes: u64) -> Self {
+        Self { budget: bytes, ..self }
+    }
+
+    /// The length of the workspace that converting `source` to `layout` needs. It is zero where
+    /// the source's order already suits, as from sorted CSR to anything but Blocked-ELL.
+    pub fn workspace(
+        &self,
+        layout: Layout,
+        source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
+    ) -> usize {
+        self.with_source(source, |source| Stream::workspace(self, layout, source))
+    }
+
+    /// The lengths of the arrays that `source` takes in `layout`.
+    ///
+    /// # Errors
+    /// The workspace is too short, or a length does not fit `usize`.
+    pub fn sizes(
+        &self,
+        layout: Layout,
+        source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
+        workspace: &mut [usize],
+    ) -> Result<Sizes, Error> {
+        self.with_source(source, |source| Stream::new(self, layout, source, workspace)?.measure())
+    }
+
+    /// Converts `source` into the storage given. `arrays` are as the target's `into_arrays` has
+    /// them, such as the offsets and the indices of CSR.
+    ///
+    /// # Errors
+    /// - The storage is short of [`sizes`](Self::sizes), or the workspace of
+    ///   [`workspace`](Self::workspace); an index type is too narrow; the budget is passed. The
+    ///   storage is then untouched.
+    /// - A sum of repeats does not fit the value type.
+    pub fn convert_in<P: ConvertTarget, V: StorageMut<Item: Value>>(
+        &self,
+        source: &Matrix<impl Pattern, impl Storage<Item = V::Item>>,
+        arrays: P::Arrays,
+        mut values: V,
+        workspace: &mut [usize],
+    ) -> Result<Matrix<P, V>, Error> {
+        let from = source.values();
+        let pattern = self.with_source(source, |source| {
+            let stream = Stream::new(self, P::LAYOUT, source, workspace)?;
+            let (sizes, arrays) = self.reserve::<P>(&stream, arrays, size_of::<V::Item>())?;
+            values.try_resize(sizes.values(), Value::ZERO)?;
+            let values = values.as_mut_slice();
+            values.fill(Value::ZERO);
+            let mut outcome = Ok(());
+            let pattern = P::write(&stream, &sizes, arrays, &mut |placed| {
+                if self.action == Action::Numeric && self.move_value(from, values, placed).is_none()
+                {
+                    let Placement { row, col, .. } = placed;
+                    outcome = outcome.and(Err(Error::ValueOverflow { row, col }));
+                }
+            });
+            outcome.map(|()| pattern)
+        })?;
+        Matrix::new(pattern, values)
+    }
+
+    /// The symbolic action with no room for values: [`convert_in`](Self::convert_in) for a
+    /// pattern alone. It needs the workspace of a matrix that stores no zero.
+    ///
+    /// # Errors
+    /// As [`convert_in`](Self::convert_in).
+    pub fn convert_pattern_in<P: ConvertTarget>(
+        &self,
+        source: &impl Pattern,
+        arrays: P::Arrays,
+        workspace: &mut [usize],
+    ) -> Result<P, Error> {
+        self.with_positions(
+            source,
+            |_| true,
+            |source| {
+                let stream = Stream::new(self, P::LAYOUT, source, workspace)?;
+                let (sizes, arrays) = self.reserve::<P>(&stream, arrays, 0)?;
+                Ok(P::write(&stream, &sizes, arrays, &mut |_| ()))
+            },
+        )
+    }
+
+    /// Writes `source` over the whole of `dense`, with repeats summed. The gaps that a leading
+    /// dimension leaves are untouched. It needs no workspace.
+    ///
+    /// # Errors
+    /// `dense` has another shape, and is then untouched, or a sum does not fit the value type.
+    pub fn to_dense<T: Value>(
+        &self,
+        source: &Matrix<impl Pattern, impl Storage<Item = T>>,
+        dense: &mut Dense<impl StorageMut<Item = T>>,
+    ) -> Result<(), Error> {
+        Array::C.check_shape(oriented(self.operation, source.shape()), dense.shape())?;
+        let (layout, values) = dense.view_mut().into_parts();
+        for at in layout.positions() {
+            if let Some(value) = values.get_mut(at.value) {
+                *value = T::ZERO;
+            }
+        }
+        source.pattern().positions().try_for_each(|at| {
+            let (row, col) = oriented(self.operation, (at.row, at.col));
+            let to = layout.slot(row, col).unwrap_or(usize::MAX);
+            let repeat = values.get(to).is_some_and(|&old| old != T::ZERO);
+            let placed = Placement { row, col, from: at.value, to, repeat };
+            self.move_value(source.values(), values, placed)
+                .ok_or(Error::ValueOverflow { row, col })
+        })
+    }
+
+    /// Measures the output, and gives the index arrays their lengths.
+    fn reserve<P: ConvertTarget>(
+        &self,
+        stream: &Stream<'_>,
+        mut arrays: P::Arrays,
+        value_bytes: usize,
+    ) -> Result<(Sizes, P::Arrays), Error> {
+        let sizes = stream.measure()?;
+        sizes.check_fits::<P::Offset, P::Index>(stream)?;
+        self.check_budget(sizes.bytes([
+            size_of::<P::Offset>(),
+            size_of::<P::Index>(),
+            value_bytes,
+        ]))?;
+        P::reserve(&mut arrays, &sizes)?;
+        Ok((sizes, arrays))
+    }
+
+    fn check_budget(&self, needed: u64) -> Result<(), Error> {
+        let budget = self.budget;
+        if needed <= budget { Ok(()) } else { Err(Error::Budget { needed, budget }) }
+    }
+
+    fn move_value<T: Value>(&self, from: &[T], to: &mut [T], placed: Placement) -> Option<()> {
+        let (mut value, to) = (*from.get(placed.from)?, to.get_mut(placed.to)?);
+        if T::COMPLEX && self.operation == Operation::ConjugateTranspose {
+            value = Symmetry::Hermitian.mirror(value)?;
+        }
+        *to = if placed.repeat { to.checked_sum(value)? } else { value };
+        Some(())
+    }
+
+    fn with_source<P: Pattern, R>(
+        &self,
+        source: &Matrix<P, impl Storage<Item: Value>>,
+        then: impl FnOnce(Source<'_>) -> R,
+    ) -> R {
+        let (keep_zeros, values) = (!P::DENSE && !self.drop_zeros, source.values());
+        let keep = |slot| keep_zeros || values.get(slot) != Some(&Value::ZERO);
+        self.with_positions(source.pattern(), keep, then)
+    }
+
+    /// Hides the source's types, so that the rest of a conversion is compiled once for all of them.
+    fn with_positions<R>(
+        &self,
+        pattern: &impl Pattern,
+        keep: impl Fn(usize) -> bool,
+        then: impl FnOnce(Source<'_>) -> R,
+    ) -> R {
+        let walk = |visit: &mut dyn FnMut(usize, usize, usize)| {
+            pattern.positions().for_each(|Entry { row, col, value: slot }| {
+                if keep(slot) {
+                    let (row, col) = oriented(self.operation, (row, col));
+                    visit(row, col, slot);
+                }
+            });
+        };
+        then(Source { shape: oriented(self.operation, pattern.shape()), walk: &walk })
+    }
+}

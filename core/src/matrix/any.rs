@@ -1,0 +1,217 @@
+//! A sparse pattern whose format is chosen at run time.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+
+use super::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, CscPattern};
+use super::{CsrPattern, EllPattern, Entry, HybPattern, Layout, Matrix, Pattern};
+use crate::descriptor::{Format, IndexBase, StorageMode};
+use crate::{Index, Storage, sealed::Sealed};
+
+/// A sparse matrix in any format.
+pub type Sparse<O, I, V> = Matrix<AnyPattern<O, I>, V>;
+/// A [`Sparse`] that borrows its arrays.
+pub type SparseRef<'a, T, I = u32, O = I> = Sparse<&'a [O], &'a [I], &'a [T]>;
+/// A [`Sparse`] on the heap.
+#[cfg(feature = "alloc")]
+pub type SparseVec<T, I = u32, O = I> = Sparse<Vec<O>, Vec<I>, Vec<T>>;
+
+/// The [`Pattern`] of a sparse format, which is what the operations take.
+pub trait SparsePattern: Pattern {
+    /// The type of an offset. In a format without offsets, that of an index.
+    type Offset: Index;
+    /// The type of an index.
+    type Index: Index;
+
+    /// Borrows the arrays, and turns the format into a value.
+    fn as_any(&self) -> AnyPattern<&[Self::Offset], &[Self::Index]>;
+
+    /// The format.
+    #[inline]
+    fn layout(&self) -> Layout {
+        match self.as_any() {
+            AnyPattern::Coo(_) => Layout::Coo,
+            AnyPattern::CooAos(_) => Layout::CooAos,
+            AnyPattern::Csr(_) => Layout::Csr,
+            AnyPattern::Csc(_) => Layout::Csc,
+            AnyPattern::Ell(_) => Layout::Ell,
+            AnyPattern::BlockedEll(_) => Layout::BlockedEll,
+            AnyPattern::Hyb(_) => Layout::Hyb,
+        }
+    }
+}
+
+/// The positions of a [`Sparse`], with offsets in storage `O` and indices in storage `I`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AnyPattern<O, I> {
+    /// COO.
+    Coo(CooPattern<I>),
+    /// COO AoS.
+    CooAos(CooAosPattern<I>),
+    /// CSR.
+    Csr(CsrPattern<O, I>),
+    /// CSC.
+    Csc(CscPattern<O, I>),
+    /// ELL.
+    Ell(EllPattern<I>),
+    /// Blocked-ELL.
+    BlockedEll(BlockedEllPattern<I>),
+    /// HYB.
+    Hyb(HybPattern<I>),
+}
+
+/// Evaluates `$body` on whichever variant of `$from` is there, perhaps into the same one of `$to`.
+macro_rules! each_format {
+    ($value:expr, $from:ident($inner:ident) => $to:ident($body:expr)) => {
+        match $value {
+            $from::Coo($inner) => $to::Coo($body),
+            $from::CooAos($inner) => $to::CooAos($body),
+            $from::Csr($inner) => $to::Csr($body),
+            $from::Csc($inner) => $to::Csc($body),
+            $from::Ell($inner) => $to::Ell($body),
+            $from::BlockedEll($inner) => $to::BlockedEll($body),
+            $from::Hyb($inner) => $to::Hyb($body),
+        }
+    };
+    ($value:expr, $from:ident($inner:ident) => $body:expr) => {
+        match $value {
+            $from::Coo($inner) => $body,
+            $from::CooAos($inner) => $body,
+            $from::Csr($inner) => $body,
+            $from::Csc($inner) => $body,
+            $from::Ell($inner) => $body,
+            $from::BlockedEll($inner) => $body,
+            $from::Hyb($inner) => $body,
+        }
+    };
+}
+
+impl<O: Storage<Item: Index>, I: Storage<Item: Index>> AnyPattern<O, I> {
+    /// The index of the first row and column.
+    pub fn base(&self) -> IndexBase {
+        each_format!(self, Self(pattern) => pattern.base())
+    }
+
+    /// Whether positions ascend by row and then by column, or in CSC the other way round, without
+    /// repeats. Each part of HYB is judged alone. This looks at every entry.
+    pub fn storage_mode(&self) -> StorageMode {
+        let ascend = |a: &Entry<usize>, b: &Entry<usize>| (a.row, a.col) < (b.row, b.col);
+        let sorted = match self {
+            Self::Csc(csc) => return csc.storage_mode(),
+            Self::Hyb(hyb) => {
+                hyb.ell().positions().is_sorted_by(ascend)
+                    && hyb.coo().positions().is_sorted_by(ascend)
+            }
+            _ => self.positions().is_sorted_by(ascend),
+        };
+        if sorted { StorageMode::Sorted } else { StorageMode::Unsorted }
+    }
+}
+
+impl<O, I> Sealed for AnyPattern<O, I> {}
+
+impl<O: Storage<Item: Index>, I: Storage<Item: Index>> Pattern for AnyPattern<O, I> {
+    type View<'a>
+        = AnyPattern<&'a [O::Item], &'a [I::Item]>
+    where
+        Self: 'a;
+
+    fn view(&self) -> Self::View<'_> {
+        each_format!(self, Self(pattern) => AnyPattern(pattern.view()))
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        each_format!(self, Self(pattern) => pattern.shape())
+    }
+
+    fn slots(&self) -> usize {
+        each_format!(self, Self(pattern) => pattern.slots())
+    }
+
+    fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone {
+        each_format!(self, Self(pattern) => Positions(pattern.positions()))
+    }
+}
+
+#[derive(Clone)]
+enum Positions<A, B, C, D, E, F, G> {
+    Coo(A),
+    CooAos(B),
+    Csr(C),
+    Csc(D),
+    Ell(E),
+    BlockedEll(F),
+    Hyb(G),
+}
+
+impl<A, B, C, D, E, F, G> Iterator for Positions<A, B, C, D, E, F, G>
+where
+    A: Iterator,
+    B: Iterator<Item = A::Item>,
+    C: Iterator<Item = A::Item>,
+    D: Iterator<Item = A::Item>,
+    E: Iterator<Item = A::Item>,
+    F: Iterator<Item = A::Item>,
+    G: Iterator<Item = A::Item>,
+{
+    type Item = A::Item;
+
+    fn next(&mut self) -> Option<A::Item> {
+        each_format!(self, Self(positions) => positions.next())
+    }
+
+    // Chooses the format once, not for each entry.
+    fn fold<S, Step: FnMut(S, A::Item) -> S>(self, start: S, step: Step) -> S {
+        each_format!(self, Self(positions) => positions.fold(start, step))
+    }
+}
+
+impl<O: Storage<Item: Index>, I: Storage<Item: Index>> SparsePattern for AnyPattern<O, I> {
+    type Offset = O::Item;
+    type Index = I::Item;
+
+    fn as_any(&self) -> AnyPattern<&[O::Item], &[I::Item]> {
+        self.view()
+    }
+}
+
+impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> SparsePattern
+    for CompressedPattern<A, O, I>
+{
+    type Offset = O::Item;
+    type Index = I::Item;
+
+    #[inline]
+    fn as_any(&self) -> AnyPattern<&[O::Item], &[I::Item]> {
+        let (shape, base) = (self.shape(), self.base());
+        let (offsets, indices) = (self.offsets(), self.indices());
+        if A::FORMAT == Format::Csr {
+            AnyPattern::Csr(CompressedPattern::assume_valid(shape, base, offsets, indices))
+        } else {
+            AnyPattern::Csc(CompressedPattern::assume_valid(shape, base, offsets, indices))
+        }
+    }
+}
+
+macro_rules! without_offsets {
+    ($($variant:ident: $pattern:ident),+) => {$(
+        impl<I: Storage<Item: Index>> SparsePattern for $pattern<I> {
+            type Offset = I::Item;
+            type Index = I::Item;
+
+            #[inline]
+            fn as_any(&self) -> AnyPattern<&[I::Item], &[I::Item]> {
+                AnyPattern::$variant(self.view())
+            }
+        }
+    )+};
+}
+
+without_offsets!(
+    Coo: CooPattern,
+    CooAos: CooAosPattern,
+    Ell: EllPattern,
+    BlockedEll: BlockedEllPattern,
+    Hyb: HybPattern
+);

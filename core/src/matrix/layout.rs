@@ -1,0 +1,81 @@
+//! The name of each format, as a value.
+
+use core::{fmt, str::FromStr};
+
+use crate::descriptor::{Format, InvalidDescriptor};
+
+/// How a sparse matrix is laid out: each [`Format`], and HYB, which rocSPARSE keeps apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// See [`CooPattern`](crate::CooPattern).
+    Coo,
+    /// See [`CooAosPattern`](crate::CooAosPattern).
+    CooAos,
+    /// See [`CsrPattern`](crate::CsrPattern).
+    #[default]
+    Csr,
+    /// See [`CscPattern`](crate::CscPattern).
+    Csc,
+    /// See [`EllPattern`](crate::EllPattern).
+    Ell,
+    /// See [`BlockedEllPattern`](crate::BlockedEllPattern).
+    BlockedEll,
+    /// See [`HybPattern`](crate::HybPattern).
+    Hyb,
+}
+
+impl Layout {
+    /// Every layout.
+    pub const ALL: &[Self] =
+        &[Self::Coo, Self::CooAos, Self::Csr, Self::Csc, Self::Ell, Self::BlockedEll, Self::Hyb];
+
+    /// The descriptor of this layout. HYB has none.
+    pub const fn format(self) -> Option<Format> {
+        Some(match self {
+            Self::Coo => Format::Coo,
+            Self::CooAos => Format::CooAos,
+            Self::Csr => Format::Csr,
+            Self::Csc => Format::Csc,
+            Self::Ell => Format::Ell,
+            Self::BlockedEll => Format::BlockedEll,
+            Self::Hyb => return None,
+        })
+    }
+
+    /// The string of the [`Format`], or `hyb`.
+    pub const fn as_str(self) -> &'static str {
+        match self.format() {
+            Some(format) => format.as_str(),
+            None => "hyb",
+        }
+    }
+}
+
+impl From<Format> for Layout {
+    #[inline]
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Coo => Self::Coo,
+            Format::CooAos => Self::CooAos,
+            Format::Csr => Self::Csr,
+            Format::Csc => Self::Csc,
+            Format::Ell => Self::Ell,
+            Format::BlockedEll => Self::BlockedEll,
+        }
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for Layout {
+    type Err = InvalidDescriptor;
+
+    fn from_str(string: &str) -> Result<Self, InvalidDescriptor> {
+        Self::ALL.iter().copied().find(|layout| layout.as_str() == string).ok_or(InvalidDescriptor)
+    }
+}

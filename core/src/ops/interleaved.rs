@@ -1,0 +1,162 @@
+//! Batches of tridiagonal and pentadiagonal systems, stored row by row across the systems.
+
+use super::banded::{Method, solve_banded};
+use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
+use crate::{Array, Error, Scalar};
+
+/// The layout of a batch of banded systems: row `i` of system `s` stands at `i * stride + s`, in
+/// every diagonal and in the right-hand sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interleaved {
+    rows: usize,
+    count: usize,
+    stride: usize,
+}
+
+impl Interleaved {
+    /// `count` systems of `rows` rows each, without gaps.
+    pub const fn new(rows: usize, count: usize) -> Self {
+        Self { rows, count, stride: count }
+    }
+
+    /// `count` systems of `rows` rows each, whose rows start `stride` elements apart.
+    ///
+    /// # Errors
+    /// `stride` is less than `count`.
+    pub const fn with_stride(rows: usize, count: usize, stride: usize) -> Result<Self, Error> {
+        if stride < count {
+            return Err(Error::Stride { least: count, found: stride });
+        }
+        Ok(Self { rows, count, stride })
+    }
+
+    /// The number of rows of each system.
+    pub const fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of systems.
+    pub const fn count(&self) -> usize {
+        self.count
+    }
+
+    /// How far apart the rows start.
+    pub const fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// The least length of a diagonal and of the right-hand sides.
+    pub const fn slots(&self) -> usize {
+        match (self.rows, self.count) {
+            (0, _) | (_, 0) => 0,
+            (rows, count) => (rows - 1).saturating_mul(self.stride).saturating_add(count),
+        }
+    }
+
+    /// The length of the workspace of [`gtsv_interleaved`].
+    pub const fn gtsv_workspace(&self) -> usize {
+        self.rows.saturating_mul(4)
+    }
+
+    /// The length of the workspace of [`gpsv_interleaved`].
+    pub const fn gpsv_workspace(&self) -> usize {
+        self.rows.saturating_mul(6)
+    }
+
+    /// Checks the lengths of the arrays, with the same error on every back end.
+    #[doc(hidden)]
+    pub fn check_arrays(&self, diagonals: &[usize], x: usize) -> Result<(), Error> {
+        diagonals.iter().try_for_each(|&len| Array::Diagonal.check_room(self.slots(), len))?;
+        Array::X.check_room(self.slots(), x)
+    }
+}
+
+/// Solves a batch of tridiagonal systems. `x` holds the right-hand sides, and gets the solutions.
+///
+/// `diagonals` are the lower, the main and the upper one, each indexed by row. Their elements
+/// outside the matrix are not read. The default algorithm is QR.
+///
+/// ```
+/// use sparsely_core::descriptor::GtsvInterleavedAlgorithm::Lu;
+/// use sparsely_core::{Interleaved, gtsv_interleaved};
+///
+/// let (lower, main, upper) = ([0.0f32, 1.0], [0.0, 1.0], [2.0, 0.0]);
+/// let (mut x, mut workspace) = ([4.0, 3.0], [0.0; 8]);
+/// gtsv_interleaved(Lu, Interleaved::new(2, 1), [&lower, &main, &upper], &mut x, &mut workspace)?;
+/// assert_eq!(x, [1.0, 2.0]);
+/// # Ok::<(), sparsely_core::Error>(())
+/// ```
+///
+/// # Errors
+/// - An array is too short. `x` is then untouched.
+/// - [`Error::Singular`] names the first system with a zero pivot. Such systems keep their
+///   right-hand sides, and all the others are solved.
+pub fn gtsv_interleaved<T: Scalar>(
+    algorithm: GtsvInterleavedAlgorithm,
+    layout: Interleaved,
+    diagonals: [&[T]; 3],
+    x: &mut [T],
+    workspace: &mut [T],
+) -> Result<(), Error> {
+    let method = match algorithm {
+        GtsvInterleavedAlgorithm::Thomas => Method::Plain,
+        GtsvInterleavedAlgorithm::Lu => Method::Pivoting,
+        GtsvInterleavedAlgorithm::Default | GtsvInterleavedAlgorithm::Qr => Method::Rotating,
+    };
+    solve_batch::<T, 1, 4>(method, layout, &diagonals, x, workspace)
+}
+
+/// Solves a batch of pentadiagonal systems by QR, as [`gtsv_interleaved`] does tridiagonal ones.
+///
+/// `diagonals` go from the lowest to the highest, each indexed by row.
+///
+/// # Errors
+/// As [`gtsv_interleaved`].
+pub fn gpsv_interleaved<T: Scalar>(
+    algorithm: GpsvInterleavedAlgorithm,
+    layout: Interleaved,
+    diagonals: [&[T]; 5],
+    x: &mut [T],
+    workspace: &mut [T],
+) -> Result<(), Error> {
+    let (GpsvInterleavedAlgorithm::Default | GpsvInterleavedAlgorithm::Qr) = algorithm;
+    solve_batch::<T, 2, 6>(Method::Rotating, layout, &diagonals, x, workspace)
+}
+
+fn solve_batch<T: Scalar, const HALF: usize, const WIDTH: usize>(
+    method: Method,
+    layout: Interleaved,
+    diagonals: &[&[T]],
+    x: &mut [T],
+    workspace: &mut [T],
+) -> Result<(), Error> {
+    diagonals.iter().try_for_each(|diagonal| layout.check_arrays(&[diagonal.len()], usize::MAX))?;
+    layout.check_arrays(&[], x.len())?;
+    Array::Workspace.check_room(layout.rows.saturating_mul(WIDTH), workspace.len())?;
+    let rows = workspace.as_chunks_mut::<WIDTH>().0.get_mut(..layout.rows).unwrap_or_default();
+
+    let mut outcome = Ok(());
+    for system in 0..layout.count.min(layout.slots()) {
+        let slot = |row: usize| row * layout.stride + system;
+        for (row, equation) in rows.iter_mut().enumerate() {
+            // The first rows start at column zero, so they have fewer diagonals to their left.
+            let inside =
+                diagonals.iter().take(layout.rows - row + HALF).skip(HALF.saturating_sub(row));
+            let at = |array: &[T]| array.get(slot(row)).copied().unwrap_or(T::ZERO);
+            *equation = [T::ZERO; WIDTH];
+            equation.iter_mut().zip(inside).for_each(|(to, diagonal)| *to = at(diagonal));
+            equation[WIDTH - 1] = at(x);
+        }
+        match solve_banded::<T, HALF, WIDTH>(method, rows) {
+            Err(row) => outcome = outcome.and(Err(Error::Singular { system, row })),
+            Ok(()) => {
+                for (row, equation) in rows.iter().enumerate() {
+                    if let Some(x) = x.get_mut(slot(row)) {
+                        *x = equation[WIDTH - 1];
+                    }
+                }
+            }
+        }
+    }
+    outcome
+}

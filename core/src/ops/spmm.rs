@@ -1,0 +1,164 @@
+//! The product of a sparse and a dense matrix.
+
+use super::operator::{DenseOperand, Operator, check_operand, oriented};
+use super::scale::{faded, scaled};
+use crate::descriptor::{Operation, SpmmAlgorithm};
+use crate::{Array, Batch, Dense, DenseMut, DensePattern, Error, Layout, Matrix, Pattern};
+use crate::{Scalar, SparsePattern, Storage, StorageMut};
+
+/// What a sparse-dense product computes, and how. An [`Operation`] alone is the one on `A`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct SpmmOptions {
+    operation_a: Operation,
+    operation_b: Operation,
+    algorithm: SpmmAlgorithm,
+}
+
+impl SpmmOptions {
+    /// The untransposed product, by the default algorithm.
+    pub const fn new() -> Self {
+        let none = Operation::None;
+        Self { operation_a: none, operation_b: none, algorithm: SpmmAlgorithm::Default }
+    }
+
+    /// Sets the `op` of `op(A)`.
+    pub const fn operation_a(self, operation_a: Operation) -> Self {
+        Self { operation_a, ..self }
+    }
+
+    /// Sets the `op` of `op(B)`.
+    pub const fn operation_b(self, operation_b: Operation) -> Self {
+        Self { operation_b, ..self }
+    }
+
+    /// Sets the algorithm, which must be one for the format of `A`.
+    pub const fn algorithm(self, algorithm: SpmmAlgorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// The `op` of `op(A)`.
+    pub const fn get_operation_a(&self) -> Operation {
+        self.operation_a
+    }
+
+    /// The `op` of `op(B)`.
+    pub const fn get_operation_b(&self) -> Operation {
+        self.operation_b
+    }
+
+    /// The algorithm.
+    pub const fn get_algorithm(&self) -> SpmmAlgorithm {
+        self.algorithm
+    }
+
+    /// The shape of `C`, given those of `A` and `B`.
+    pub const fn result_shape(&self, a: (usize, usize), b: (usize, usize)) -> (usize, usize) {
+        (oriented(self.operation_a, a).0, oriented(self.operation_b, b).1)
+    }
+
+    /// Checks the algorithm against a format, with the same error on every back end.
+    #[doc(hidden)]
+    pub fn check_format(&self, layout: impl Into<Layout>) -> Result<(), Error> {
+        use SpmmAlgorithm::*;
+        match (self.algorithm, layout.into()) {
+            (Default, _)
+            | (Csr | CsrRowSplit | CsrMerge, Layout::Csr | Layout::Csc)
+            | (CooSegmented | CooAtomic | CooSegmentedAtomic, Layout::Coo | Layout::CooAos)
+            | (BlockedEll, Layout::BlockedEll) => Ok(()),
+            (what, with) => Err(Error::Unsupported { what: what.as_str(), with: with.as_str() }),
+        }
+    }
+
+    /// Checks the shapes of `B` and `C` against that of `A`, with the same error on every back end.
+    #[doc(hidden)]
+    pub fn check_operands(
+        &self,
+        a: (usize, usize),
+        b: &DensePattern,
+        c: &DensePattern,
+    ) -> Result<(), Error> {
+        let (rows, cols) = self.result_shape(a, b.shape());
+        check_operand(Array::B, self.operation_b, (oriented(self.operation_a, a).1, cols), b)?;
+        Array::C.check_shape((rows, cols), c.shape())
+    }
+}
+
+impl From<Operation> for SpmmOptions {
+    fn from(operation: Operation) -> Self {
+        Self::new().operation_a(operation)
+    }
+}
+
+/// Computes `C = alpha op(A) op(B) + beta C`, where `B` and `C` are dense, each in either order.
+/// With `beta` zero, `C` is not read. It needs no workspace.
+///
+/// # Errors
+/// The shapes do not agree, or the algorithm is one for another format. `C` is then untouched.
+pub fn spmm<T: Scalar>(
+    options: impl Into<SpmmOptions>,
+    alpha: T,
+    a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+    b: &Dense<impl Storage<Item = T>>,
+    beta: T,
+    c: &mut Dense<impl StorageMut<Item = T>>,
+) -> Result<(), Error> {
+    let options = options.into();
+    options.check_format(a.pattern().layout())?;
+    options.check_operands(a.shape(), b.pattern(), c.pattern())?;
+    let b = DenseOperand::new(options.operation_b, b);
+    multiply(options.operation_a, alpha, a.view(), b, beta, c.view_mut());
+    Ok(())
+}
+
+/// [`spmm`] for each matrix of the batch `c`. A batch `a` or `b` of one serves every product.
+///
+/// # Errors
+/// As [`spmm`], or `a` or `b` holds neither one matrix nor as many as `c`.
+pub fn spmm_batched<T: Scalar>(
+    options: impl Into<SpmmOptions>,
+    alpha: T,
+    a: &Batch<impl SparsePattern, impl Storage<Item = T>>,
+    b: &Batch<DensePattern, impl Storage<Item = T>>,
+    beta: T,
+    c: &mut Batch<DensePattern, impl StorageMut<Item = T>>,
+) -> Result<(), Error> {
+    let options = options.into();
+    options.check_format(a.pattern().layout())?;
+    options.check_operands(a.pattern().shape(), b.pattern(), c.pattern())?;
+    a.check_serves(Array::A, c.count())?;
+    b.check_serves(Array::B, c.count())?;
+    for number in 0..c.count() {
+        if let (Some(a), Some(b), Some(c)) =
+            (a.operand(number), b.operand(number), c.get_mut(number))
+        {
+            let b = DenseOperand::new(options.operation_b, &b);
+            multiply(options.operation_a, alpha, a, b, beta, c);
+        }
+    }
+    Ok(())
+}
+
+fn multiply<T: Scalar>(
+    op: Operation,
+    alpha: T,
+    a: Matrix<impl Pattern, &[T]>,
+    b: DenseOperand<'_, T>,
+    beta: T,
+    mut c: DenseMut<'_, T>,
+) {
+    let layout = *c.pattern();
+    for at in layout.positions() {
+        if let Some(c) = c.values_mut().get_mut(at.value) {
+            *c = faded(beta, *c);
+        }
+    }
+    Operator::general(op).for_each_term(a.pattern(), |term| {
+        let value = term.value(a.values());
+        for col in 0..layout.shape().1 {
+            if let Some(c) = c.get_mut(term.row, col) {
+                *c += scaled(alpha, value * b.at(term.col, col));
+            }
+        }
+    });
+}
