@@ -6,7 +6,7 @@ use super::rocsparseio::Tag;
 use super::{FileKind, NumberType, Record, WriteError};
 use crate::descriptor::{Direction, IndexBase, Order};
 use crate::{Axis, CompressedPattern, CooPattern, DensePattern, Index, Matrix, Pattern};
-use crate::{Storage, Value};
+use crate::{EllPattern, HybPattern, Storage, Value, index::shifted};
 
 /// Writes a `rocSPARSEIO` file, record by record, to a sink of bytes.
 ///
@@ -156,6 +156,23 @@ impl<E> Body<'_, E> {
         self.indices(index, count, pattern.positions().map(|at| Some(at.col)))?;
         self.values(count, values.iter().copied())
     }
+
+    fn ell_header<T: Value>(&mut self, width: usize) -> Written<E> {
+        let index = self.index_type() as u64;
+        self.out.fields(&[width as u64, index, NumberType::of::<T>() as u64, self.base])
+    }
+
+    fn ell_arrays<T: Value>(
+        &mut self,
+        pattern: &EllPattern<impl Storage<Item: Index>>,
+        values: &[T],
+    ) -> Written<E> {
+        let cols = pattern.cols().iter();
+        let cols = cols.map(|&col| (col != Index::PADDING).then(|| shifted(col, pattern.base())));
+        self.indices(self.index_type(), values.len() as u64, cols.clone())?;
+        let padded = cols.zip(values).map(|(col, &value)| col.map_or(T::ZERO, |_| value));
+        self.values(values.len() as u64, padded)
+    }
 }
 
 impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Recordable
@@ -167,8 +184,8 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Recordable
         body.out.fields(&[Tag::Csx as u64, direction as u64, shape.0, shape.1, count])?;
         body.lanes::<T>(
             (orient(direction, shape).0, count),
-            self.offsets().iter().map(|&at| crate::index::shifted(at, base)),
-            self.indices().iter().map(|&at| crate::index::shifted(at, base)),
+            self.offsets().iter().map(|&at| shifted(at, base)),
+            self.indices().iter().map(|&at| shifted(at, base)),
         )?;
         body.values(count, values.iter().copied())
     }
@@ -179,6 +196,25 @@ impl<I: Storage<Item: Index>> Recordable for CooPattern<I> {
         body.out.fields(&[Tag::Coo as u64, body.shape.0, body.shape.1])?;
         body.coo_header::<T>(values.len())?;
         body.coo_arrays(self, values)
+    }
+}
+
+impl<I: Storage<Item: Index>> Recordable for EllPattern<I> {
+    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
+        body.out.fields(&[Tag::Ell as u64, body.shape.0, body.shape.1])?;
+        body.ell_header::<T>(self.width())?;
+        body.ell_arrays(self, values)
+    }
+}
+
+impl<I: Storage<Item: Index>> Recordable for HybPattern<I> {
+    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
+        let (ell, coo) = values.split_at_checked(self.ell().slots()).unwrap_or_default();
+        body.out.fields(&[Tag::Hyb as u64, body.shape.0, body.shape.1])?;
+        body.coo_header::<T>(coo.len())?;
+        body.ell_header::<T>(self.ell().width())?;
+        body.coo_arrays(self.coo(), coo)?;
+        body.ell_arrays(self.ell(), ell)
     }
 }
 

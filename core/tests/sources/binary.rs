@@ -5,7 +5,7 @@ use sparsely_core::binary::*;
 use sparsely_core::descriptor::{Direction, IndexBase, Order};
 use sparsely_core::generate::{Generator, RandomOptions};
 use sparsely_core::{Assembly, Complex, CooFixed, CscFixed, CsrFixed, Dense, DensePattern};
-use sparsely_core::{Entry, Value};
+use sparsely_core::{Conversion, Ell, Entry, FixedVec, Hyb, Value};
 
 type Csr<T> = CsrFixed<T, u16, 16, 160>;
 type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Infallible>;
@@ -59,6 +59,13 @@ fn forms<T: Value>(a: &Csr<T>, name: &str, base: IndexBase, wide: bool) -> Vec<(
         a.entries().for_each(|at| values[pattern.slot(at.row, at.col).unwrap()] = at.value);
         Dense::new(pattern, values).unwrap()
     };
+    type Array<T> = FixedVec<T, 160>;
+    let arrays = || (Array::new(), Array::new(), Array::new());
+    let (conversion, workspace) = (Conversion::new(), &mut [0; 400]);
+    let ell: Ell<Array<u16>, Array<T>> =
+        conversion.convert_in(a, Array::new(), Array::new(), workspace).unwrap();
+    let hyb: Hyb<Array<u16>, Array<T>> =
+        conversion.convert_in(a, arrays(), Array::new(), workspace).unwrap();
     let block = (NonZeroUsize::new(2).unwrap(), NonZeroUsize::new(3).unwrap());
     let forms = [
         (".csr", try_bytes(|sink| write_rocalution(sink, a, RocalutionForm::Narrowest))),
@@ -66,6 +73,8 @@ fn forms<T: Value>(a: &Csr<T>, name: &str, base: IndexBase, wide: bool) -> Vec<(
         ("_csr", bin(&|out| out.record(name, a))),
         ("_csc", bin(&|out| out.record(name, &csc))),
         ("_coo", bin(&|out| out.record(name, &coo))),
+        ("_ell", bin(&|out| out.record(name, &ell))),
+        ("_hyb", bin(&|out| out.record(name, &hyb))),
         ("_dense_row", bin(&|out| out.record(name, &dense(Order::Row)))),
         ("_dense_col", bin(&|out| out.record(name, &dense(Order::Column)))),
         ("_gebsr_2x3_blockrow", bin(&|out| out.blocks(name, a, block, Direction::Row))),
@@ -217,6 +226,9 @@ fn upstream_samples_match_byte_for_byte() {
         same::<f64>(&sample(&format!("real4x6{form}_f64.bin")), "A", form, zero);
     }
     for form in ["_dense_row", "_dense_col", "_gebsr_2x3_blockrow", "_gebsr_2x3_blockcol"] {
+        same::<f64>(&sample(&format!("real4x6{form}.bin")), "A", form, zero);
+    }
+    for form in ["_ell", "_hyb"] {
         same::<f64>(&sample(&format!("real4x6{form}.bin")), "A", form, zero);
     }
     for form in ["_dia", "_mcsr"] {
