@@ -35,10 +35,13 @@ mod group;
 mod index;
 mod magnitude;
 mod matrix;
+pub mod mtx;
+mod number;
 mod ops;
 mod sort;
 mod storage;
 mod symmetry;
+mod text;
 mod value;
 
 pub use num_complex::Complex;
@@ -50,6 +53,7 @@ pub use convert::{Conversion, ConvertTarget, Sizes};
 pub use error::{Array, Error};
 pub use index::Index;
 pub use matrix::*;
+pub use number::Number;
 pub use ops::*;
 pub use storage::{FixedVec, Growable, Storage, StorageMut};
 pub use symmetry::Symmetry;
@@ -63,6 +67,8 @@ pub mod internal {
     pub use crate::magnitude::Magnitude;
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
     pub use crate::ops::scale::{blend, faded, scaled};
+    pub use crate::text::{LINE_BYTES, Line, NumberFault, Textual, Token, Tokenizer};
+    pub use crate::text::{is_blank, read_natural, read_part};
     pub use crate::value::{Element, Part, Zeroable};
 }
 

@@ -3,10 +3,13 @@
 use core::fmt::Debug;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
+use crate::cast::Cast;
 use crate::descriptor::DataType;
+use crate::text::Textual;
 use crate::{Complex, sealed::Sealed};
 
-/// A type that a matrix can store, read and write: a [`Scalar`] or an integer of 8 to 64 bits.
+/// A type that a matrix can store, read and write: a [`Scalar`], an integer of 8 to 64 bits, or a
+/// [`Number`](crate::Number).
 pub trait Value: Copy + Debug + Default + PartialEq + Send + Sync + 'static + Element {
     /// Zero.
     const ZERO: Self;
@@ -61,7 +64,7 @@ pub trait Element: Zeroable {
 }
 
 /// A real number type.
-pub trait Part: Value + crate::cast::Cast {
+pub trait Part: Value + Cast + Textual {
     /// The sum, unless it is too large for the type.
     fn plus(self, other: Self) -> Option<Self>;
 

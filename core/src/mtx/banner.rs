@@ -1,0 +1,212 @@
+//! The first line of a file, and what a file without one looks like.
+
+use core::{fmt, str::FromStr};
+
+use super::error::Fault;
+use super::{Cause, Error, Field, Layout, Lookalike, Object, Place};
+use crate::Symmetry;
+
+/// The words of a first line, such as `%%MatrixMarket matrix coordinate real general`.
+///
+/// When it is parsed from a string, `%%MatrixMarket` and `matrix` may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Banner {
+    pub(super) object: Object,
+    pub(super) layout: Layout,
+    pub(super) field: Field,
+    pub(super) symmetry: Symmetry,
+}
+
+/// One of the four words that follow `%%MatrixMarket`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BannerWord {
+    /// The [`Object`].
+    Object,
+    /// The [`Layout`].
+    Layout,
+    /// The [`Field`].
+    Field,
+    /// The [`Symmetry`].
+    Symmetry,
+}
+
+impl Banner {
+    /// The banner of a matrix.
+    pub const fn matrix(layout: Layout, field: Field, symmetry: Symmetry) -> Self {
+        Self { object: Object::Matrix, layout, field, symmetry }
+    }
+
+    pub(super) fn check(self) -> Result<Self, Cause> {
+        match (self.layout, self.field, self.symmetry) {
+            (Layout::Array, Field::Pattern, _) => Err(Cause::ArrayPattern),
+            (_, Field::Pattern, Symmetry::SkewSymmetric) => Err(Cause::SkewPattern),
+            _ => Ok(self),
+        }
+    }
+}
+
+impl fmt::Display for Banner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { object, layout, field, symmetry } = self;
+        write!(f, "%%MatrixMarket {object} {layout} {field} {symmetry}")
+    }
+}
+
+impl FromStr for Banner {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut line = BannerLine::new();
+        let mut place = Place::START;
+        for word in text.as_bytes().split(u8::is_ascii_whitespace) {
+            if !word.is_empty() {
+                if line.expected == Expected::Tag && Object::from_word(word).is_some() {
+                    line.expected = Expected::Word(BannerWord::Object);
+                } else if Layout::from_word(word).is_some() && line.lacks_object() {
+                    line.expected = Expected::Word(BannerWord::Layout);
+                }
+                line.word(word).map_err(|cause| Error::new(cause.at(place), word))?;
+            }
+            place.column += word.len() as u64 + 1;
+        }
+        let banner = line
+            .end()
+            .and_then(|banner| banner.ok_or(Cause::MissingWord(BannerWord::Layout))?.check());
+        banner.map_err(|cause| Error::new(cause.at(Place::START), b""))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Expected {
+    /// `%%MatrixMarket`, or its `%%` alone.
+    Tag,
+    /// The `MatrixMarket` after a `%%` that stood alone.
+    Name,
+    Word(BannerWord),
+    /// The end of the line.
+    End,
+    /// The same, after words that mean nothing.
+    EndAfterExtras,
+}
+
+/// Reads a banner word by word.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BannerLine {
+    banner: Banner,
+    expected: Expected,
+}
+
+impl BannerLine {
+    pub(super) const fn new() -> Self {
+        let banner = Banner::matrix(Layout::Coordinate, Field::Real, Symmetry::General);
+        Self { banner, expected: Expected::Tag }
+    }
+
+    fn lacks_object(&self) -> bool {
+        matches!(self.expected, Expected::Tag | Expected::Word(BannerWord::Object))
+    }
+
+    /// Whether the line has shown itself to be a banner.
+    pub(super) fn is_tagged(&self) -> bool {
+        !matches!(self.expected, Expected::Tag | Expected::Name)
+    }
+
+    /// Whether all four words have been read.
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(self.expected, Expected::End | Expected::EndAfterExtras)
+    }
+
+    /// Takes a word, and says whether it is the first of those that mean nothing.
+    pub(super) fn word(&mut self, word: &[u8]) -> Result<bool, Cause> {
+        self.expected = match self.expected {
+            Expected::Tag | Expected::Name => self.tag(word)?,
+            Expected::Word(role) => self.qualify(role, word).ok_or(Cause::UnknownWord(role))?,
+            Expected::End => {
+                self.expected = Expected::EndAfterExtras;
+                return Ok(true);
+            }
+            Expected::EndAfterExtras => Expected::EndAfterExtras,
+        };
+        Ok(false)
+    }
+
+    fn tag(&self, word: &[u8]) -> Result<Expected, Cause> {
+        let name = match (self.expected, word) {
+            (Expected::Name, name) | (_, [b'%', b'%', name @ ..] | [b'%', name @ ..]) => name,
+            _ => return Err(Cause::NoBanner(Lookalike::of(word))),
+        };
+        if name.is_empty() {
+            Ok(Expected::Name)
+        } else if name.eq_ignore_ascii_case(b"MatrixMarket") {
+            Ok(Expected::Word(BannerWord::Object))
+        } else {
+            Err(Cause::NoBanner(Lookalike::Text))
+        }
+    }
+
+    fn qualify(&mut self, role: BannerWord, word: &[u8]) -> Option<Expected> {
+        let is = |spelling: &[u8]| word.eq_ignore_ascii_case(spelling);
+        Some(Expected::Word(match role {
+            BannerWord::Object => {
+                self.banner.object = Object::from_word(word)?;
+                BannerWord::Layout
+            }
+            BannerWord::Layout => {
+                self.banner.layout = Layout::from_word(word)?;
+                BannerWord::Field
+            }
+            BannerWord::Field => {
+                self.banner.field = match Field::from_word(word) {
+                    None if is(b"double") || is(b"float") => Field::Real,
+                    None if is(b"unsigned-integer") => Field::Integer,
+                    field => field?,
+                };
+                BannerWord::Symmetry
+            }
+            BannerWord::Symmetry => {
+                self.banner.symmetry = Symmetry::from_word(word)?;
+                return Some(Expected::End);
+            }
+        }))
+    }
+
+    /// The banner that a line end completes; `None` if the line was empty.
+    pub(super) fn end(&self) -> Result<Option<Banner>, Cause> {
+        match (self.expected, self.banner.object) {
+            (Expected::Tag, _) => Ok(None),
+            (Expected::Name, _) => Err(Cause::NoBanner(Lookalike::Text)),
+            (Expected::Word(BannerWord::Symmetry), Object::Vector) => Ok(Some(self.banner)),
+            (Expected::Word(role), _) => Err(Cause::MissingWord(role)),
+            (Expected::End | Expected::EndAfterExtras, _) => Ok(Some(self.banner)),
+        }
+    }
+}
+
+/// Reads a little further into a text without a banner, to name what it is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sniffer {
+    pub(super) words: u8,
+}
+
+impl Sniffer {
+    /// Gives the verdict as soon as there is one.
+    pub(super) fn word(&mut self, word: &[u8], place: Place) -> Result<(), Fault> {
+        self.words += 1;
+        let lookalike = match word {
+            _ if word.starts_with(b"https://git-lfs") => Lookalike::GitLfsPointer,
+            // The third line of such a file starts with the type of its matrix, like `RUA`.
+            [value, shape, assembly] if place == (Place { line: 3, column: 1 }) => {
+                match [value, shape, assembly].map(u8::to_ascii_uppercase) {
+                    [b'R' | b'C' | b'P' | b'I', b'S' | b'U' | b'H' | b'Z' | b'R', b'A' | b'E'] => {
+                        Lookalike::HarwellBoeing
+                    }
+                    _ => Lookalike::Text,
+                }
+            }
+            _ if place.line < 3 && self.words < 64 => return Ok(()),
+            _ => Lookalike::Text,
+        };
+        Err(Cause::NoBanner(lookalike).at(Place::START))
+    }
+}

@@ -1,0 +1,41 @@
+//! Matrix Market text: a push-style [`Parser`] and a [`Writer`], neither of which needs a heap.
+//!
+//! The parser accepts what has one meaning. What has two, or would lose data, is an [`Error`] with
+//! a place and a [`Cause`].
+//!
+//! ```
+//! use sparsely_core::mtx::{self, Event};
+//!
+//! let text = b"%%MatrixMarket matrix coordinate real general\n2 2 1\n2 1 1.5D+02\n";
+//! let mut sum = 0.0;
+//! for event in mtx::parse::<f32>(text, mtx::ParseOptions::new()) {
+//!     if let Event::Entry(entry) = event? {
+//!         sum += entry.value;
+//!     }
+//! }
+//! assert_eq!(sum, 150.0);
+//! # Ok::<(), mtx::Error>(())
+//! ```
+
+mod banner;
+mod cause;
+mod data;
+mod error;
+mod header;
+mod options;
+mod parser;
+mod size;
+mod writer;
+
+pub use crate::text::Place;
+pub use banner::{Banner, BannerWord};
+pub use cause::{Cause, Lookalike, Remedy};
+#[doc(hidden)]
+pub use data::Tally;
+pub use error::{Error, Oddity, Warning};
+pub use header::{Field, Header, Layout, Object, Positions};
+pub use options::ParseOptions;
+pub use parser::{Event, Events, LONGEST_NUMBER, Parse, Parser, parse};
+#[doc(hidden)]
+pub use writer::print_entry;
+pub use writer::{Mismatch, WriteError, Writer};

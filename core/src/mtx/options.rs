@@ -1,0 +1,84 @@
+//! The choices that settle what a file leaves open.
+
+use super::Banner;
+use crate::descriptor::IndexBase;
+
+/// How to read a file. Each [`Remedy`](super::Remedy) names one of these options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ParseOptions {
+    pub(super) index_base: IndexBase,
+    pub(super) ignore_extra_columns: bool,
+    pub(super) as_general: bool,
+    pub(super) trust_symmetry: bool,
+    pub(super) expand: bool,
+    pub(super) banner: Option<Banner>,
+}
+
+impl ParseOptions {
+    /// Reads a file as it describes itself, and gives the entries that it stores.
+    pub const fn new() -> Self {
+        Self {
+            index_base: IndexBase::One,
+            ignore_extra_columns: false,
+            as_general: false,
+            trust_symmetry: false,
+            expand: false,
+            banner: None,
+        }
+    }
+
+    /// The index of the file's first row and column. Entries always count from zero.
+    pub const fn index_base(self, index_base: IndexBase) -> Self {
+        Self { index_base, ..self }
+    }
+
+    /// Skips what follows the value on the lines of a coordinate file.
+    pub const fn ignore_extra_columns(self, ignore_extra_columns: bool) -> Self {
+        Self { ignore_extra_columns, ..self }
+    }
+
+    /// Disregards the banner's symmetry.
+    pub const fn as_general(self, as_general: bool) -> Self {
+        Self { as_general, ..self }
+    }
+
+    /// Follows each entry off the diagonal of a file with a symmetry by its mirror image.
+    ///
+    /// A parser keeps no entries, so it cannot see a pair that is stored on both sides. It stops
+    /// at the first entry on a second side, unless told to [trust](Self::trust_symmetry) the file.
+    pub const fn expand(self, expand: bool) -> Self {
+        Self { expand, ..self }
+    }
+
+    /// Takes it on trust that a file with entries on both sides stores each pair once.
+    pub const fn trust_symmetry(self, trust_symmetry: bool) -> Self {
+        Self { trust_symmetry, ..self }
+    }
+
+    /// Reads the file as if it had this banner. One that it does have is then a comment.
+    pub const fn banner(self, banner: Banner) -> Self {
+        Self { banner: Some(banner), ..self }
+    }
+
+    /// The index of the file's first row and column.
+    pub const fn get_index_base(&self) -> IndexBase {
+        self.index_base
+    }
+
+    /// Whether entries are followed by their mirror images.
+    pub const fn get_expand(&self) -> bool {
+        self.expand
+    }
+
+    /// Whether entries on both sides of the diagonal are taken on trust.
+    pub const fn get_trust_symmetry(&self) -> bool {
+        self.trust_symmetry
+    }
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,167 @@
+//! A value that keeps integers exact beside fractions.
+
+use crate::Value;
+use crate::cast::{Cast, Wide};
+use crate::sealed::Sealed;
+use crate::text::{Line, NumberFault, Numeral, Textual};
+use crate::value::{Element, Part, Zeroable};
+
+/// An integer of either sign up to `u64::MAX`, or else an `f64`.
+///
+/// Files marked `integer` hold both in practice. As `Number`s they load without rounding.
+///
+/// ```
+/// use sparsely_core::Number;
+///
+/// assert_eq!(Number::from(u64::MAX).to_i128(), Some(u64::MAX.into()));
+/// assert_eq!(Number::from(0.5).to_i128(), None);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Number(Kind);
+
+/// The layout makes all zero bytes the integer zero.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+enum Kind {
+    Integer { negative: bool, magnitude: u64 },
+    Real(f64),
+}
+
+impl Number {
+    /// The value, if it is an integer within the exact range.
+    pub fn to_i128(self) -> Option<i128> {
+        let (negative, magnitude) = self.to_integer()?;
+        Some(if negative { -i128::from(magnitude) } else { magnitude.into() })
+    }
+
+    /// The nearest `f64`.
+    pub fn to_f64(self) -> f64 {
+        match self.0 {
+            Kind::Integer { negative: true, magnitude } => -(magnitude as f64),
+            Kind::Integer { magnitude, .. } => magnitude as f64,
+            Kind::Real(real) => real,
+        }
+    }
+
+    const fn integer(negative: bool, magnitude: u64) -> Self {
+        Self(Kind::Integer { negative: negative && magnitude > 0, magnitude })
+    }
+}
+
+impl From<u64> for Number {
+    fn from(integer: u64) -> Self {
+        Self::integer(false, integer)
+    }
+}
+
+impl From<i64> for Number {
+    fn from(integer: i64) -> Self {
+        Self::integer(integer < 0, integer.unsigned_abs())
+    }
+}
+
+impl From<f64> for Number {
+    fn from(real: f64) -> Self {
+        Self(Kind::Real(real))
+    }
+}
+
+impl Default for Number {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_i128() == other.to_i128() && self.to_f64() == other.to_f64()
+    }
+}
+
+impl Sealed for Number {}
+impl Zeroable for Number {}
+
+impl Value for Number {
+    const ZERO: Self = Self::integer(false, 0);
+    const ONE: Self = Self::integer(false, 1);
+}
+
+impl Element for Number {
+    type Part = Self;
+    const NAME: &'static str = "a 64-bit number";
+    const COMPLEX: bool = false;
+
+    fn from_parts(re: Self, _: Self) -> Self {
+        re
+    }
+
+    fn parts(self) -> (Self, Self) {
+        (self, Self::ZERO)
+    }
+}
+
+impl Part for Number {
+    fn plus(self, other: Self) -> Option<Self> {
+        let (Some(a), Some(b)) = (self.to_i128(), other.to_i128()) else {
+            return self.to_f64().plus(other.to_f64()).map(Self::from);
+        };
+        Self::narrow(Wide::Integer(a + b))
+    }
+
+    fn negated(self) -> Option<Self> {
+        Some(match self.0 {
+            Kind::Integer { negative, magnitude } => Self::integer(!negative, magnitude),
+            Kind::Real(real) => Self::from(-real),
+        })
+    }
+}
+
+impl Cast for Number {
+    const FLOAT: bool = false;
+    const SIGNED: bool = true;
+
+    fn widen(self) -> Wide {
+        self.to_i128().map_or(Wide::Float(self.to_f64()), Wide::Integer)
+    }
+
+    fn narrow(wide: Wide) -> Option<Self> {
+        match wide {
+            Wide::Integer(integer) => {
+                Some(Self::integer(integer < 0, integer.unsigned_abs().try_into().ok()?))
+            }
+            Wide::Float(real) => Some(real.into()),
+        }
+    }
+}
+
+impl Textual for Number {
+    fn from_numeral(numeral: &Numeral<'_>) -> Result<Self, NumberFault> {
+        let only_digits =
+            || numeral.word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'));
+        match numeral.integer_magnitude() {
+            Ok(magnitude) => Ok(Self::integer(numeral.negative, magnitude)),
+            Err(too_large) if only_digits() => Err(too_large),
+            Err(_) => f64::from_numeral(numeral).map(Self::from),
+        }
+    }
+
+    #[inline]
+    fn from_natural(natural: u32) -> Option<Self> {
+        Some(u64::from(natural).into())
+    }
+
+    #[inline]
+    fn to_integer(self) -> Option<(bool, u64)> {
+        match self.0 {
+            Kind::Integer { negative, magnitude } => Some((negative, magnitude)),
+            Kind::Real(real) => real.to_integer(),
+        }
+    }
+
+    fn print(self, line: &mut Line<'_>) {
+        match self.0 {
+            Kind::Integer { negative, magnitude } => line.integer((negative, magnitude)),
+            Kind::Real(real) => real.print(line),
+        }
+    }
+}

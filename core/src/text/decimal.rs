@@ -1,0 +1,130 @@
+//! Correctly rounded decimal to binary conversion: small, without tables, and without a panic.
+//!
+//! The digits become one big integer, which is scaled exactly until its top 64 bits, and whether
+//! anything lies below them, decide the rounding.
+
+use core::num::NonZeroU64;
+
+use super::numeral::Decimal;
+
+/// No value halfway between two doubles has this many digits, so later ones only break ties.
+const DECIDING_DIGITS: usize = 770;
+/// Enough for 64 bits to be left after dividing by the largest power of five, 5^(770 + 326).
+const LIMBS: usize = 84;
+
+/// The widths of the fields of an IEEE 754 format.
+#[derive(Clone, Copy)]
+pub(super) struct Binary {
+    fraction_bits: u32,
+    exponent_bits: u32,
+}
+
+impl Binary {
+    pub(super) const SINGLE: Self = Self { fraction_bits: 23, exponent_bits: 8 };
+    pub(super) const DOUBLE: Self = Self { fraction_bits: 52, exponent_bits: 11 };
+
+    /// The bits of the value nearest to `decimal`, unless that is infinity.
+    pub(super) fn nearest(self, decimal: &Decimal<'_>) -> Option<u64> {
+        let mut scaled = Scaled { limbs: [0; LIMBS], len: 0, inexact: false };
+        let (mut kept, mut magnitude) = (0, decimal.last_place());
+        for digit in decimal.digits() {
+            magnitude += 1;
+            if kept < DECIDING_DIGITS {
+                kept += 1;
+                scaled.multiply_add(10, digit.into());
+            } else {
+                scaled.inexact |= digit != 0;
+            }
+        }
+        if kept == 0 || magnitude < -326 {
+            return Some(0);
+        } else if magnitude > 310 {
+            return None;
+        }
+        let (top, exponent) = scaled.top_bits(magnitude as i32 - kept as i32);
+        self.round(top, exponent, scaled.inexact)
+    }
+
+    /// Rounds `top * 2^exponent`, or a little more if `inexact`, with ties to even.
+    fn round(self, top: u64, exponent: i32, inexact: bool) -> Option<u64> {
+        let infinite = (1 << self.exponent_bits) - 1;
+        let biased = exponent + 63 + infinite / 2;
+        let dropped = 63 - self.fraction_bits + (1 - biased).max(0) as u32;
+        if dropped > 64 {
+            return Some(0);
+        }
+        let with_half = top >> (dropped - 1);
+        let beyond_half = inexact || with_half << (dropped - 1) != top;
+        let rounds_up = with_half & 1 == 1 && (beyond_half || with_half & 2 != 0);
+        // The leading one, and a carry out of the fraction, each add one to the exponent field.
+        let field = (biased.clamp(1, infinite) - 1) as u64;
+        let bits = (field << self.fraction_bits) + (with_half >> 1) + u64::from(rounds_up);
+        (bits < (infinite as u64) << self.fraction_bits).then_some(bits)
+    }
+}
+
+/// A big integer, least limb first, and whether something was lost below it.
+struct Scaled {
+    limbs: [u32; LIMBS],
+    len: usize,
+    inexact: bool,
+}
+
+impl Scaled {
+    /// This times `10^power`, as 64 bits that start with a one and a power of two.
+    fn top_bits(&mut self, power: i32) -> (u64, i32) {
+        let mut exponent = power;
+        let mut fives = power.unsigned_abs();
+        // 2.3223 is just above the number of bits in a five.
+        let needed = 65 + if power < 0 { fives * 2378 / 1024 + 1 } else { 0 };
+        for _ in 0..needed.saturating_sub(self.bits()).div_ceil(16) {
+            self.multiply_add(1 << 16, 0);
+            exponent -= 16;
+        }
+        while fives > 0 {
+            let step = fives.min(13);
+            let factor = 5u32.wrapping_pow(step);
+            if power < 0 {
+                self.divide(factor);
+            } else {
+                self.multiply_add(factor, 0);
+            }
+            fives -= step;
+        }
+        while self.bits() > 64 {
+            let step = (self.bits() - 64).min(31);
+            self.divide(1 << step);
+            exponent += step as i32;
+        }
+        (u64::from(self.limbs[1]) << 32 | u64::from(self.limbs[0]), exponent)
+    }
+
+    fn bits(&self) -> u32 {
+        let top = self.limbs.get(self.len.wrapping_sub(1));
+        top.map_or(0, |top| self.len as u32 * 32 - top.leading_zeros())
+    }
+
+    fn multiply_add(&mut self, factor: u32, mut carry: u32) {
+        for limb in self.limbs.iter_mut().take(self.len) {
+            let product = u64::from(*limb) * u64::from(factor) + u64::from(carry);
+            (*limb, carry) = (product as u32, (product >> 32) as u32);
+        }
+        if let Some(limb) = self.limbs.get_mut(self.len).filter(|_| carry != 0) {
+            *limb = carry;
+            self.len += 1;
+        }
+    }
+
+    fn divide(&mut self, divisor: u32) {
+        let divisor = NonZeroU64::new(divisor.into()).unwrap_or(NonZeroU64::MIN);
+        let mut remainder = 0;
+        for limb in self.limbs.get_mut(..self.len).unwrap_or_default().iter_mut().rev() {
+            let dividend = remainder << 32 | u64::from(*limb);
+            (*limb, remainder) = ((dividend / divisor) as u32, dividend % divisor);
+        }
+        self.inexact |= remainder != 0;
+        if self.limbs.get(self.len.wrapping_sub(1)) == Some(&0) {
+            self.len -= 1;
+        }
+    }
+}

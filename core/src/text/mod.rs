@@ -1,0 +1,12 @@
+//! What text formats share: words and lines, and numbers in both directions.
+
+mod convert;
+mod decimal;
+mod numeral;
+mod print;
+mod token;
+
+pub use convert::{NumberFault, Textual, read_natural, read_part};
+pub use numeral::Numeral;
+pub use print::{LINE_BYTES, Line};
+pub use token::{Place, Token, Tokenizer, is_blank};

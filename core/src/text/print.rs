@@ -1,0 +1,84 @@
+//! One line of output, built in place.
+
+/// Room for two indices, a complex value, their separators, and a store of eight digits beyond.
+pub const LINE_BYTES: usize = 128;
+
+const EIGHT_DIGITS: u64 = 100_000_000;
+const ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);
+
+/// Text that is appended to a caller's buffer.
+#[derive(Debug)]
+pub struct Line<'a> {
+    buffer: &'a mut [u8; LINE_BYTES],
+    len: usize,
+}
+
+impl<'a> Line<'a> {
+    /// An empty line at the start of `buffer`.
+    #[inline]
+    pub fn new(buffer: &'a mut [u8; LINE_BYTES]) -> Self {
+        Self { buffer, len: 0 }
+    }
+
+    /// The text so far.
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        self.buffer.get(..self.len).unwrap_or_default()
+    }
+
+    /// Appends one byte.
+    #[inline]
+    pub fn byte(&mut self, byte: u8) {
+        self.store(&[byte], 1);
+    }
+
+    /// Appends bytes.
+    #[inline]
+    pub fn text(&mut self, text: &[u8]) {
+        self.store(text, text.len());
+    }
+
+    /// Appends an integer, given as whether it is negative and its magnitude.
+    #[inline]
+    pub fn integer(&mut self, (negative, magnitude): (bool, u64)) {
+        self.store(b"-", negative.into());
+        self.natural(magnitude);
+    }
+
+    /// Appends a count or an index.
+    #[inline]
+    pub fn natural(&mut self, natural: u64) {
+        if natural >= EIGHT_DIGITS {
+            return self.long_natural(natural);
+        }
+        let digits = eight_digits(natural);
+        let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
+        let text = (digits | ZEROS) >> (8 * leading_zeros);
+        self.store(&text.to_le_bytes(), 8 - leading_zeros as usize);
+    }
+
+    fn long_natural(&mut self, natural: u64) {
+        self.natural(natural / EIGHT_DIGITS);
+        self.text(&(eight_digits(natural % EIGHT_DIGITS) | ZEROS).to_le_bytes());
+    }
+
+    /// Stores all of `bytes` and keeps `len` of them: a store of fixed size needs no branch.
+    #[inline]
+    fn store(&mut self, bytes: &[u8], len: usize) {
+        let room = self.buffer.get_mut(self.len..).and_then(|room| room.get_mut(..bytes.len()));
+        if let Some(room) = room {
+            room.copy_from_slice(bytes);
+            self.len += len;
+        }
+    }
+}
+
+/// A digit in each byte, the first in the lowest, by halving all lanes three times.
+#[inline]
+fn eight_digits(natural: u64) -> u64 {
+    let fours = (natural / 10_000) | ((natural % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
+    let twos = hundreds | ((fours - 100 * hundreds) << 16);
+    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | ((twos - 10 * tens) << 8)
+}
