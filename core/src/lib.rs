@@ -42,6 +42,7 @@ mod sort;
 mod storage;
 mod symmetry;
 mod text;
+pub mod tns;
 mod value;
 
 pub use num_complex::Complex;

@@ -107,6 +107,8 @@ pub enum Cause {
     SkewDiagonal,
     /// A file that is being expanded has entries on both sides of the diagonal.
     SecondSide,
+    /// A fault that only a `.tns` file can have.
+    Tensor(crate::tns::Cause),
 }
 
 /// What a file without a banner looks like.
@@ -248,6 +250,7 @@ impl Cause {
             Self::NotAnInteger { target } => write!(f, "{word} is not an integer, as {target} needs"),
             Self::ComplexForReal { target } => write!(f, "a complex file cannot be read as {target}"),
             Self::SkewDiagonal => f.write_str("the diagonal of a skew-symmetric matrix must be zero"),
+            Self::Tensor(cause) => fmt::Display::fmt(&cause, f),
             Self::SecondSide => f.write_str(
                 "entries stand on both sides of the diagonal, so a pair may be stored twice",
             ),

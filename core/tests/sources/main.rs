@@ -3,3 +3,4 @@
 mod binary;
 mod env;
 mod generate;
+mod tns;

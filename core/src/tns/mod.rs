@@ -1,0 +1,116 @@
+//! FROSTT's `.tns` text for sparse tensors of any rank: a push-style [`Parser`] and a [`Writer`].
+//!
+//! Each line holds an entry's coordinates, counted from 1, and its value; `#` starts a comment.
+//! The *extended* form opens with a line of the rank and the entry count, and a line of the sizes.
+//! Only that form can hold a complex value, as two numbers. Numbers are as in [`mtx`](crate::mtx).
+//!
+//! ```
+//! use sparsely_core::FixedVec;
+//! use sparsely_core::tns::{Event, ParseOptions, Parser};
+//!
+//! let mut text = &b"1 2 3 0.5\n4 1 1 -2\n"[..];
+//! let mut parser = Parser::<f32, FixedVec<u64, 8>>::new(ParseOptions::new());
+//! assert_eq!(parser.feed(&mut text)?, Some(Event::Entry(0.5)));
+//! assert_eq!(parser.coordinates(), [0, 1, 2]);
+//! while parser.feed(&mut text)?.is_some() || parser.finish()?.is_some() {}
+//! assert_eq!(parser.shape(), [4, 2, 3]);
+//! # Ok::<(), sparsely_core::mtx::Error>(())
+//! ```
+
+mod parser;
+mod writer;
+
+use core::fmt;
+
+pub use parser::{Event, Parser};
+pub use writer::Writer;
+
+use crate::descriptor::IndexBase;
+
+/// Whether a file opens with its rank, entry count and sizes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// It does not. Each size is the largest coordinate in its place.
+    Plain,
+    /// It does, as MLIR needs.
+    Extended,
+}
+
+/// How to read a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ParseOptions {
+    index_base: IndexBase,
+    plain: bool,
+}
+
+impl ParseOptions {
+    /// Coordinates count from 1, and a first line of two whole numbers opens the extended form.
+    pub const fn new() -> Self {
+        Self { index_base: IndexBase::One, plain: false }
+    }
+
+    /// The file's first coordinate. Entries always count from zero.
+    pub const fn index_base(self, index_base: IndexBase) -> Self {
+        Self { index_base, ..self }
+    }
+
+    /// Takes the first line for an entry, as a plain file of rank 1 with whole values needs.
+    pub const fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
+    }
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The reasons to refuse a file that Matrix Market does not share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The file has neither a header nor an entry.
+    Empty,
+    /// The line of sizes does not have one for each dimension.
+    SizeCount {
+        /// The rank in the first line.
+        rank: u64,
+        /// The count on the line.
+        found: u64,
+    },
+    /// The line of an entry has the wrong count of fields.
+    FieldCount {
+        /// The count that the rank or the first entry asks for.
+        expected: u64,
+        /// The count on the line.
+        found: u64,
+    },
+    /// A coordinate lies outside the tensor.
+    Outside {
+        /// The size of its dimension.
+        limit: u64,
+    },
+    /// The parser's storage cannot hold the coordinates of one entry.
+    RankTooHigh,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Empty => f.write_str("the tensor has neither a header nor an entry"),
+            Self::SizeCount { rank, found } => {
+                write!(f, "the first line gives rank {rank}, but {found} sizes follow")
+            }
+            Self::FieldCount { expected, found } => {
+                write!(f, "an entry of this tensor has {expected} fields, not {found}")
+            }
+            Self::Outside { limit } => {
+                write!(f, "the coordinate lies outside its dimension, whose size is {limit}")
+            }
+            Self::RankTooHigh => f.write_str("the rank is too high for the storage"),
+        }
+    }
+}
