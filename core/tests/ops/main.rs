@@ -1,0 +1,3 @@
+//! Formats, conversions and kernels.
+
+mod suite;
