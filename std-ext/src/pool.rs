@@ -43,11 +43,28 @@ impl Pool {
     where
         I: Iterator + Send,
     {
+        self.for_each_after(|| (), items, work);
+    }
+
+    /// As [`for_each`](Self::for_each), but the caller runs `first` before it joins in.
+    pub(crate) fn for_each_after<I, R>(
+        &self,
+        first: impl FnOnce() -> R,
+        items: I,
+        work: impl Fn(I::Item) + Sync,
+    ) -> R
+    where
+        I: Iterator + Send,
+    {
         let most = items.size_hint().1.unwrap_or(usize::MAX);
         let items = Mutex::new(items);
         let next = || lock(&items).next();
         let drain = || std::iter::from_fn(next).for_each(&work);
-        self.beside(most.saturating_sub(1), &drain, drain);
+        self.beside(most.saturating_sub(1), &drain, || {
+            let result = first();
+            drain();
+            result
+        })
     }
 
     /// The results of `work` on every item, in the order of the items.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::env::{Environment, InvalidValue, Variable};
 use crate::pool::Pool;
 use crate::{Simd, SimdError};
 
@@ -45,6 +46,24 @@ impl Settings {
     pub fn new() -> Self {
         let simd = Simd::available().last().unwrap_or(Simd::Scalar);
         Self { pool: Pool::new(0), simd, max_memory: None, sink: None }
+    }
+
+    /// The defaults, overruled by `SPARSELY_THREADS` and `SPARSELY_SIMD`.
+    ///
+    /// # Errors
+    /// A variable has a value that it cannot use, or names a level that the processor lacks.
+    pub fn from_env(env: &impl Environment) -> Result<Self, SettingsError> {
+        let mut settings = Self::new();
+        if let Some(threads) = env.checked(Variable::SparselyThreads)? {
+            settings = settings.threads(threads.parse().unwrap_or(usize::MAX));
+        }
+        if let Some(level) = env.checked(Variable::SparselySimd)? {
+            settings = level
+                .parse()
+                .and_then(|level| settings.simd(level))
+                .map_err(SettingsError::Simd)?;
+        }
+        Ok(settings)
     }
 
     /// Works on this many threads, the caller's included; 0 means one for each core.
@@ -105,6 +124,33 @@ impl Settings {
         }
     }
 }
+
+/// Why the environment gives no [`Settings`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// A variable has a value that it cannot use.
+    Value(InvalidValue),
+    /// `SPARSELY_SIMD` names a level that cannot be used here.
+    Simd(SimdError),
+}
+
+impl From<InvalidValue> for SettingsError {
+    fn from(error: InvalidValue) -> Self {
+        Self::Value(error)
+    }
+}
+
+impl fmt::Display for SettingsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(error) => error.fmt(f),
+            Self::Simd(error) => write!(f, "{}: {error}", Variable::SparselySimd),
+        }
+    }
+}
+
+impl std::error::Error for SettingsError {}
 
 impl Default for Settings {
     fn default() -> Self {

@@ -130,6 +130,10 @@ impl Pattern for DensePattern {
         })
     }
 
+    fn as_dense(&self) -> Option<Self> {
+        Some(*self)
+    }
+
     fn check_values(&self, len: usize) -> Result<(), Error> {
         Array::Values.check_room(self.slots(), len)
     }

@@ -60,6 +60,12 @@ pub trait Pattern: Sealed {
     /// Every stored position, with its place in the value array as the value. Padding is left out.
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone;
 
+    /// This pattern, if it is dense.
+    #[doc(hidden)]
+    fn as_dense(&self) -> Option<DensePattern> {
+        None
+    }
+
     /// Checks the length of a value array.
     #[doc(hidden)]
     fn check_values(&self, len: usize) -> Result<(), Error> {

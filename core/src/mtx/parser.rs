@@ -53,6 +53,7 @@ pub struct Parser<T: Value, const N: usize = LONGEST_NUMBER> {
     tokens: Tokenizer<N>,
     options: ParseOptions,
     phase: Phase<T>,
+    is_over: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +62,6 @@ enum Phase<T: Value> {
     NoBanner(Sniffer),
     Size(SizeLine),
     Data(Data<T>),
-    Over,
 }
 
 impl<T: Value> Phase<T> {
@@ -82,7 +82,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
             Some(banner) => Phase::size(banner, &options),
             None => Phase::Banner(BannerLine::new()),
         };
-        Self { tokens: Tokenizer::new(), options, phase }
+        Self { tokens: Tokenizer::new(), options, phase, is_over: false }
     }
 
     /// The events that the next `chunk` of the file completes.
@@ -105,9 +105,8 @@ impl<T: Value, const N: usize> Parser<T, N> {
         chunk: &mut &'a [u8],
         is_last: bool,
     ) -> Option<Result<Event<'a, T>, Error>> {
-        loop {
+        while !self.is_over {
             let marker = match &mut self.phase {
-                Phase::Over => return None,
                 Phase::Data(Data { held: held @ Some(_), .. }) => {
                     return held.take().map(|entry| Ok(Event::Entry(entry)));
                 }
@@ -123,7 +122,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
                 Ok(None) => {}
                 Ok(Some(event)) => return Some(Ok(event)),
                 Err(fault) => {
-                    self.phase = Phase::Over;
+                    self.is_over = true;
                     let is_word = matches!(token, Some(Token::Word | Token::Overlong));
                     let is_blamed = is_word && fault.place == self.tokens.place();
                     return Some(Err(Error::new(
@@ -133,6 +132,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
                 }
             }
         }
+        None
     }
 
     /// Takes one token, or with `None` the end of the file.
@@ -147,9 +147,9 @@ impl<T: Value, const N: usize> Parser<T, N> {
             (Phase::Data(data), Some(Token::Overlong)) => data.surplus().and(Err(too_long))?,
             (Phase::Data(data), None) => {
                 data.finish(place)?;
-                self.phase = Phase::Over;
+                self.is_over = true;
             }
-            (Phase::Data(_), Some(Token::Comment(_))) | (Phase::Over, _) => {}
+            (Phase::Data(_), Some(Token::Comment(_))) => {}
             (_, Some(Token::Comment(piece))) => return Ok(Some(Event::Comment(piece))),
 
             (Phase::Banner(line), Some(Token::Overlong)) if line.is_tagged() => {
@@ -209,30 +209,28 @@ impl<T: Value, const N: usize> Parser<T, N> {
 /// What lets a faster reader take whole lines off a parser's hands.
 #[doc(hidden)]
 impl<T: Value, const N: usize> Parser<T, N> {
-    /// This parser, which has just given its header, for another value type.
+    /// This parser, which has just given its header, for another value type and other options.
     ///
     /// # Errors
     /// The file is complex and `U` is not.
-    pub fn retyped<U: Value>(&self) -> Result<Parser<U, N>, Error> {
-        let phase = match &self.phase {
-            Phase::Data(data) => Data::new(data.header, self.options).map(Phase::Data),
-            _ => Ok(Phase::Over),
-        };
-        let phase = phase.map_err(|cause| Error::new(cause.at(Place::START), b""))?;
-        Ok(Parser { tokens: self.tokens.clone(), options: self.options, phase })
+    pub fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error> {
+        let mut parser = Parser { tokens: self.tokens.clone(), ..Parser::new(options) };
+        if let Phase::Data(data) = &self.phase {
+            let data = Data::new(data.header, options);
+            parser.phase =
+                Phase::Data(data.map_err(|cause| Error::new(cause.at(Place::START), b""))?);
+        }
+        Ok(parser)
     }
 
     /// A parser for whole lines from anywhere in the data, whose tally starts from nothing.
     #[must_use]
     pub fn fork(&self) -> Self {
-        let data = match &self.phase {
-            Phase::Data(data) => Data::new(data.header, self.options).ok(),
-            _ => None,
-        };
+        let mut fork = self.retyped(self.options).unwrap_or(Self::new(self.options));
         // Only the first line may start with a byte order mark.
-        let mut tokens = Tokenizer::new();
-        tokens.skip_lines(1);
-        Self { tokens, options: self.options, phase: data.map_or(Phase::Over, Phase::Data) }
+        fork.tokens = Tokenizer::new();
+        fork.tokens.skip_lines(1);
+        fork
     }
 
     /// The data so far. Its `lines` are right for a [fork](Self::fork) only.

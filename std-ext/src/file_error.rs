@@ -1,0 +1,154 @@
+//! What can go wrong with a file.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::mtx::{self, Place, Remedy, WriteError};
+use crate::{Error, OutOfMemory};
+
+/// Why a file could not be read or written. It prints as `FILE:LINE:COLUMN: cause`.
+#[derive(Debug)]
+pub struct FileError(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: FileErrorKind,
+    path: Option<PathBuf>,
+    place: Option<Place>,
+    line: Vec<u8>,
+}
+
+/// The cause of a [`FileError`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum FileErrorKind {
+    /// The system, or a decoder, failed.
+    Io(io::Error),
+    /// The text was refused.
+    Parse(mtx::Error),
+    /// The entries do not make a matrix of the type asked for.
+    Matrix(Error),
+    /// The matrix is too large for the memory.
+    Memory(OutOfMemory),
+    /// The matrix cannot have the header that was asked for.
+    Header(mtx::Cause),
+    /// The matrix does not fit the header that was asked for.
+    Mismatch(mtx::Mismatch),
+}
+
+impl FileError {
+    /// The cause.
+    pub fn kind(&self) -> &FileErrorKind {
+        &self.0.kind
+    }
+
+    /// The file, if it was opened by its path.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The place in the text, if one place is at fault.
+    pub fn place(&self) -> Option<Place> {
+        self.0.place
+    }
+
+    /// The first bytes of the line at fault; empty if there is none to show.
+    pub fn line(&self) -> &[u8] {
+        &self.0.line
+    }
+
+    /// The option that would read the file, if there is one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self.kind() {
+            FileErrorKind::Parse(error) => error.remedy(),
+            FileErrorKind::Matrix(Error::BothSides { .. }) => Some(Remedy::AsGeneral),
+            _ => None,
+        }
+    }
+
+    /// Names the file, unless it has a name already.
+    #[must_use]
+    pub fn in_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.0.path.get_or_insert_with(|| path.into());
+        self
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    pub(crate) fn showing(mut self, line: &[u8]) -> Self {
+        self.0.line = line.to_vec();
+        self
+    }
+}
+
+impl From<FileErrorKind> for FileError {
+    fn from(kind: FileErrorKind) -> Self {
+        let place =
+            if let FileErrorKind::Parse(error) = &kind { Some(error.place()) } else { None };
+        Self(Box::new(Details { kind, path: None, place, line: Vec::new() }))
+    }
+}
+
+macro_rules! causes {
+    ($($kind:ident($cause:ty)),+) => {$(
+        impl From<$cause> for FileError {
+            fn from(cause: $cause) -> Self {
+                FileErrorKind::$kind(cause).into()
+            }
+        }
+    )+};
+}
+
+causes!(Io(io::Error), Parse(mtx::Error), Matrix(Error), Memory(OutOfMemory), Header(mtx::Cause));
+
+impl From<WriteError<io::Error>> for FileError {
+    fn from(error: WriteError<io::Error>) -> Self {
+        match error {
+            WriteError::Sink(error) => error.into(),
+            WriteError::Mismatch { mismatch, .. } => FileErrorKind::Mismatch(mismatch).into(),
+            other => io::Error::other(other).into(),
+        }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = self.path() {
+            write!(f, "{}:{}", path.display(), if self.place().is_none() { " " } else { "" })?;
+        }
+        match (self.kind(), self.place()) {
+            (FileErrorKind::Parse(error), _) => error.fmt(f),
+            (kind, Some(place)) => write!(f, "{place}: {kind}"),
+            (kind, None) => kind.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for FileErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::Parse(error) => error.fmt(f),
+            Self::Matrix(error) => as_in_a_file(*error).fmt(f),
+            Self::Memory(error) => error.fmt(f),
+            Self::Header(cause) => cause.fmt(f),
+            Self::Mismatch(mismatch) => mismatch.fmt(f),
+        }
+    }
+}
+
+/// Counts positions from one, so that they can be looked up in the file.
+fn as_in_a_file(mut error: Error) -> Error {
+    if let Error::Duplicate { row, col }
+    | Error::BothSides { row, col }
+    | Error::ValueOverflow { row, col } = &mut error
+    {
+        (*row, *col) = (row.saturating_add(1), col.saturating_add(1));
+    }
+    error
+}
+
+impl std::error::Error for FileError {}

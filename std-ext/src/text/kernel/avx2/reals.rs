@@ -1,0 +1,186 @@
+//! Decimal numbers of up to 24 digits to `f64`, correctly rounded, in three passes.
+//!
+//! 1. Each word is taken apart in one register, and its digits are lined up without the point.
+//! 2. Exponents are read, and spellings checked, for eight words at once.
+//! 3. Four at once, digits and powers of ten are multiplied as pairs of doubles. That is right to
+//!    over 100 bits, which settles the rounding unless the value is next to a tie.
+
+use std::arch::x86_64::*;
+
+use super::powers::{LARGEST_POWER, NO_POWER, POWERS};
+use super::{Column, at_most, bytes_at, eights, fours, load, mask, splat};
+use crate::text::kernel::Window;
+
+/// The words that go through the passes together.
+const RUN: usize = 64;
+const DIGITS: u32 = 24;
+
+/// The parts of a run of words, laid out for vector code. Positions count from after the sign.
+struct Parts {
+    /// The digits, padded with zeros on the right, as [`fours`] gives them.
+    fours: [__m256i; RUN],
+    /// The first byte.
+    sign: [u32; RUN],
+    /// The number of digits before the point.
+    whole: [u32; RUN],
+    /// The number of digits in all.
+    digits: [u32; RUN],
+    /// The number of bytes after the last of them.
+    rest: [u32; RUN],
+    /// The first of those bytes.
+    letter: [u32; RUN],
+    /// The last four bytes.
+    tail: [u32; RUN],
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt")]
+pub(super) fn convert(column: Column<'_>, reals: &mut [f64]) {
+    let zeros = [0; RUN];
+    let fours = [_mm256_setzero_si256(); RUN];
+    let mut parts = Parts {
+        fours,
+        sign: zeros,
+        whole: zeros,
+        digits: zeros,
+        rest: zeros,
+        letter: zeros,
+        tail: zeros,
+    };
+    for (ends, reals) in column.ends.chunks(RUN * column.words_per_line).zip(reals.chunks_mut(RUN))
+    {
+        for (at, end) in (0..RUN).zip(Column { ends, ..column }.ends()) {
+            parts.take_apart(at, column.window, end);
+        }
+        let mut powers = zeros;
+        for (at, power) in powers.iter_mut().enumerate() {
+            *power = parts.power(at);
+        }
+        let inputs = parts.fours.as_chunks().0.iter().zip(powers.as_chunks().0);
+        let inputs = inputs.zip(parts.sign.as_chunks().0);
+        for (((fours, powers), signs), reals) in inputs.zip(reals.as_chunks_mut::<4>().0) {
+            *reals = bytemuck::cast(signed(scaled(mantissas(fours), powers), signs));
+        }
+    }
+}
+
+impl Parts {
+    /// A word of 32 bytes or more is cut short here, but is too long to pass as plain.
+    #[inline]
+    #[target_feature(enable = "avx2,bmi1,lzcnt")]
+    fn take_apart(&mut self, at: usize, window: &Window, end: usize) {
+        let start = end - mask(at_most(load(window, end - 32), b' ')).leading_zeros() as usize;
+        let sign = window[start];
+        let start = start + usize::from(is_sign(sign.into()));
+
+        let digits = _mm256_sub_epi8(load(window, start), splat(b'0'));
+        let others = !mask(at_most(digits, 9));
+        let whole = others.trailing_zeros();
+        let point = u32::from(window[start + whole as usize] == b'.');
+        let stop = (others & others.wrapping_sub(point)).trailing_zeros();
+
+        let shifted = _mm256_sub_epi8(load(window, start + 1), splat(b'0'));
+        let joined = _mm256_blendv_epi8(shifted, digits, first_bytes(whole));
+        let count = stop.wrapping_sub(point);
+        self.fours[at] = fours(_mm256_and_si256(joined, first_bytes(count % 32)));
+        self.sign[at] = sign.into();
+        self.whole[at] = whole;
+        self.digits[at] = count;
+        self.rest[at] = ((end - start) as u32).wrapping_sub(stop);
+        self.letter[at] = window[start + stop as usize].into();
+        self.tail[at] = u32::from_le_bytes(bytes_at(window, end - 4));
+    }
+
+    /// The entry of [`POWERS`] that scales the padded digits. It has no branch, so it vectorises.
+    #[inline(always)]
+    fn power(&self, at: usize) -> u32 {
+        let (rest, tail) = (self.rest[at], self.tail[at]);
+        // The bits of the tail that come before the exponent's sign, and before its digits.
+        let to_sign = 5u32.wrapping_sub(rest).wrapping_mul(8);
+        let sign = tail.unbounded_shr(to_sign) & 0xFF;
+        let to_digits = to_sign.wrapping_add(if is_sign(sign) { 8 } else { 0 });
+        let digits = (tail ^ 0x3030_3030) & u32::MAX.unbounded_shl(to_digits);
+        let twos = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF;
+        let magnitude = twos.wrapping_mul(1 + (100 << 16)) >> 16;
+        let exponent = if sign == u32::from(b'-') { magnitude.wrapping_neg() } else { magnitude };
+
+        let is_exponent = (self.letter[at] | 0x21 == u32::from(b'e'))
+            & (to_sign < 32)
+            & (to_digits < 32)
+            & ((digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080 == 0);
+        let power = exponent.wrapping_add(self.whole[at] + LARGEST_POWER as u32 - DIGITS);
+        let has_digits = self.digits[at].wrapping_sub(1) < DIGITS;
+        if has_digits & ((rest == 0) | is_exponent) { power.min(NO_POWER) } else { NO_POWER }
+    }
+}
+
+#[inline(always)]
+fn is_sign(byte: u32) -> bool {
+    byte.wrapping_sub(b'+'.into()) & !2 == 0
+}
+
+/// All ones in the first `count` bytes, which are at most 32.
+#[inline(always)]
+fn first_bytes(count: u32) -> __m256i {
+    static EDGE: [[u8; 32]; 2] = [[0xFF; 32], [0; 32]];
+    load(EDGE.as_flattened(), 32 - count as usize)
+}
+
+/// The 24 digits of four words, each exactly the sum of a double and a much smaller one.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn mantissas(&[a, b, c, d]: &[__m256i; 4]) -> [__m256d; 2] {
+    let (ab, cd) = (_mm256_castsi256_ps(eights(a, b)), _mm256_castsi256_ps(eights(c, d)));
+    let outer = _mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(ab, cd));
+    let inner = _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(ab, cd));
+    let first = _mm256_cvtepi32_pd(_mm256_castsi256_si128(outer));
+    let second = _mm256_cvtepi32_pd(_mm256_castsi256_si128(inner));
+    let third = _mm256_cvtepi32_pd(_mm256_extracti128_si256::<1>(outer));
+
+    let [top, top_error] = exact_product(first, _mm256_set1_pd(1e16));
+    let [sum, sum_error] = exact_sum(top, _mm256_mul_pd(second, _mm256_set1_pd(1e8)));
+    // All three are integers below 2^28, so nothing is rounded.
+    exact_sum(sum, _mm256_add_pd(_mm256_add_pd(top_error, sum_error), third))
+}
+
+/// The rounded products, with NaN where the error bound spans a tie.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn scaled([high, low]: [__m256d; 2], powers: &[u32; 4]) -> __m256d {
+    const ERROR_BOUND: f64 = 1.0 / (1u128 << 98) as f64;
+
+    let power = |at: usize| bytemuck::cast(POWERS[powers[at] as usize % POWERS.len()]);
+    let (even, odd) =
+        (_mm256_setr_m128d(power(0), power(2)), _mm256_setr_m128d(power(1), power(3)));
+    let (power_high, power_low) = (_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd));
+    let [product, error] = exact_product(high, power_high);
+    let error = _mm256_fmadd_pd(low, power_high, _mm256_fmadd_pd(high, power_low, error));
+
+    let bound = _mm256_set1_pd(ERROR_BOUND);
+    let most = _mm256_add_pd(product, _mm256_fmadd_pd(product, bound, error));
+    let least = _mm256_add_pd(product, _mm256_fnmadd_pd(product, bound, error));
+    _mm256_or_pd(most, _mm256_cmp_pd::<_CMP_NEQ_UQ>(most, least))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn signed(magnitudes: __m256d, signs: &[u32; 4]) -> __m256d {
+    let signs = _mm256_cvtepu32_epi64(bytemuck::cast(*signs));
+    let minus = _mm256_cmpeq_epi64(signs, _mm256_set1_epi64x(b'-'.into()));
+    _mm256_or_pd(magnitudes, _mm256_castsi256_pd(_mm256_slli_epi64::<63>(minus)))
+}
+
+/// The rounded product, and what the rounding lost.
+#[inline]
+#[target_feature(enable = "avx2,fma")]
+fn exact_product(a: __m256d, b: __m256d) -> [__m256d; 2] {
+    let product = _mm256_mul_pd(a, b);
+    [product, _mm256_fmsub_pd(a, b, product)]
+}
+
+/// The rounded sum, and what the rounding lost. `large` is zero, or no smaller than `small`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn exact_sum(large: __m256d, small: __m256d) -> [__m256d; 2] {
+    let sum = _mm256_add_pd(large, small);
+    [sum, _mm256_sub_pd(small, _mm256_sub_pd(sum, large))]
+}

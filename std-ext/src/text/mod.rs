@@ -1,0 +1,13 @@
+//! Matrix Market text at full speed, with exactly the results of `core`'s parser and writer.
+
+mod block;
+mod feeder;
+mod kernel;
+mod plain;
+mod preamble;
+mod stream;
+mod write;
+
+pub(crate) use preamble::Preamble;
+pub(crate) use stream::TextStream;
+pub(crate) use write::write_text;

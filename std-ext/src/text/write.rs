@@ -1,0 +1,98 @@
+//! Prints entries on every thread, while the caller writes what was printed before.
+
+use std::io::Write;
+
+use crate::internal::{LINE_BYTES, Line};
+use crate::mtx::{Header, Mismatch, WriteError, Writer, print_entry};
+use crate::{Entry, FileError, Settings, Value};
+
+const BATCH: usize = 4096;
+const BATCHES_PER_THREAD: usize = 8;
+const MOST_BATCHES: usize = 64;
+
+#[derive(Default)]
+struct Batch<T> {
+    entries: Vec<Entry<T, u64>>,
+    text: Vec<u8>,
+    len: usize,
+    /// How many entries were printed before one that does not fit the header.
+    fault: Option<(usize, Mismatch)>,
+}
+
+impl<T: Value> Batch<T> {
+    fn print(&mut self, header: &Header) {
+        let room = self.entries.len() * LINE_BYTES;
+        if self.text.len() < room {
+            self.text = vec![0; room];
+        }
+        let (text, mut len) = (&mut self.text[..], 0);
+        for (index, &entry) in self.entries.iter().enumerate() {
+            let mut line = Line::new(text[len..].first_chunk_mut().expect("each line has room"));
+            if let Err(mismatch) = print_entry(header, entry, &mut line) {
+                self.fault = Some((index, mismatch));
+                break;
+            }
+            len += line.as_bytes().len();
+        }
+        self.len = len;
+    }
+}
+
+/// Writes a whole file. `entries` are as many as `header` declares, and for an array in its order.
+pub(crate) fn write_text<T: Value>(
+    output: &mut dyn Write,
+    header: Header,
+    comments: &[u8],
+    mut entries: impl Iterator<Item = Entry<T, u64>>,
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let mut preamble = std::io::BufWriter::new(&mut *output);
+    let mut writer = Writer::new(header, |bytes| preamble.write_all(bytes))?;
+    writer.comment(comments)?;
+    writer.end_header()?;
+    preamble.into_inner().map_err(|error| error.into_error())?;
+    write_entries(
+        output,
+        &header,
+        &mut |batch| batch.entries.extend(entries.by_ref().take(BATCH)),
+        settings,
+    )
+}
+
+/// Kept apart so that it is compiled once for each value type, not for each format.
+fn write_entries<T: Value>(
+    output: &mut dyn Write,
+    header: &Header,
+    refill: &mut dyn FnMut(&mut Batch<T>),
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let is_short = header.entries() <= 2 * BATCH as u64;
+    let threads = if is_short { 1 } else { settings.get_threads() };
+    let size = if threads == 1 { 1 } else { MOST_BATCHES.min(BATCHES_PER_THREAD * threads) };
+    let round = || (0..size).map(|_| Batch::default()).collect::<Vec<_>>();
+    let (mut printing, mut printed) = (round(), round());
+    let mut written = 0;
+    loop {
+        let write_and_refill = || {
+            for batch in &mut printed {
+                output.write_all(&batch.text[..batch.len])?;
+                if let Some((index, mismatch)) = batch.fault {
+                    return Err(
+                        WriteError::Mismatch { entry: written + index as u64, mismatch }.into()
+                    );
+                }
+                written += batch.entries.len() as u64;
+                batch.entries.clear();
+                refill(batch);
+            }
+            Ok::<_, FileError>(())
+        };
+        settings
+            .pool
+            .for_each_after(write_and_refill, printing.iter_mut(), |batch| batch.print(header))?;
+        if printing[0].entries.is_empty() && printed[0].entries.is_empty() {
+            return Ok(output.flush()?);
+        }
+        std::mem::swap(&mut printing, &mut printed);
+    }
+}

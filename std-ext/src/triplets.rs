@@ -1,0 +1,86 @@
+//! Entries as three arrays, the form in which readers hand them on.
+
+use crate::memory::{bytes_of, reserve};
+use crate::mtx::{Header, Layout};
+use crate::{Entry, Index, OutOfMemory, Symmetry, Value};
+
+/// Rows and columns count from zero. For an array file they stay empty: its header gives them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Triplets<T, I> {
+    pub(crate) rows: Vec<I>,
+    pub(crate) cols: Vec<I>,
+    pub(crate) values: Vec<T>,
+}
+
+impl<T: Value, I: Index> Triplets<T, I> {
+    /// The size of `len` entries with their positions.
+    pub(crate) fn bytes(len: u64) -> u64 {
+        bytes_of::<[I; 2]>(len).saturating_add(bytes_of::<T>(len))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.rows.truncate(len);
+        self.cols.truncate(len);
+        self.values.truncate(len);
+    }
+
+    /// Makes room for `capacity` entries in all.
+    pub(crate) fn reserve(&mut self, capacity: usize, layout: Layout) -> Result<(), OutOfMemory> {
+        if layout == Layout::Coordinate {
+            reserve(&mut self.rows, capacity)?;
+            reserve(&mut self.cols, capacity)?;
+        }
+        reserve(&mut self.values, capacity)
+    }
+
+    /// Appends an entry whose position `I` holds.
+    #[inline]
+    pub(crate) fn push(&mut self, Entry { row, col, value }: Entry<T, u64>) {
+        self.rows.push(I::truncate(row as usize));
+        self.cols.push(I::truncate(col as usize));
+        self.values.push(value);
+    }
+
+    /// Appends an entry of the file with this header.
+    #[inline]
+    pub(crate) fn push_from(&mut self, header: &Header, entry: Entry<T, u64>) {
+        match header.layout() {
+            Layout::Array => self.values.push(entry.value),
+            _ => self.push(entry),
+        }
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.rows.extend_from_slice(&other.rows);
+        self.cols.extend_from_slice(&other.cols);
+        self.values.extend_from_slice(&other.values);
+    }
+
+    /// From `start` on, puts the mirror image of each entry off the diagonal right after it.
+    ///
+    /// `None` if the value type lacks one of them, and the entries are then in disarray.
+    pub(crate) fn mirror_from(&mut self, start: usize, symmetry: Symmetry) -> Option<()> {
+        let positions = self.rows[start..].iter().zip(&self.cols[start..]);
+        let (stored, mirrors) = (self.len(), positions.filter(|(row, col)| row != col).count());
+        let mut to = stored + mirrors;
+        self.rows.resize(to, I::default());
+        self.cols.resize(to, I::default());
+        self.values.resize(to, T::ZERO);
+        let (rows, cols, values) =
+            (&mut self.rows[..to], &mut self.cols[..to], &mut self.values[..to]);
+        for from in (start..stored).rev() {
+            let (row, col, value) = (rows[from], cols[from], values[from]);
+            if row != col {
+                to -= 1;
+                (rows[to], cols[to], values[to]) = (col, row, symmetry.mirror(value)?);
+            }
+            to -= 1;
+            (rows[to], cols[to], values[to]) = (row, col, value);
+        }
+        Some(())
+    }
+}
