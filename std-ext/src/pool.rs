@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 const MOST_THREADS: usize = 1024;
 
 /// The caller's thread and its helpers. If helpers cannot start, the caller does all the work.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pool(Arc<Shared>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Shared {
     /// Counting the cores reads several files, which small work should not wait for.
     threads: OnceLock<usize>,

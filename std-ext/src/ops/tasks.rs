@@ -1,0 +1,38 @@
+//! Cutting rows into shares of about equal work.
+
+use std::ops::Range;
+
+/// Work that takes some tens of microseconds, in entries: enough to be worth another thread.
+pub(super) const SHARE: usize = 1 << 15;
+
+/// Cuts `0..rows` into ranges of at most `share` work, or of one row. `before(row)` is the work of
+/// all the rows before `row`.
+pub(super) fn cut(rows: usize, share: usize, before: impl Fn(usize) -> usize) -> Vec<Range<usize>> {
+    let (mut ranges, mut start) = (Vec::new(), 0);
+    while start < rows {
+        let limit = before(start).saturating_add(share);
+        let (mut end, mut most) = (start + 1, rows);
+        while end < most {
+            let tried = most - (most - end) / 2;
+            if before(tried) <= limit { end = tried } else { most = tried - 1 }
+        }
+        ranges.push(start..end);
+        start = end;
+    }
+    ranges
+}
+
+/// Takes the first `len` elements off `rest`, or all if there are fewer.
+pub(super) fn take_front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    rest.split_off_mut(..len.min(rest.len())).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn shares_are_as_large_as_the_limit_allows() {
+        let before = [0, 3, 3, 5, 20, 21, 22, 26];
+        assert_eq!(super::cut(7, 5, |row| before[row]), [0..3, 3..4, 4..6, 6..7]);
+        assert_eq!(super::cut(0, 5, |row| before[row]), []);
+    }
+}

@@ -1,0 +1,46 @@
+//! Portable kernels, compiled once more for wider vectors.
+//!
+//! The compiler keeps the order of floating-point arithmetic, so the results are the same.
+
+use crate::{Settings, Simd};
+
+/// A level of vector instructions that the processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Vectors(Simd);
+
+impl Vectors {
+    pub(super) fn of(settings: &Settings) -> Self {
+        Self(settings.get_simd())
+    }
+
+    /// Calls `kernel`. Whatever is inlined into it may use this level's instructions.
+    #[inline(always)]
+    pub(super) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        match self.0 {
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            Simd::Avx2 | Simd::Avx512 => {
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+                fn with_avx2<R>(kernel: impl FnOnce() -> R) -> R {
+                    kernel()
+                }
+                // SAFETY: `Settings` holds only a level that the processor has, and both of these
+                // levels include those features.
+                unsafe { with_avx2(kernel) }
+            }
+            _ => kernel(),
+        }
+    }
+}
+
+/// Asks for the cache line of `array[index]`, which need not exist.
+#[inline(always)]
+pub(super) fn prefetch<T>(array: &[T], index: usize) {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(array.as_ptr().wrapping_add(index).cast()) };
+    }
+    #[cfg(not(all(feature = "simd", target_arch = "x86_64")))]
+    let _ = (array, index);
+}

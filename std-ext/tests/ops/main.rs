@@ -1,0 +1,4 @@
+//! The plans.
+
+mod backend;
+mod suite;
