@@ -15,7 +15,7 @@ use crate::{Error, FileError, Index, Matrix, Reader, Settings, Symmetry, Value};
 /// |---|---|
 /// | [`CooVec`] | the entries in the order of the file, each followed by its mirror image |
 /// | [`CsrVec`](crate::CsrVec), [`CscVec`] | sorted entries, with duplicates summed in the order of the file |
-/// | [`DenseVec`] | every element, in column order |
+/// | [`DenseVec`] | every element, in column order; an array's symmetry is always expanded |
 ///
 /// Zeros that a coordinate file stores are kept. Those of an array are no entries.
 pub trait Load: sealed::Load {}
@@ -66,13 +66,11 @@ impl<T: Value> sealed::Load for DenseVec<T> {
             let sparse: CscVec<T, u64> = reader.load()?;
             return densify(sparse.shape(), sparse.entries().map(Ok), &settings);
         }
-        let symmetry =
-            if reader.options.parse.get_expand() { header.symmetry() } else { Symmetry::General };
         let Stored { shape, triplets, .. } = Stored::<T, u64>::read(reader, false)?;
         if header.symmetry() == Symmetry::General {
             return Ok(Matrix::new(DensePattern::new(shape, Order::Column)?, triplets.values)?);
         }
-        densify(shape, array_entries(&header, &triplets.values, symmetry), &settings)
+        densify(shape, array_entries(&header, &triplets.values, header.symmetry()), &settings)
     }
 }
 

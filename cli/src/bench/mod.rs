@@ -1,0 +1,127 @@
+//! `sparsely bench`.
+
+mod timing;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use sparsely_std::internal::cast;
+use sparsely_std::{
+    CooVec, CsrVec, FileError, Index, Load, Reader, Scalar, SpmvOptions, WriteOptions, spmv,
+};
+
+use self::timing::{Measurement, checksum, repeat};
+use crate::context::Context;
+use crate::failure::Failure;
+use crate::flags::{ComputeFlags, ReadFlags};
+use crate::types::{Computation, Widths};
+
+/// Times a job, through the same functions that the commands call
+#[derive(Args)]
+#[command(after_help = "Example:\n  sparsely bench -f load --mtx matrix.mtx --threads 1 --json")]
+pub struct Bench {
+    /// The job
+    #[arg(short = 'f', long = "function", value_enum)]
+    job: Job,
+    /// The Matrix Market file
+    #[arg(long, value_name = "FILE")]
+    mtx: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    compute: ComputeFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Job {
+    /// File to triplets, with the symmetry expanded
+    Read,
+    /// File to CSR
+    Load,
+    /// Triplets to a new file
+    Write,
+    /// y = A x in CSR
+    Spmv,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<(), Failure> {
+        if self.mtx == std::path::Path::new("-") {
+            return Err(Failure::Usage(
+                "a benchmark reads its file many times, so it needs a path".into(),
+            ));
+        }
+        let context = Context::new(&self.read)?;
+        let file = context.open(&self.mtx, self.read.options())?;
+        let (precision, widths) =
+            (self.compute.precision(file.is_complex()), Widths::of(&file.header()));
+        Run { command: &self, context: &context }.run_as(precision, widths)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    command: &'a Bench,
+    context: &'a Context,
+}
+
+impl Computation for Run<'_> {
+    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
+        let measurement = match self.command.job {
+            Job::Read => self.read(CooVec::<T, I>::values),
+            Job::Load => self.read(CsrVec::<T, I, O>::values),
+            Job::Write => self.write::<T, I>(),
+            Job::Spmv => self.spmv::<T, I, O>(),
+        }?;
+        let name = format!("{:?}", self.command.job).to_lowercase();
+        Ok(measurement.print(&name, self.context.settings.get_threads(), self.command.json)?)
+    }
+}
+
+impl Run<'_> {
+    fn load<M: Load>(self) -> Result<M, Failure> {
+        Ok(self.context.open(&self.command.mtx, self.command.read.options())?.load()?)
+    }
+
+    fn read<M: Load, T: Scalar>(self, values: fn(&M) -> &[T]) -> Result<Measurement, Failure> {
+        let (times, matrix) = repeat(|| self.load::<M>())?;
+        Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(values(&matrix)) })
+    }
+
+    fn write<T: Scalar, I: Index>(self) -> Result<Measurement, Failure> {
+        let (matrix, settings) = (self.load::<CooVec<T, I>>()?, &self.context.settings);
+        let field =
+            self.context.open(&self.command.mtx, self.command.read.options())?.header().field();
+        // A pattern is written with its ones, so that every line holds a value.
+        let options = WriteOptions::new().field(field.max(sparsely_std::mtx::Field::Integer));
+        let (times, folder) = repeat(|| {
+            let folder = tempfile::tempdir().map_err(FileError::from)?;
+            options.save(folder.path().join("a.mtx"), &matrix, settings)?;
+            Ok(folder)
+        })?;
+        let written = Reader::open(folder.path().join("a.mtx"), Default::default(), settings)?;
+        let checksum = checksum(written.load::<CooVec<T, I>>()?.values());
+        Ok(Measurement { times, setup: Duration::ZERO, checksum })
+    }
+
+    fn spmv<T: Scalar, I: Index, O: Index>(self) -> Result<Measurement, Failure> {
+        let a: CsrVec<T, I, O> = self.load()?;
+        let options = SpmvOptions::from(self.command.compute.operation);
+        let (x_len, y_len) = options.vector_lengths(a.shape());
+        self.context
+            .settings
+            .check_memory((x_len as u64 + y_len as u64).saturating_mul(size_of::<T>() as u64))?;
+        let (x, mut y) = (operand::<T>(x_len), vec![T::ZERO; y_len]);
+        let (times, ()) = repeat(|| Ok(spmv(options, T::ONE, &a, &x, T::ZERO, &mut y)?))?;
+        Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(&y) })
+    }
+}
+
+/// A vector whose element j is `1 + (j mod 7) / 8`.
+fn operand<T: Scalar>(len: usize) -> Vec<T> {
+    (0..len).map(|j| cast(1.0 + (j % 7) as f64 / 8.0).unwrap_or(T::ONE)).collect()
+}

@@ -1,0 +1,73 @@
+//! Repeats a job, and reports its times.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use sparsely_std::Value;
+use sparsely_std::internal::cast;
+
+use crate::failure::Failure;
+
+const LEAST_RUNS: usize = 3;
+const LEAST_TIME: Duration = Duration::from_millis(500);
+
+/// The time of each run, shortest first.
+pub struct Times(Vec<Duration>);
+
+/// Runs `job` at least three times and for half a second, and gives its last result.
+///
+/// A result is dropped before the next run starts, and outside its time.
+pub fn repeat<R>(mut job: impl FnMut() -> Result<R, Failure>) -> Result<(Times, R), Failure> {
+    let (mut times, begun) = (Vec::new(), Instant::now());
+    loop {
+        let (time, result) = once(&mut job)?;
+        times.push(time);
+        if times.len() >= LEAST_RUNS && begun.elapsed() >= LEAST_TIME {
+            times.sort_unstable();
+            return Ok((Times(times), result));
+        }
+    }
+}
+
+pub fn once<R>(job: impl FnOnce() -> Result<R, Failure>) -> Result<(Duration, R), Failure> {
+    let start = Instant::now();
+    let result = std::hint::black_box(job()?);
+    Ok((start.elapsed(), result))
+}
+
+/// The sum of `|re| + |im|`.
+pub fn checksum<T: Value>(values: &[T]) -> f64 {
+    let parts = values.iter().flat_map(|value| <[_; 2]>::from(value.parts()));
+    parts.map(|part| cast(part).map_or(f64::NAN, f64::abs)).sum()
+}
+
+/// What a job measured.
+pub struct Measurement {
+    pub times: Times,
+    /// The analysis that the runs share.
+    pub setup: Duration,
+    pub checksum: f64,
+}
+
+impl Measurement {
+    pub fn print(&self, job: &str, threads: usize, as_json: bool) -> io::Result<()> {
+        let (Times(times), checksum) = (&self.times, self.checksum);
+        let runs = times.len();
+        let [best, median, setup] =
+            [times[0], times[runs / 2], self.setup].map(|time| time.as_secs_f64() * 1e3);
+        let mut out = io::stdout().lock();
+        if as_json {
+            let report = json!({
+                "job": job, "threads": threads, "runs": runs,
+                "best_ms": best, "median_ms": median, "setup_ms": setup, "checksum": checksum,
+            });
+            return writeln!(out, "{report}");
+        }
+        writeln!(out, "job     threads    runs     best_ms   median_ms    setup_ms  checksum")?;
+        writeln!(
+            out,
+            "{job:7} {threads:7} {runs:7} {best:11.4} {median:11.4} {setup:11.4}  {checksum:e}"
+        )
+    }
+}

@@ -1,0 +1,110 @@
+//! `sparsely spmv`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use sparsely_std::descriptor::Order;
+use sparsely_std::{Complex, CsrVec, Dense, DensePattern, DenseVec, Index, Scalar, SpmvOptions};
+use sparsely_std::{WriteOptions, spmv};
+
+use crate::context::{Context, Operand, check_one_stdin};
+use crate::failure::Failure;
+use crate::flags::{ComputeFlags, ReadFlags, parse_scalar};
+use crate::types::{Computation, Widths, scalar};
+
+/// Multiplies a matrix by a vector: y = alpha op(A) x + beta y
+#[derive(Args)]
+#[command(after_help = "Examples:\n  sparsely spmv matrix.mtx.gz\n  \
+    sparsely spmv A.mtx --x x.mtx --transposeA T --alpha -2 -o y.mtx")]
+pub struct Spmv {
+    /// The matrix
+    a: PathBuf,
+    /// The vector x, as one row or one column [default: ones]
+    #[arg(long)]
+    x: Option<PathBuf>,
+    /// The vector y [default: zeros]
+    #[arg(long)]
+    y: Option<PathBuf>,
+    /// The factor of the product, such as 2 or 1+2i
+    #[arg(long, default_value = "1", value_parser = parse_scalar, allow_hyphen_values = true)]
+    alpha: Complex<f64>,
+    /// The factor of y [default: 1 with --y, and otherwise 0]
+    #[arg(long, value_parser = parse_scalar, allow_hyphen_values = true)]
+    beta: Option<Complex<f64>>,
+    /// Where the result goes
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    compute: ComputeFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl Spmv {
+    pub fn run(self) -> Result<(), Failure> {
+        check_one_stdin(
+            [Some(&*self.a), self.x.as_deref(), self.y.as_deref()].into_iter().flatten(),
+        )?;
+        let context = Context::new(&self.read)?;
+        let a = context.open(&self.a, self.read.options())?;
+        let [x, y] = [&self.x, &self.y].map(|path| {
+            path.as_deref()
+                .map(|path: &Path| context.open(path, self.read.operand_options()))
+                .transpose()
+        });
+        let (x, y) = (x?, y?);
+        let beta = self.beta.unwrap_or(if y.is_some() { 1.0 } else { 0.0 }.into());
+
+        let any_complex =
+            [Some(&a), x.as_ref(), y.as_ref()].into_iter().flatten().any(Operand::is_complex);
+        let precision =
+            self.compute.precision(any_complex || self.alpha.im != 0.0 || beta.im != 0.0);
+        let widths = Widths::of(&a.header());
+        Product { command: &self, context: &context, a, x, y, beta }.run_as(precision, widths)
+    }
+}
+
+struct Product<'a> {
+    command: &'a Spmv,
+    context: &'a Context,
+    a: Operand<'a>,
+    x: Option<Operand<'a>>,
+    y: Option<Operand<'a>>,
+    beta: Complex<f64>,
+}
+
+impl Computation for Product<'_> {
+    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
+        let Self { command, context, .. } = self;
+        let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
+        let a: CsrVec<T, I, O> = self.a.load()?;
+        let options = SpmvOptions::from(command.compute.operation);
+        let (x_len, y_len) = options.vector_lengths(a.shape());
+        let vector_bytes =
+            (x_len as u64).saturating_add(y_len as u64).saturating_mul(size_of::<T>() as u64);
+        context.settings.check_memory(vector_bytes)?;
+        let x = vector(self.x, x_len, T::ONE)?;
+        let mut y = vector(self.y, y_len, T::ZERO)?;
+
+        spmv(options, alpha, &a, &x, beta, &mut y)?;
+        let y = Dense::new(DensePattern::new((y_len, 1), Order::Column)?, y)?;
+        Ok(context.save(&command.output, &y, WriteOptions::new())?)
+    }
+}
+
+/// The `len` elements of a file with one row or one column, or else of `fill`.
+fn vector<T: Scalar>(file: Option<Operand<'_>>, len: usize, fill: T) -> Result<Vec<T>, Failure> {
+    let Some(file) = file else {
+        let mut filled = Vec::new();
+        sparsely_std::StorageMut::try_resize(&mut filled, len, fill)?;
+        return Ok(filled);
+    };
+    let (rows, cols) = file.header().shape();
+    if ![(rows, cols), (cols, rows)].contains(&(len as u64, 1)) {
+        let name = file.name.display();
+        return Err(Failure::Operation(format!(
+            "{name} is {rows} x {cols}, but the product needs a vector of {len}"
+        )));
+    }
+    Ok(file.load::<DenseVec<T>>()?.into_parts().1)
+}
