@@ -28,6 +28,5 @@ pub use ops::*;
 pub use output::write_file;
 pub use read::{ReadOptions, Reader, load, load_from};
 pub use save::{WriteOptions, save, save_to};
-pub use settings::{Report, Settings};
 pub use settings::{Report, Settings, SettingsError};
 pub use simd::{Simd, SimdError};
