@@ -69,7 +69,9 @@ impl<'a> Groups<'a> {
 
     /// Whether the lanes lie side by side, and together hold every entry.
     pub(crate) fn is_partition(&self) -> bool {
-        self.offsets.is_sorted() && self.offsets.last() == Some(&self.slots.len())
+        // `is_sorted` keeps a panic path.
+        let ascend = self.offsets.array_windows().all(|[a, b]| a <= b);
+        ascend && self.offsets.last() == Some(&self.slots.len())
     }
 
     /// Whether a sorted lane holds `slot` at `index`.
