@@ -66,6 +66,7 @@ pub mod internal {
     pub use crate::cast::{Cast, Wide, cast, cast_exactly};
     pub use crate::index::shifted;
     pub use crate::magnitude::Magnitude;
+    pub use crate::ops::banded::{Method, solve_system};
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
     pub use crate::ops::scale::{blend, faded, scaled};
     pub use crate::text::{LINE_BYTES, Line, NumberFault, Textual, Token, Tokenizer};

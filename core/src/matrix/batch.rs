@@ -38,6 +38,14 @@ impl<P: Pattern, V: Storage<Item: Value>> Batch<P, V> {
         self.values.as_slice()
     }
 
+    /// The values of all the matrices, to be written.
+    pub fn values_mut(&mut self) -> &mut [V::Item]
+    where
+        V: StorageMut,
+    {
+        self.values.as_mut_slice()
+    }
+
     /// The number of matrices.
     pub fn count(&self) -> usize {
         self.count

@@ -4,11 +4,12 @@
 //! eliminated, and last its right-hand side. With `HALF` diagonals on each side of the main one,
 //! that is `WIDTH = 2 * HALF + 2` numbers, which also hold the fill that pivoting brings.
 
-use crate::Scalar;
+use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
+use crate::{Interleaved, Scalar};
 
 /// How a column is cleared below the diagonal.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Method {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
     /// By subtracting the pivot row as it stands.
     Plain,
     /// The same, after choosing the larger pivot.
@@ -17,8 +18,52 @@ pub(super) enum Method {
     Rotating,
 }
 
-/// Leaves each unknown in place of its right-hand side, or returns the row of a zero pivot.
-pub(super) fn solve_banded<T: Scalar, const HALF: usize, const WIDTH: usize>(
+impl From<GtsvInterleavedAlgorithm> for Method {
+    fn from(algorithm: GtsvInterleavedAlgorithm) -> Self {
+        match algorithm {
+            GtsvInterleavedAlgorithm::Thomas => Self::Plain,
+            GtsvInterleavedAlgorithm::Lu => Self::Pivoting,
+            GtsvInterleavedAlgorithm::Default | GtsvInterleavedAlgorithm::Qr => Self::Rotating,
+        }
+    }
+}
+
+impl From<GpsvInterleavedAlgorithm> for Method {
+    fn from(algorithm: GpsvInterleavedAlgorithm) -> Self {
+        match algorithm {
+            GpsvInterleavedAlgorithm::Default | GpsvInterleavedAlgorithm::Qr => Self::Rotating,
+        }
+    }
+}
+
+/// Solves one system of a batch, where `known(slot)` is a right-hand side. Each unknown is left
+/// last in its row's equation.
+///
+/// # Errors
+/// The row of a zero pivot.
+pub fn solve_system<T: Scalar, const HALF: usize, const WIDTH: usize>(
+    method: Method,
+    layout: Interleaved,
+    system: usize,
+    diagonals: &[&[T]],
+    known: &impl Fn(usize) -> T,
+    equations: &mut [[T; WIDTH]],
+) -> Result<(), usize> {
+    let rows = equations.len();
+    for (row, equation) in equations.iter_mut().enumerate() {
+        let slot = layout.slot(row, system);
+        // The first rows start at column zero, so they have fewer diagonals to their left.
+        let inside = diagonals.iter().take(rows - row + HALF).skip(HALF.saturating_sub(row));
+        *equation = [T::ZERO; WIDTH];
+        for (to, diagonal) in equation.iter_mut().zip(inside) {
+            *to = diagonal.get(slot).copied().unwrap_or(T::ZERO);
+        }
+        equation[WIDTH - 1] = known(slot);
+    }
+    eliminate::<T, HALF, WIDTH>(method, equations)
+}
+
+fn eliminate<T: Scalar, const HALF: usize, const WIDTH: usize>(
     method: Method,
     equations: &mut [[T; WIDTH]],
 ) -> Result<(), usize> {

@@ -1,6 +1,6 @@
 //! Batches of tridiagonal and pentadiagonal systems, stored row by row across the systems.
 
-use super::banded::{Method, solve_banded};
+use super::banded::{Method, solve_system};
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::{Array, Error, Scalar};
 
@@ -43,6 +43,13 @@ impl Interleaved {
     /// How far apart the rows start.
     pub const fn stride(&self) -> usize {
         self.stride
+    }
+
+    /// Where a row of a system stands.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn slot(&self, row: usize, system: usize) -> usize {
+        row * self.stride + system
     }
 
     /// The least length of a diagonal and of the right-hand sides.
@@ -98,12 +105,7 @@ pub fn gtsv_interleaved<T: Scalar>(
     x: &mut [T],
     workspace: &mut [T],
 ) -> Result<(), Error> {
-    let method = match algorithm {
-        GtsvInterleavedAlgorithm::Thomas => Method::Plain,
-        GtsvInterleavedAlgorithm::Lu => Method::Pivoting,
-        GtsvInterleavedAlgorithm::Default | GtsvInterleavedAlgorithm::Qr => Method::Rotating,
-    };
-    solve_batch::<T, 1, 4>(method, layout, &diagonals, x, workspace)
+    solve_batch::<T, 1, 4>(algorithm.into(), layout, &diagonals, x, workspace)
 }
 
 /// Solves a batch of pentadiagonal systems by QR, as [`gtsv_interleaved`] does tridiagonal ones.
@@ -119,8 +121,7 @@ pub fn gpsv_interleaved<T: Scalar>(
     x: &mut [T],
     workspace: &mut [T],
 ) -> Result<(), Error> {
-    let (GpsvInterleavedAlgorithm::Default | GpsvInterleavedAlgorithm::Qr) = algorithm;
-    solve_batch::<T, 2, 6>(Method::Rotating, layout, &diagonals, x, workspace)
+    solve_batch::<T, 2, 6>(algorithm.into(), layout, &diagonals, x, workspace)
 }
 
 fn solve_batch<T: Scalar, const HALF: usize, const WIDTH: usize>(
@@ -137,21 +138,12 @@ fn solve_batch<T: Scalar, const HALF: usize, const WIDTH: usize>(
 
     let mut outcome = Ok(());
     for system in 0..layout.count.min(layout.slots()) {
-        let slot = |row: usize| row * layout.stride + system;
-        for (row, equation) in rows.iter_mut().enumerate() {
-            // The first rows start at column zero, so they have fewer diagonals to their left.
-            let inside =
-                diagonals.iter().take(layout.rows - row + HALF).skip(HALF.saturating_sub(row));
-            let at = |array: &[T]| array.get(slot(row)).copied().unwrap_or(T::ZERO);
-            *equation = [T::ZERO; WIDTH];
-            equation.iter_mut().zip(inside).for_each(|(to, diagonal)| *to = at(diagonal));
-            equation[WIDTH - 1] = at(x);
-        }
-        match solve_banded::<T, HALF, WIDTH>(method, rows) {
+        let known = |slot| x.get(slot).copied().unwrap_or(T::ZERO);
+        match solve_system::<T, HALF, WIDTH>(method, layout, system, diagonals, &known, rows) {
             Err(row) => outcome = outcome.and(Err(Error::Singular { system, row })),
             Ok(()) => {
                 for (row, equation) in rows.iter().enumerate() {
-                    if let Some(x) = x.get_mut(slot(row)) {
+                    if let Some(x) = x.get_mut(layout.slot(row, system)) {
                         *x = equation[WIDTH - 1];
                     }
                 }

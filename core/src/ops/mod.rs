@@ -1,6 +1,8 @@
 //! The plain kernel of each operation: the definition of correct for every faster one.
 
-mod banded;
+pub(crate) mod banded;
+#[cfg(feature = "alloc")]
+pub mod heap;
 mod interleaved;
 pub(crate) mod operator;
 pub(crate) mod scale;

@@ -1,5 +1,7 @@
 //! The entries of `op(A)`, copied row by row.
 
+use std::ops::Range;
+
 use super::allot::Allot;
 use crate::internal::{Operator, Term, conjugated, oriented};
 use crate::{Error, Pattern, Scalar};
@@ -74,5 +76,39 @@ impl<S: Copy> Listing<S> {
             }
         });
         Ok(Self { shape, offsets, cols, items })
+    }
+
+    /// The entries of `rows`, as a range.
+    pub(super) fn span(&self, rows: Range<usize>) -> Range<usize> {
+        self.offsets[rows.start] as usize..self.offsets[rows.end] as usize
+    }
+
+    /// The columns of one row.
+    pub(super) fn cols_of(&self, row: usize) -> &[u32] {
+        &self.cols[self.span(row..row + 1)]
+    }
+
+    /// The row, the column and the item of each entry of `rows`.
+    pub(super) fn entries(&self, rows: Range<usize>) -> impl Iterator<Item = (usize, usize, S)> {
+        rows.flat_map(|row| {
+            let items = &self.items[self.span(row..row + 1)];
+            self.cols_of(row).iter().zip(items).map(move |(&col, &item)| (row, col as usize, item))
+        })
+    }
+
+    /// Sorts each row by column. Repeats keep their order.
+    pub(super) fn sort_rows(&mut self) {
+        let mut pairs = Vec::new();
+        for row in 0..self.shape.0 {
+            let span = self.span(row..row + 1);
+            let (cols, items) = (&mut self.cols[span.clone()], &mut self.items[span]);
+            if !cols.is_sorted() {
+                pairs.extend(cols.iter().copied().zip(items.iter().copied()));
+                pairs.sort_by_key(|&(col, _)| col);
+                cols.iter_mut().zip(items).zip(pairs.drain(..)).for_each(|((col, item), pair)| {
+                    (*col, *item) = pair;
+                });
+            }
+        }
     }
 }

@@ -4,10 +4,25 @@
 //! threads, so a plan gives the same bits on any number of them.
 
 mod allot;
+mod banded;
 mod listing;
+mod locality;
+mod packed;
 mod rows;
+mod sddmm;
+mod shared;
+mod solve;
+mod spgemm;
+mod spmm;
 mod spmv;
 mod tasks;
+mod tridiagonal;
 mod vector;
 
+pub use banded::{GpsvPlan, GtsvPlan};
+pub use packed::PackedSpmvPlan;
+pub use sddmm::SddmmPlan;
+pub use solve::{PackedSolvePlan, SolvePlan};
+pub use spgemm::{SpgemmPlan, spgemm};
+pub use spmm::SpmmPlan;
 pub use spmv::SpmvPlan;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::allot::Allot;
 use super::listing::{Listing, Slot};
+use super::locality::is_scattered;
 use crate::descriptor::Operation;
 use crate::internal::{Operator, Term, conjugated};
 use crate::{AnyPattern, Error, Index, Scalar};
@@ -112,6 +113,14 @@ impl<'a, O: Index, I: Index> Access<'a, O, I> {
         match self {
             Self::Stored { offsets, base, .. } => offsets[row].to_usize() - base,
             Self::Listed { listing, .. } => listing.offsets[row] as usize,
+        }
+    }
+
+    /// See [`is_scattered`].
+    pub(super) fn is_scattered(&self, shift: u32) -> bool {
+        match self {
+            Self::Stored { cols, .. } => is_scattered(cols, shift),
+            Self::Listed { listing, .. } => is_scattered(&listing.cols, shift),
         }
     }
 

@@ -1,6 +1,9 @@
 //! Cutting rows into shares of about equal work.
 
 use std::ops::Range;
+use std::sync::Mutex;
+
+use crate::pool::{Pool, lock};
 
 /// Work that takes some tens of microseconds, in entries: enough to be worth another thread.
 pub(super) const SHARE: usize = 1 << 15;
@@ -25,6 +28,24 @@ pub(super) fn cut(rows: usize, share: usize, before: impl Fn(usize) -> usize) ->
 /// Takes the first `len` elements off `rest`, or all if there are fewer.
 pub(super) fn take_front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
     rest.split_off_mut(..len.min(rest.len())).unwrap_or_default()
+}
+
+/// Calls `work` on every item, on at most one thread for each of `scratches`.
+pub(super) fn for_each_with<S: Send, I: Iterator + Send>(
+    pool: &Pool,
+    scratches: &mut [S],
+    items: I,
+    work: impl Fn(&mut S, I::Item) + Sync,
+) {
+    let items = Mutex::new(items);
+    pool.for_each(scratches.iter_mut(), |scratch| {
+        std::iter::from_fn(|| lock(&items).next()).for_each(|item| work(scratch, item));
+    });
+}
+
+/// The threads worth giving scratch for `tasks` tasks. One task does not even count the cores.
+pub(super) fn workers(pool: &Pool, tasks: usize) -> usize {
+    if tasks > 1 { tasks.min(pool.threads()) } else { 1 }
 }
 
 #[cfg(test)]

@@ -1,4 +1,7 @@
 //! The plans.
 
+mod allocation;
 mod backend;
+mod large;
+mod matrices;
 mod suite;

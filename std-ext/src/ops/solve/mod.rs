@@ -1,0 +1,239 @@
+//! Triangular solves, scheduled by analysis.
+
+mod analysis;
+mod sweep;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::allot::Allot;
+use super::listing::Slot;
+use crate::descriptor::{AnalysisPolicy, DiagType, Operation};
+use crate::internal::{DenseOperand, conjugated};
+use crate::pool::Pool;
+use crate::{AnyPattern, Array, Dense, Error, Index, Matrix, Pattern, Scalar, Settings};
+use crate::{SolveOptions, SparsePattern, Storage, StorageMut};
+use analysis::{Analysis, Schedule};
+use sweep::Sweep;
+
+/// Solves with a triangle of one pattern, whose values may change at each run.
+///
+/// The analysis lists the triangle in an order whose neighbouring rows do not need each other. It
+/// uses several threads only where the pattern has enough such rows.
+///
+/// ```
+/// use sparsely_std::descriptor::{FillMode, IndexBase};
+/// use sparsely_std::{CsrPattern, Settings, SolvePlan};
+///
+/// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, [0u32, 1, 3], [0u32, 0, 1])?;
+/// let mut plan = SolvePlan::new(&pattern, FillMode::Lower, &Settings::new())?;
+/// let mut y = [0.0; 2];
+/// plan.spsv(1.0, &[2.0, 1.0, 4.0], &[2.0, 9.0], &mut y)?;
+/// assert_eq!(y, [1.0, 2.0]);
+/// # Ok::<(), sparsely_std::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct SolvePlan<'a, T, I = u32, O = I> {
+    pattern: AnyPattern<&'a [O], &'a [I]>,
+    settings: Settings,
+    analysis: Arc<Analysis>,
+    state: State<T>,
+}
+
+impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
+    /// Analyses `pattern`, which may have any format.
+    ///
+    /// # Errors
+    /// It is not square or has 2³¹ rows or slots, or the analysis passes the memory budget.
+    pub fn new(
+        pattern: &'a impl SparsePattern<Offset = O, Index = I>,
+        options: impl Into<SolveOptions>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        Self::build(pattern.as_any(), options.into(), settings, None)
+    }
+
+    /// A plan for another system of the same pattern.
+    ///
+    /// Under [`AnalysisPolicy::Reuse`] it shares this plan's analysis, if both read the same
+    /// triangle and both or neither transpose it. Otherwise it analyses afresh.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_options(&self, options: impl Into<SolveOptions>) -> Result<Self, Error> {
+        let options = options.into();
+        let reuses = options.get_analysis_policy() == AnalysisPolicy::Reuse
+            && Analysis::carries_over(self.state.options, options);
+        Self::build(self.pattern, options, &self.settings, reuses.then_some(&self.analysis))
+    }
+
+    /// Whether two plans hold one analysis between them.
+    pub fn shares_analysis(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.analysis, &other.analysis)
+    }
+
+    /// Solves `op(A) y = alpha x`, where `A` has these `values`.
+    ///
+    /// # Errors
+    /// An array has the wrong length, or there is a zero pivot. `y` is then untouched.
+    pub fn spsv(&mut self, alpha: T, values: &[T], x: &[T], y: &mut [T]) -> Result<(), Error> {
+        self.pattern.check_values(values.len())?;
+        self.state.check_vectors(x, y)?;
+        self.sweep(values)?.vector(alpha, x, y);
+        Ok(())
+    }
+
+    /// Solves `op(A) C = alpha op(B)`, where `A` has these `values`.
+    ///
+    /// # Errors
+    /// The shapes do not agree, or there is a zero pivot. `C` is then untouched.
+    pub fn spsm(
+        &mut self,
+        alpha: T,
+        values: &[T],
+        operation_b: Operation,
+        b: &Dense<impl Storage<Item = T>>,
+        c: &mut Dense<impl StorageMut<Item = T>>,
+    ) -> Result<(), Error> {
+        self.pattern.check_values(values.len())?;
+        SolveOptions::check_operands(self.state.size, operation_b, b.pattern(), c.pattern())?;
+        self.sweep(values)?.matrix(alpha, DenseOperand::new(operation_b, b), c.view_mut());
+        Ok(())
+    }
+
+    fn build(
+        pattern: AnyPattern<&'a [O], &'a [I]>,
+        options: SolveOptions,
+        settings: &Settings,
+        earlier: Option<&Arc<Analysis>>,
+    ) -> Result<Self, Error> {
+        let allot = &mut Allot::new(settings);
+        let analysis = match earlier {
+            Some(analysis) => Arc::clone(analysis),
+            None => Arc::new(Analysis::new(&pattern, options, allot)?),
+        };
+        let state = State::new(&analysis.schedule, options, allot)?;
+        Ok(Self { pattern, settings: settings.clone(), analysis, state })
+    }
+
+    fn sweep<'s>(
+        &'s mut self,
+        values: &'s [T],
+    ) -> Result<Sweep<'s, T, Slot, impl Fn(Slot) -> T + Sync + use<'s, T, I, O>>, Error> {
+        let decode = decoder(self.state.options, values);
+        self.state.gather_pivots(&self.analysis.diagonal, &decode)?;
+        Ok(self.state.sweep(&self.analysis.schedule, &self.analysis.slots, decode))
+    }
+}
+
+/// Solves with a triangle of one matrix, whose values the plan copies in the order of their use.
+///
+/// It is the fastest solve, for a factor that is used many times.
+#[derive(Debug)]
+pub struct PackedSolvePlan<T> {
+    schedule: Schedule,
+    values: Vec<T>,
+    state: State<T>,
+}
+
+impl<T: Scalar> PackedSolvePlan<T> {
+    /// Analyses and copies a triangle of `a`, which may have any format.
+    ///
+    /// # Errors
+    /// As [`SolvePlan::new`], or there is a zero pivot.
+    pub fn new(
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+        options: impl Into<SolveOptions>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (options, allot) = (options.into(), &mut Allot::new(settings));
+        let Analysis { schedule, slots, diagonal } = Analysis::new(a.pattern(), options, allot)?;
+        let (mut state, decode) =
+            (State::new(&schedule, options, allot)?, decoder(options, a.values()));
+        state.gather_pivots(&diagonal, &decode)?;
+        let values = allot.collect(slots.len(), slots.into_iter().map(decode))?;
+        Ok(Self { schedule, values, state })
+    }
+
+    /// Solves `op(A) y = alpha x`.
+    ///
+    /// # Errors
+    /// `x` or `y` has the wrong length. `y` is then untouched.
+    pub fn spsv(&mut self, alpha: T, x: &[T], y: &mut [T]) -> Result<(), Error> {
+        self.state.check_vectors(x, y)?;
+        self.state.sweep(&self.schedule, &self.values, std::convert::identity).vector(alpha, x, y);
+        Ok(())
+    }
+
+    /// Solves `op(A) C = alpha op(B)`.
+    ///
+    /// # Errors
+    /// The shapes do not agree. `C` is then untouched.
+    pub fn spsm(
+        &mut self,
+        alpha: T,
+        operation_b: Operation,
+        b: &Dense<impl Storage<Item = T>>,
+        c: &mut Dense<impl StorageMut<Item = T>>,
+    ) -> Result<(), Error> {
+        SolveOptions::check_operands(self.state.size, operation_b, b.pattern(), c.pattern())?;
+        let sweep = self.state.sweep(&self.schedule, &self.values, std::convert::identity);
+        sweep.matrix(alpha, DenseOperand::new(operation_b, b), c.view_mut());
+        Ok(())
+    }
+}
+
+fn decoder<T: Scalar>(options: SolveOptions, values: &[T]) -> impl Fn(Slot) -> T + Sync {
+    let conjugate = options.get_operation() == Operation::ConjugateTranspose;
+    move |slot| conjugated(conjugate, slot.value(values))
+}
+
+/// What each plan has for itself, even if it shares its analysis.
+#[derive(Debug)]
+struct State<T> {
+    size: usize,
+    options: SolveOptions,
+    pivots: Option<Vec<T>>,
+    done: Vec<AtomicBool>,
+    pool: Pool,
+}
+
+impl<T: Scalar> State<T> {
+    fn new(
+        schedule: &Schedule,
+        options: SolveOptions,
+        allot: &mut Allot<'_>,
+    ) -> Result<Self, Error> {
+        let (size, stored) = (schedule.steps.len(), options.get_diag_type() == DiagType::NonUnit);
+        let pivots = stored.then(|| allot.zeros(size)).transpose()?;
+        let done = schedule.tasks.iter().map(|_| AtomicBool::new(false)).collect();
+        Ok(Self { size, options, pivots, done, pool: allot.settings.pool.clone() })
+    }
+
+    fn check_vectors(&self, x: &[T], y: &[T]) -> Result<(), Error> {
+        Array::X.check_length(self.size, x.len())?;
+        Array::Y.check_length(self.size, y.len())
+    }
+
+    fn gather_pivots(
+        &mut self,
+        diagonal: &[(u32, Slot)],
+        decode: impl Fn(Slot) -> T,
+    ) -> Result<(), Error> {
+        let Some(pivots) = &mut self.pivots else { return Ok(()) };
+        pivots.fill(T::ZERO);
+        diagonal.iter().for_each(|&(row, slot)| pivots[row as usize] += decode(slot));
+        let zero = pivots.iter().position(|&pivot| pivot == T::ZERO);
+        zero.map_or(Ok(()), |row| Err(Error::ZeroPivot { row }))
+    }
+
+    fn sweep<'a, S, F>(
+        &'a mut self,
+        schedule: &'a Schedule,
+        items: &'a [S],
+        decode: F,
+    ) -> Sweep<'a, T, S, F> {
+        let Self { pivots, done, pool, .. } = self;
+        Sweep { schedule, items, decode, pivots: pivots.as_deref(), done, pool }
+    }
+}

@@ -1,0 +1,163 @@
+//! The paths that only a large matrix takes, against the plain kernels.
+
+use sparsely_std::descriptor::{AnalysisPolicy, DiagType, FillMode, Operation, Order};
+use sparsely_std::*;
+
+use crate::backend::{SETTINGS, under_all_settings};
+use crate::matrices::{blocks, operand, scattered, stencil, with_full_row};
+
+#[track_caller]
+fn assert_close(found: &[f64], expected: &[f64]) {
+    assert_eq!(found.len(), expected.len());
+    for (at, (found, expected)) in found.iter().zip(expected).enumerate() {
+        let close = (found - expected).abs() <= 1e-11 * (1.0 + expected.abs());
+        let alike = found == expected || (found.is_nan() && expected.is_nan());
+        assert!(close && expected.is_finite() || alike, "element {at} is {found}, not {expected}");
+    }
+}
+
+#[test]
+fn each_packed_form_is_chosen_and_right() {
+    for (a, form) in [
+        (stencil(21), "diagonals"),
+        (blocks(2), "blocks"),
+        (blocks(3), "blocks"),
+        (blocks(4), "blocks"),
+        (scattered(150_000, 100_000, 1), "tiles"),
+        (scattered(70_000, 90_000, u32::MAX), "tiles"),
+        (scattered(3000, 70_000, 1), "narrow rows"),
+        (scattered(3000, 70_000, 256), "narrow rows"),
+        (scattered(3000, 70_000, 257), "narrow rows"),
+        (with_full_row(), "rows"),
+    ] {
+        // Padding that met this infinity would spread NaN to rows that have no entry there.
+        let mut x = operand(a.shape().1);
+        x[a.shape().1 / 2] = f64::INFINITY;
+        let (mut y, mut expected) = (operand(a.shape().0), operand(a.shape().0));
+        spmv(Operation::None, 0.5, &a, &x, -2.0, &mut expected).unwrap();
+        let packed = |settings: &Settings, y: &mut [f64]| {
+            let mut plan = PackedSpmvPlan::new(&a, Operation::None, settings)?;
+            assert_eq!(plan.form(), form);
+            plan.run(0.5, &x, -2.0, y)
+        };
+        under_all_settings(&mut y, packed).unwrap();
+        assert_close(&y, &expected);
+    }
+}
+
+#[test]
+fn a_packed_plan_skips_analysis_for_few_runs_and_takes_new_values() {
+    let (mut a, settings) = (stencil(6), Settings::new());
+    let once = PackedSpmvPlan::new(&a, SpmvOptions::new().expected_runs(1), &settings).unwrap();
+    assert_eq!(once.form(), "rows");
+
+    let mut plan = PackedSpmvPlan::new(&a, Operation::None, &settings).unwrap();
+    a.values_mut().fill(2.0);
+    plan.set_matrix(&a).unwrap();
+    let mut y = vec![0.0; 216];
+    plan.run(1.0, &[1.0; 216], 0.0, &mut y).unwrap();
+    assert_eq!(y.iter().sum::<f64>(), 2.0 * a.values().len() as f64);
+}
+
+#[test]
+fn a_long_row_is_shared_between_threads() {
+    let a = with_full_row();
+    let x = operand(a.shape().1);
+    for op in [Operation::None, Operation::Transpose] {
+        let (mut y, mut expected) = (x.clone(), x.clone());
+        spmv(op, 0.5, &a, &x, 3.0, &mut expected).unwrap();
+        under_all_settings(&mut y, |settings, y| {
+            SpmvPlan::new(a.pattern(), op, settings)?.run(0.5, a.values(), &x, 3.0, y)
+        })
+        .unwrap();
+        assert_close(&y, &expected);
+    }
+}
+
+#[test]
+fn spmm_with_scattered_rows_of_b() {
+    let a = scattered(20_000, 70_000, u32::MAX);
+    let layout = DensePattern::new((20_000, 21), Order::Row).unwrap();
+    let b = Dense::new(layout, operand(layout.slots())).unwrap();
+    let (mut found, mut expected) = (b.values().to_vec(), b.clone());
+    spmm(Operation::None, 2.0, &a, &b, 0.5, &mut expected).unwrap();
+    under_all_settings(&mut found, |settings, c| {
+        let mut plan = SpmmPlan::new(a.pattern(), Operation::None, settings)?;
+        plan.run(2.0, a.values(), &b, 0.5, &mut Dense::new(layout, c)?)
+    })
+    .unwrap();
+    assert_close(&found, expected.values());
+}
+
+#[test]
+fn solves_run_in_waves() {
+    let unit = SolveOptions::new().diag_type(DiagType::Unit);
+    for (a, options) in [
+        (stencil(44), unit),
+        (stencil(44), unit.operation(Operation::Transpose)),
+        (scattered(60_000, 300_000, u32::MAX), unit.fill_mode(FillMode::Upper)),
+    ] {
+        let x = operand(a.shape().0);
+        let (mut y, mut expected) = (vec![f64::NAN; x.len()], x.clone());
+        heap::spsv(options, 2.0, &a, &x, &mut expected).unwrap();
+        under_all_settings(&mut y, |settings, y| {
+            let mut plan = PackedSolvePlan::new(&a, options, settings)?;
+            plan.spsv(-1.0, &x, y)?;
+            plan.spsv(2.0, &x, y)
+        })
+        .unwrap();
+        assert_close(&y, &expected);
+    }
+}
+
+#[test]
+fn reuse_shares_an_analysis_and_force_does_not() {
+    let (a, lower) = (stencil(3), SolveOptions::new());
+    let plan = SolvePlan::<f64>::new(a.pattern(), lower, &Settings::new()).unwrap();
+    let shares = |options: SolveOptions| plan.with_options(options).unwrap().shares_analysis(&plan);
+    assert!(shares(lower.diag_type(DiagType::Unit)));
+    assert!(!shares(lower.analysis_policy(AnalysisPolicy::Force)));
+    assert!(!shares(lower.fill_mode(FillMode::Upper)));
+    assert!(!shares(lower.operation(Operation::Transpose)));
+}
+
+#[test]
+fn spgemm_has_the_bits_of_the_plain_kernel() {
+    for a in [stencil(14), blocks(3), scattered(20_000, 80_000, u32::MAX)] {
+        let product = Spgemm::new(a.pattern(), a.pattern()).unwrap().plus(a.pattern()).unwrap();
+        let values = SpgemmValues::new(0.3, a.values(), a.values()).plus(-2.0, a.values());
+        let expected = heap::spgemm(product, values).unwrap();
+        for settings in SETTINGS.iter() {
+            assert!(spgemm(product, values, settings).unwrap() == expected, "{settings:?}");
+        }
+    }
+}
+
+#[test]
+fn spgemm_refuses_a_result_that_its_offsets_cannot_count() {
+    let column: Vec<u16> = (0..=300).collect();
+    let base = descriptor::IndexBase::Zero;
+    let a = CsrPattern::new((300, 1), base, &column[..], &[0_u16; 300][..]).unwrap();
+    let b = CsrPattern::new((1, 300), base, &[0_u16, 300][..], &column[..300]).unwrap();
+    let (product, values) =
+        (Spgemm::new(&a, &b).unwrap(), SpgemmValues::new(1.0, &[1.0; 300], &[1.0; 300]));
+    assert_eq!(spgemm(product, values, &Settings::new()), Err(Error::IndexOverflow));
+    assert_eq!(heap::spgemm(product, values), Err(Error::IndexOverflow));
+}
+
+#[test]
+fn analysis_keeps_to_the_memory_budget() {
+    let (a, settings) = (stencil(10), &Settings::new().max_memory(10_000));
+    let (pattern, transposed) = (a.pattern(), Operation::Transpose);
+    for error in [
+        SpmvPlan::<f64>::new(pattern, transposed, settings).err(),
+        PackedSpmvPlan::new(&a, transposed, settings).err(),
+        SpmmPlan::new(pattern, transposed, settings).err(),
+        SolvePlan::<f64>::new(pattern, FillMode::Lower, settings).err(),
+        SddmmPlan::new(pattern, SddmmOptions::new(), settings).err(),
+        SpgemmPlan::<f64>::new(Spgemm::new(pattern, pattern).unwrap(), settings).err(),
+        GtsvPlan::<f64>::new(Default::default(), Interleaved::new(1000, 1), settings).err(),
+    ] {
+        assert!(matches!(error, Some(Error::Budget { budget: 10_000, .. })), "{error:?}");
+    }
+}
