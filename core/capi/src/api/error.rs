@@ -1,0 +1,204 @@
+//! Status codes, and errors that are worded only on request.
+
+use core::ffi::c_char;
+use core::fmt::{self, Write};
+
+use sparsely_core::mtx::{self, Place};
+use sparsely_core::{Error, FixedVec};
+
+use super::header::remedy_flag;
+use super::memory::{Opaque, slice_mut};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+#[allow(dead_code, reason = "some arise in the hosted library only")]
+pub enum Status {
+    Ok,
+    InvalidArgument,
+    Unsupported,
+    BadFile,
+    BadMatrix,
+    Capacity,
+    Overflow,
+    ZeroPivot,
+    Io,
+    OutOfMemory,
+    Internal,
+}
+
+/// What is wrong with an argument. It travels in registers, which saves flash over a [`Fault`].
+pub type Complaint = &'static str;
+
+/// Why a call failed.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    Argument(Complaint),
+    Unsupported(&'static str),
+    /// The array with this name is too short.
+    Capacity(&'static str, u64),
+    Parse(mtx::Error),
+    Matrix(Error),
+}
+
+impl From<Complaint> for Fault {
+    fn from(complaint: Complaint) -> Self {
+        Self::Argument(complaint)
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Matrix(error)
+    }
+}
+
+impl Fault {
+    fn status(&self) -> Status {
+        match self {
+            Self::Argument(_) => Status::InvalidArgument,
+            Self::Unsupported(_) | Self::Matrix(Error::Unsupported { .. }) => Status::Unsupported,
+            Self::Capacity(..) => Status::Capacity,
+            Self::Parse(_) => Status::BadFile,
+            Self::Matrix(Error::IndexOverflow | Error::ValueOverflow { .. }) => Status::Overflow,
+            Self::Matrix(Error::ZeroPivot { .. }) => Status::ZeroPivot,
+            Self::Matrix(Error::Capacity { .. } | Error::Budget { .. }) => Status::OutOfMemory,
+            Self::Matrix(_) => Status::BadMatrix,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Argument(text) | Self::Unsupported(text) => f.write_str(text),
+            Self::Capacity(name, needed) => write!(f, "`{name}` is too small: {needed} is enough"),
+            Self::Parse(error) => error.fmt(f),
+            Self::Matrix(error) => error.fmt(f),
+        }
+    }
+}
+
+/// What a message is made from. All zero bytes are `None`.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+#[allow(dead_code, reason = "only the hosted library has errors that it must word at once")]
+pub enum Detail {
+    None,
+    Fault(Fault),
+    Worded(FixedVec<u8, 200>),
+}
+
+/// `sparsely_error`.
+#[repr(C)]
+pub struct Report {
+    pub status: Status,
+    pub remedy: u32,
+    pub line: u64,
+    pub column: u64,
+    pub needed: u64,
+    pub row: u64,
+    pub detail: Opaque<Detail, 27>,
+}
+
+impl Report {
+    pub fn new(status: Status, place: Option<Place>, detail: Detail) -> Self {
+        let (line, column) = place.map_or((0, 0), |place| (place.line, place.column));
+        Self { status, remedy: 0, line, column, needed: 0, row: 0, detail: Opaque::new(detail) }
+    }
+
+    /// Copies this to `error`, unless that is null, and gives the status.
+    pub unsafe fn deliver(self, error: *mut Self) -> Status {
+        let status = self.status;
+        if !error.is_null() {
+            // SAFETY: the caller's pointer is valid.
+            unsafe { error.write(self) };
+        }
+        status
+    }
+}
+
+impl From<Fault> for Report {
+    fn from(fault: Fault) -> Self {
+        let (status, mut place, mut remedy, mut needed, mut row) = (fault.status(), None, 0, 0, 0);
+        match &fault {
+            Fault::Parse(error) => {
+                (place, remedy) = (Some(error.place()), remedy_flag(error.remedy()))
+            }
+            Fault::Capacity(_, enough) => needed = *enough,
+            Fault::Matrix(Error::ZeroPivot { row: pivot }) => row = *pivot as u64,
+            _ => {}
+        }
+        Self { remedy, needed, row, ..Self::new(status, place, Detail::Fault(fault)) }
+    }
+}
+
+/// The status of `outcome`, whose fault goes to `error`.
+#[inline(never)]
+pub unsafe fn conclude(outcome: Result<(), Fault>, error: *mut Report) -> Status {
+    // SAFETY: the caller's pointer is valid.
+    outcome.map_or_else(|fault| unsafe { Report::from(fault).deliver(error) }, |()| Status::Ok)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sparsely_status_string(status: i32) -> *const c_char {
+    let words = [
+        c"success",
+        c"invalid argument",
+        c"unsupported",
+        c"bad file",
+        c"bad matrix",
+        c"array too short",
+        c"overflow",
+        c"zero pivot",
+        c"input or output failed",
+        c"out of memory",
+        c"internal fault",
+    ];
+    words.get(status as usize).unwrap_or(&c"unknown status").as_ptr()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sparsely_error_message(
+    error: *const Report,
+    buffer: *mut c_char,
+    size: usize,
+) -> usize {
+    // SAFETY: the caller's pointers are valid, and an error is zeroed or was filled by `deliver`.
+    let (detail, buffer) =
+        unsafe { (error.as_ref().map(|error| error.detail.get()), slice_mut(buffer.cast(), size)) };
+    let mut message = Truncated { buffer: buffer.unwrap_or_default(), len: 0 };
+    match detail {
+        // `Truncated` never fails.
+        Some(Detail::Fault(fault)) => write!(message, "{fault}").unwrap_or(()),
+        Some(Detail::Worded(text)) => message.push(text),
+        Some(Detail::None) | None => {}
+    }
+    message.terminate()
+}
+
+/// Keeps the bytes that fit, and counts them all.
+struct Truncated<'a> {
+    buffer: &'a mut [u8],
+    len: usize,
+}
+
+impl Truncated<'_> {
+    fn push(&mut self, bytes: &[u8]) {
+        self.buffer.iter_mut().skip(self.len).zip(bytes).for_each(|(to, &byte)| *to = byte);
+        self.len = self.len.saturating_add(bytes.len());
+    }
+
+    fn terminate(self) -> usize {
+        if let Some(end) = self.buffer.iter_mut().take(self.len.saturating_add(1)).next_back() {
+            *end = 0;
+        }
+        self.len
+    }
+}
+
+impl Write for Truncated<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.push(text.as_bytes());
+        Ok(())
+    }
+}

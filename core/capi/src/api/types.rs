@@ -1,0 +1,87 @@
+//! From the numbers that name types to the types themselves.
+
+use sparsely_core::descriptor::InvalidDescriptor;
+
+use super::error::{Complaint, Fault};
+
+pub const F32: i32 = 151;
+pub const F64: i32 = 152;
+pub const C32: i32 = 154;
+pub const C64: i32 = 155;
+
+pub const INDEX_U16: i32 = 1;
+pub const INDEX_I32: i32 = 2;
+pub const INDEX_I64: i32 = 3;
+
+/// The descriptor with this `number`, or else `complaint`.
+pub fn descriptor<D>(number: i32, complaint: Complaint) -> Result<D, Complaint>
+where
+    D: TryFrom<i32, Error = InvalidDescriptor>,
+{
+    D::try_from(number).map_err(|_| complaint)
+}
+
+pub fn no_such_scalar(value_type: i32) -> Fault {
+    match value_type {
+        F32 | F64 | C32 | C64 => {
+            Fault::Unsupported("the library was built without this value type")
+        }
+        _ => Fault::Argument("the value type is not F32, F64, C32 or C64"),
+    }
+}
+
+pub fn no_such_widths(offset_type: i32, index_type: i32) -> Fault {
+    match (offset_type, index_type) {
+        (INDEX_U16 | INDEX_I32 | INDEX_I64, INDEX_U16 | INDEX_I32 | INDEX_I64) => {
+            Fault::Unsupported("the library does not have these offset and index types")
+        }
+        _ => Fault::Argument("an offset or index type is not U16, I32 or I64"),
+    }
+}
+
+/// Evaluates `$body`, a `Result`, once with each alias set to the types of the arm that matches.
+macro_rules! select {
+    ($number:expr, $aliases:tt => $body:expr, $otherwise:expr;
+     $($built:meta, $pattern:pat => $types:tt;)+) => {
+        match $number {
+            $(#[cfg($built)]
+            $pattern => {
+                $crate::api::types::select!(@alias $aliases = $types);
+                $body
+            })+
+            _ => Err($otherwise.into()),
+        }
+    };
+    (@alias ($($alias:ident),+) = ($($type:ty),+)) => { $(type $alias = $type;)+ };
+}
+
+/// Evaluates `$body` with `$T` as the value type that `$number` names.
+macro_rules! with_scalar {
+    ($number:expr, $T:ident => $body:expr) => {{
+        use $crate::api::types;
+        types::select! {
+            $number, ($T) => $body, types::no_such_scalar($number);
+            feature = "f32", types::F32 => (f32);
+            feature = "f64", types::F64 => (f64);
+            feature = "c32", types::C32 => (sparsely_core::Complex<f32>);
+            feature = "c64", types::C64 => (sparsely_core::Complex<f64>);
+        }
+    }};
+}
+
+/// Evaluates `$body` with `$T`, `$O` and `$I` as the value, offset and index types of a CSR matrix.
+macro_rules! with_csr_types {
+    ($csr:expr, ($T:ident, $O:ident, $I:ident) => $body:expr) => {{
+        use $crate::api::types;
+        let widths = ($csr.offset_type, $csr.index_type);
+        types::with_scalar!($csr.value_type, $T => types::select! {
+            widths, ($O, $I) => $body, types::no_such_widths(widths.0, widths.1);
+            feature = "u16", (types::INDEX_U16, types::INDEX_U16) => (u16, u16);
+            feature = "i32", (types::INDEX_I32, types::INDEX_I32) => (i32, i32);
+            all(feature = "i32", feature = "i64"), (types::INDEX_I64, types::INDEX_I32) => (i64, i32);
+            feature = "i64", (types::INDEX_I64, types::INDEX_I64) => (i64, i64);
+        })
+    }};
+}
+
+pub(crate) use {select, with_csr_types, with_scalar};

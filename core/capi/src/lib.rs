@@ -1,0 +1,16 @@
+//! The freestanding C library, which `include/sparsely_core.h` declares.
+//!
+//! The hosted library compiles the same [`api`] module, so only the panic handler is here.
+
+#![no_std]
+
+mod api;
+
+/// Nothing panics, but a library without `std` must have a handler. This one parks the caller.
+#[cfg(not(test))]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    loop {
+        core::hint::spin_loop();
+    }
+}
