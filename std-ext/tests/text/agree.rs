@@ -1,0 +1,106 @@
+//! Threads and vector instructions change nothing.
+
+use std::str::FromStr;
+
+use fastrand::Rng;
+use sparsely_agree::{Choices, EVERY_PATH, assert_readers_agree, assert_round_trip};
+use sparsely_std::{Complex, CooVec, DenseVec, Number, ReadOptions, Reader, Value};
+use sparsely_texts::damage;
+
+use crate::{file, load_with};
+
+#[test]
+fn small_files_read_as_core_reads_them() {
+    let mut rng = Rng::with_seed(5);
+    let mut read = 0;
+    for round in 0..1200 {
+        let mut text = sparsely_texts::file(&mut rng, 40);
+        (0..round % 3).for_each(|_| damage(&mut rng, &mut text));
+        let choices = Choices(if rng.bool() { 0 } else { rng.u8(..) });
+        read += usize::from(match round % 4 {
+            0 => assert_readers_agree::<f32, u32>(&text, choices, 7),
+            1 => assert_readers_agree::<Number, i32>(&text, choices, 7),
+            2 => assert_readers_agree::<i16, u16>(&text, choices, 7),
+            _ => assert_readers_agree::<Complex<f64>, u64>(&text, choices, 7),
+        });
+    }
+    assert!(
+        (200..1000).contains(&read),
+        "both outcomes should be common, but {read} files were read"
+    );
+}
+
+#[test]
+fn files_of_many_blocks_read_as_core_reads_them() {
+    let mut rng = Rng::with_seed(6);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.mtx");
+    for round in 0..10 {
+        let mut text = sparsely_texts::file(&mut rng, 25_000);
+        (0..round % 2).for_each(|_| damage(&mut rng, &mut text));
+        assert_readers_agree::<Complex<f64>, u64>(&text, Choices(0), 4099);
+
+        // A file is cut into blocks at other places than a stream.
+        std::fs::write(&path, &text).unwrap();
+        let outcome = |reader: Result<Reader<'_>, _>| {
+            let loaded = reader.and_then(Reader::load::<CooVec<Complex<f64>, u64>>);
+            loaded
+                .map(|matrix| format!("{matrix:?}"))
+                .map_err(|error| (error.kind().to_string(), error.place()))
+        };
+        let expected = outcome(Reader::new(&text[..], ReadOptions::new(), &EVERY_PATH[0]));
+        let threaded = EVERY_PATH.last().unwrap();
+        assert!(
+            outcome(Reader::open(&path, ReadOptions::new(), threaded)) == expected,
+            "round {round}"
+        );
+    }
+}
+
+fn assert_like_std<T: Value + FromStr + Into<f64>>() {
+    let parse = |number: &String| number.parse::<T>().ok().unwrap().into();
+    let mut numbers = sparsely_texts::hard_numbers(7, 4000);
+    numbers.retain(|number| parse(number).is_finite());
+    let text =
+        file("array real general", &format!("{} 1\n{}\n", numbers.len(), numbers.join("\n")));
+    for settings in &*EVERY_PATH {
+        let read: DenseVec<T> = load_with(&text, ReadOptions::new(), settings).unwrap();
+        assert_eq!(read.values().len(), numbers.len());
+        for (number, &value) in numbers.iter().zip(read.values()) {
+            assert_eq!(
+                value.into().to_bits(),
+                parse(number).to_bits(),
+                "{number} with {settings:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_float_path_matches_the_standard_library() {
+    assert_like_std::<f64>();
+    assert_like_std::<f32>();
+}
+
+#[test]
+fn no_path_takes_a_word_that_the_grammar_refuses() {
+    let mut rng = Rng::with_seed(8);
+    for _ in 0..3000 {
+        let word: String = (0..rng.usize(1..8))
+            .map(|_| char::from(rng.choice(*b"01199..++--eEDf/:,").unwrap()))
+            .collect();
+        let line = if rng.u8(..4) == 0 { format!("{word} 1 1") } else { format!("1 1 {word}") };
+        let text = file("coordinate real general", &format!("9999 9 3\n1 1 1\n{line}\n2 2 2\n"));
+        assert_readers_agree::<f32, u32>(text.as_bytes(), Choices(0), 64);
+    }
+}
+
+#[test]
+fn what_loads_saves_and_loads_again() {
+    let mut rng = Rng::with_seed(9);
+    for round in 0..200 {
+        let text = sparsely_texts::file(&mut rng, if round < 3 { 20_000 } else { 30 });
+        assert_round_trip::<Complex<f64>>(&text);
+        assert_round_trip::<Number>(&text);
+    }
+}
