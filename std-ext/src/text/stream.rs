@@ -48,12 +48,12 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         settings: &Settings,
     ) -> Result<Self, FileError> {
         let Preamble { header, input, options, feeder, .. } = preamble;
+        let options = options.expand(expand && header.layout() == Layout::Coordinate);
+        let feeder = feeder.retyped(options)?;
         let (rows, cols) = header.shape();
         if rows.max(cols).saturating_sub(1) > I::LIMIT as u64 {
             return Err(Error::IndexOverflow.into());
         }
-        let options = options.expand(expand && header.layout() == Layout::Coordinate);
-        let feeder = feeder.retyped(options)?;
         let lines = LineReader::new(&feeder.parser, header, options, settings.get_simd());
         let (blocks, ahead, behind) = Default::default();
         Ok(Self {
