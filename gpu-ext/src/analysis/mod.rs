@@ -1,0 +1,45 @@
+//! What a plan works out on the host, before anything is uploaded.
+//!
+//! Kernels index without checks. They may, because every array that they index by is made here,
+//! from positions that [`Rows`] has checked once more.
+
+mod levels;
+mod rows;
+mod tiles;
+
+pub use levels::Levels;
+pub use rows::{Rows, Source};
+pub use tiles::Tiles;
+
+use crate::Error;
+use crate::host::{self, Settings};
+
+/// An empty vector with room for `len` elements, if the memory budget allows.
+pub(crate) fn reserved<T>(len: usize, settings: &Settings) -> Result<Vec<T>, Error> {
+    settings.check_memory((len as u64).saturating_mul(size_of::<T>() as u64))?;
+    let mut items = Vec::new();
+    items.try_reserve_exact(len).or(Err(host::Error::Capacity { needed: len }))?;
+    Ok(items)
+}
+
+/// `len` copies of `item`, if the memory budget allows.
+pub(crate) fn filled<T: Clone>(item: T, len: usize, settings: &Settings) -> Result<Vec<T>, Error> {
+    let mut items = reserved(len, settings)?;
+    items.resize(len, item);
+    Ok(items)
+}
+
+/// Turns counts into the offsets at which they start, and gives their sum.
+pub(crate) fn accumulate<N: Copy + Default + std::ops::AddAssign>(counts: &mut [N]) -> N {
+    let mut sum = N::default();
+    for count in counts {
+        let own = std::mem::replace(count, sum);
+        sum += own;
+    }
+    sum
+}
+
+/// The logarithm of the fewest lanes, within one warp, that have one for each of `items`.
+pub(crate) fn group_bits(items: usize, warp: usize) -> usize {
+    items.min(warp).next_power_of_two().ilog2() as usize
+}

@@ -1,0 +1,111 @@
+//! The vendors, and their architectures.
+
+use std::{fmt, str::FromStr};
+
+use crate::Error;
+
+/// A vendor's driver and compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// NVIDIA's CUDA driver and NVRTC, version 12 or 13.
+    Cuda,
+    /// AMD's HIP runtime and hipRTC, version 6 or 7.
+    Hip,
+}
+
+impl Backend {
+    /// Every back end.
+    pub const ALL: &[Self] = &[Self::Cuda, Self::Hip];
+
+    /// `cuda` or `hip`.
+    pub const fn as_str(self) -> &'static str {
+        self.pick("cuda", "hip")
+    }
+
+    pub(crate) const fn pick<T: Copy>(self, cuda: T, hip: T) -> T {
+        match self {
+            Self::Cuda => cuda,
+            Self::Hip => hip,
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// What kernels are compiled for: `sm_90`, `gfx1100`, or with features `gfx942:sramecc+:xnack-`.
+///
+/// ```
+/// # use sparsely_gpu::{Architecture, Backend};
+/// assert_eq!("gfx942".parse::<Architecture>()?.backend(), Backend::Hip);
+/// assert_eq!("sm90".parse::<Architecture>()?.to_string(), "sm_90");
+/// # Ok::<(), sparsely_gpu::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Architecture {
+    backend: Backend,
+    name: String,
+}
+
+impl Architecture {
+    /// The vendor.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The number of lanes in a warp: 64 up to gfx9, and 32 everywhere else.
+    pub fn warp(&self) -> usize {
+        if self.backend == Backend::Hip && !self.name.starts_with("gfx1") { 64 } else { 32 }
+    }
+}
+
+impl FromStr for Architecture {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let is_number = |text: &str, others: &str| {
+            text.starts_with(|c: char| c.is_ascii_digit())
+                && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+        };
+        // Triton writes `sm90` for NVIDIA's `sm_90`.
+        let sm = text.strip_prefix("sm_").or_else(|| text.strip_prefix("sm"));
+        match (sm, text.strip_prefix("gfx")) {
+            (Some(number), _) if is_number(number, "") => {
+                Ok(Self { backend: Backend::Cuda, name: format!("sm_{number}") })
+            }
+            (_, Some(number)) if is_number(number, ":+-") => {
+                Ok(Self { backend: Backend::Hip, name: text.to_owned() })
+            }
+            _ => Err(Error::Architecture(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Architecture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn knows_the_warp_of_each_family() {
+        let warps = ["sm_90a", "gfx90a", "gfx942:sramecc+:xnack-", "gfx1100"]
+            .map(|name| name.parse::<Architecture>().unwrap().warp());
+        assert_eq!(warps, [32, 64, 64, 32]);
+    }
+
+    #[test]
+    fn refuses_what_could_be_another_option() {
+        for name in ["", "sm_", "gfx", "sm_90 -G", "gfx942/..", "compute_90", "sm_9\0"] {
+            assert_eq!(name.parse::<Architecture>(), Err(Error::Architecture(name.into())));
+        }
+    }
+}

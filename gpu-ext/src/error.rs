@@ -1,0 +1,125 @@
+//! What can go wrong on the way to a GPU, or on it.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::{Backend, host};
+
+/// Why work could not be done on a GPU.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The operands are at fault, exactly as they would be on the CPU.
+    Matrix(host::Error),
+    /// A vendor's library could not be loaded.
+    #[non_exhaustive]
+    MissingLibrary {
+        /// What the library is.
+        library: &'static str,
+        /// Why each name that was tried failed.
+        attempts: Vec<String>,
+    },
+    /// A vendor's library lacks a function.
+    #[non_exhaustive]
+    MissingSymbol {
+        /// The file that was loaded.
+        file: String,
+        /// The function.
+        symbol: &'static str,
+    },
+    /// The driver has no device of that number.
+    #[non_exhaustive]
+    MissingDevice {
+        /// The driver.
+        backend: Backend,
+        /// The number that was asked for.
+        ordinal: usize,
+        /// How many devices there are.
+        count: usize,
+    },
+    /// A name is no architecture of the back end.
+    Architecture(String),
+    /// A kernel did not compile.
+    #[non_exhaustive]
+    Compile {
+        /// The kernel.
+        kernel: String,
+        /// What the compiler said.
+        log: String,
+    },
+    /// A kernel could not be written to the cache.
+    #[non_exhaustive]
+    Cache {
+        /// The cache's folder.
+        folder: PathBuf,
+        /// What the system said.
+        cause: String,
+    },
+    /// An analysis does not fit the host's memory.
+    HostMemory(host::OutOfMemory),
+    /// The device's memory is full, or the work does not fit the budget it was given.
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the allocation.
+        bytes: u64,
+    },
+    /// The driver refused a call.
+    #[non_exhaustive]
+    Driver {
+        /// The function.
+        call: &'static str,
+        /// The vendor's status code.
+        code: i32,
+        /// The vendor's name for it.
+        name: String,
+    },
+    /// A buffer, a stream or an event belongs to another device.
+    WrongDevice,
+    /// A device pointer is not a multiple of its element's size.
+    Misaligned,
+}
+
+impl From<host::Error> for Error {
+    fn from(error: host::Error) -> Self {
+        Self::Matrix(error)
+    }
+}
+
+impl From<host::OutOfMemory> for Error {
+    fn from(error: host::OutOfMemory) -> Self {
+        Self::HostMemory(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Matrix(error) => error.fmt(f),
+            Self::MissingLibrary { library, attempts } => {
+                write!(f, "{library} was not found ({})", attempts.join("; "))
+            }
+            Self::MissingSymbol { file, symbol } => write!(f, "{file} has no function {symbol}"),
+            Self::MissingDevice { backend, count: 0, .. } => {
+                write!(f, "the {backend} driver finds no device")
+            }
+            Self::MissingDevice { backend, ordinal, count } => {
+                write!(f, "there is no {backend} device {ordinal}: the driver finds {count}")
+            }
+            Self::Architecture(name) => write!(
+                f,
+                "`{name}` is no architecture here: cuda has names like sm_90, and hip like gfx942"
+            ),
+            Self::Compile { kernel, log } => write!(f, "{kernel} did not compile: {log}"),
+            Self::Cache { folder, cause } => {
+                write!(f, "cannot write to the kernel cache in {}: {cause}", folder.display())
+            }
+            Self::HostMemory(error) => error.fmt(f),
+            Self::OutOfMemory { bytes } => write!(f, "no room for {bytes} bytes on the device"),
+            Self::Driver { call, code, name } => write!(f, "{call} failed with {name} ({code})"),
+            Self::WrongDevice => f.write_str("an operand belongs to another device"),
+            Self::Misaligned => f.write_str("a device pointer is not aligned to its element size"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

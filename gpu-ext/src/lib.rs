@@ -1,0 +1,48 @@
+//! Sparse matrices on NVIDIA and AMD GPUs: upload once, plan once, run many times.
+//!
+//! The drivers and their compilers are loaded at run time, so this builds without a toolkit, and on
+//! a machine without a GPU [`Device::open`] says what is missing. Patterns, descriptors and files
+//! are in [`host`].
+//!
+//! ```no_run
+//! use sparsely_gpu::host::descriptor::{IndexBase, Operation};
+//! use sparsely_gpu::host::CsrPattern;
+//! use sparsely_gpu::{Backend, Buffer, Config, Device, SpmvPlan};
+//!
+//! let device = Device::open(Backend::Cuda, 0, &Config::from_env())?;
+//! let pattern = CsrPattern::new((2, 3), IndexBase::Zero, [0u32, 2, 3], [0u32, 2, 1])?;
+//! let mut plan = SpmvPlan::new(&pattern, Operation::None, &device)?;
+//!
+//! let values = Buffer::from_slice(&[1.0, 2.0, 3.0], &device)?;
+//! let x = Buffer::from_slice(&[1.0, 10.0, 100.0], &device)?;
+//! let mut y = Buffer::zeros(2, &device)?;
+//! plan.run(1.0, &values, &x, 0.0, &mut y)?;
+//! assert_eq!(y.to_vec()?, [201.0, 30.0]);
+//! # Ok::<(), sparsely_gpu::Error>(())
+//! ```
+
+mod analysis;
+mod backend;
+mod compile;
+mod config;
+mod error;
+mod ops;
+mod runtime;
+mod sys;
+
+pub use sparsely_std as host;
+
+pub use backend::{Architecture, Backend};
+pub use compile::{Compiler, Kernel};
+pub use config::Config;
+pub use error::Error;
+pub use ops::*;
+pub use runtime::{Buffer, Device, DeviceInfo, Event, Stream};
+
+/// What the tests and the fuzzer reach. None of it is a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::analysis::{Levels, Rows, Source, Tiles};
+    pub use crate::compile::Widths;
+    pub use crate::compile::cache::{Entry, Key};
+}

@@ -1,0 +1,23 @@
+//! The plans: an analysis on the device, and the kernels that run on it.
+
+mod banded;
+mod convert;
+mod dense;
+mod padded;
+mod pattern;
+mod sddmm;
+mod segmented;
+mod solve;
+mod spgemm;
+mod spmm;
+mod spmv;
+mod tiled;
+
+pub use banded::{BandedPlan, PentadiagonalPlan, TridiagonalPlan};
+pub use convert::ToDensePlan;
+pub use dense::{BatchLayout, DenseBuffer};
+pub use sddmm::SddmmPlan;
+pub use solve::SolvePlan;
+pub use spgemm::SpgemmPlan;
+pub use spmm::SpmmPlan;
+pub use spmv::{PackedSpmvPlan, SpmvPlan};

@@ -1,0 +1,216 @@
+//! Triangular solves, for one right-hand side and for several.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::dense::{Input, View};
+use super::pattern::{Csr, Numbers, Sources, Target};
+use crate::analysis::{Levels, Rows};
+use crate::compile::{Program, Widths};
+use crate::host::descriptor::{AnalysisPolicy, DiagType, Operation};
+use crate::host::{self, Array, Scalar, SolveOptions, SparsePattern};
+use crate::runtime::{Argument, Factor, Function};
+use crate::{Buffer, DenseBuffer, Device, Error};
+
+/// `op(A) y = alpha x` for one triangle of one pattern, with the values given at each run.
+///
+/// A run does not wait, so it cannot know of a zero pivot. [`check`](Self::check) reports it.
+#[derive(Debug)]
+pub struct SolvePlan<T> {
+    device: Device,
+    options: SolveOptions,
+    analysis: Arc<Analysis>,
+    /// Empty for a unit diagonal.
+    pivots: Buffer<T>,
+    /// The first row with a zero pivot, and the last ticket that a block took.
+    state: Buffer<u64>,
+    find_pivots: Function,
+    forget: Function,
+    substitute: Function,
+}
+
+/// It serves either diagonal type, and a transpose with or without conjugation.
+#[derive(Debug)]
+struct Analysis {
+    fingerprint: u64,
+    size: usize,
+    slots: usize,
+    widths: Widths,
+    tasks: Buffer<u64>,
+    order: Numbers,
+    strict: (Csr, Sources),
+    diagonal: (Numbers, Sources),
+}
+
+impl<T: Scalar> SolvePlan<T> {
+    /// Orders the rows of `pattern` by what they depend on, and uploads them.
+    ///
+    /// # Errors
+    /// The pattern is not square, memory runs out, or the compiler or the driver fails.
+    pub fn new(
+        pattern: &impl SparsePattern,
+        options: impl Into<SolveOptions>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let options = options.into();
+        Self::with_analysis(
+            Arc::new(Analysis::new::<T>(pattern, options, device)?),
+            options,
+            device,
+        )
+    }
+
+    /// Another plan on this one's device. It shares this one's analysis if the options' policy is
+    /// `reuse`, and the pattern, the triangle and its direction are the same.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn derive(
+        &self,
+        pattern: &impl SparsePattern,
+        options: impl Into<SolveOptions>,
+    ) -> Result<Self, Error> {
+        let options = options.into();
+        if options.get_analysis_policy() == AnalysisPolicy::Reuse
+            && fingerprint(pattern, options) == self.analysis.fingerprint
+            && (pattern.shape().0, pattern.slots()) == (self.analysis.size, self.analysis.slots)
+        {
+            Self::with_analysis(self.analysis.clone(), options, &self.device)
+        } else {
+            Self::new(pattern, options, &self.device)
+        }
+    }
+
+    /// Queues the solution of `op(A) y = alpha x`. It neither allocates nor waits. With a zero
+    /// pivot, `y` stays untouched.
+    ///
+    /// # Errors
+    /// An array has the wrong length or is another device's, and `y` is untouched; or the driver
+    /// fails.
+    pub fn spsv(
+        &mut self,
+        alpha: T,
+        values: &Buffer<T>,
+        x: &Buffer<T>,
+        y: &mut Buffer<T>,
+    ) -> Result<(), Error> {
+        let (size, device) = (self.analysis.size, &self.device);
+        Array::Values.check_length(self.analysis.slots, values.len())?;
+        Array::X.check_length(size, x.len())?;
+        Array::Y.check_length(size, y.len())?;
+        let (x, y) = (x.span_on(device)?, y.span_on(device)?);
+        self.solve(alpha, values, Input::vector(x, size), View::vector(y, size))
+    }
+
+    /// Queues the solution of `op(A) C = alpha op(B)`, as [`spsv`](Self::spsv) does for a vector.
+    ///
+    /// # Errors
+    /// As [`spsv`](Self::spsv), or the shapes do not agree.
+    pub fn spsm(
+        &mut self,
+        alpha: T,
+        values: &Buffer<T>,
+        operation_b: Operation,
+        b: &DenseBuffer<T>,
+        c: &mut DenseBuffer<T>,
+    ) -> Result<(), Error> {
+        Array::Values.check_length(self.analysis.slots, values.len())?;
+        SolveOptions::check_operands(self.analysis.size, operation_b, b.pattern(), c.pattern())?;
+        self.solve(alpha, values, b.input(operation_b, &self.device)?, c.output(&self.device)?)
+    }
+
+    /// Waits for the last run, and tells how it went.
+    ///
+    /// # Errors
+    /// [`host::Error::ZeroPivot`] with the first such row, or the driver or the run failed.
+    pub fn check(&self) -> Result<(), Error> {
+        let mut state = [0; 2];
+        self.state.download(&mut state)?;
+        match state[0] {
+            u64::MAX => Ok(()),
+            row => Err(host::Error::ZeroPivot { row: row as usize }.into()),
+        }
+    }
+
+    fn with_analysis(
+        analysis: Arc<Analysis>,
+        options: SolveOptions,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let target = Target::<T>::new(device, analysis.widths);
+        let pivots = if options.get_diag_type() == DiagType::Unit { 0 } else { analysis.size };
+        Ok(Self {
+            device: device.clone(),
+            options,
+            analysis,
+            pivots: Buffer::allocate(pivots, device)?,
+            state: Buffer::from_slice(&[u64::MAX; 2], device)?,
+            find_pivots: target.function(Program::Solve, c"find_pivots")?,
+            forget: target.function(Program::Solve, c"forget")?,
+            substitute: target.function(Program::Solve, c"substitute")?,
+        })
+    }
+
+    fn solve(
+        &self,
+        alpha: T,
+        values: &Buffer<T>,
+        b: Input<'_, T>,
+        c: View<'_, T>,
+    ) -> Result<(), Error> {
+        let Self { pivots, state, .. } = self;
+        let Analysis { tasks, order, strict: (rows, sources), diagonal, .. } = &*self.analysis;
+        let (values, op) = (values.span_on(&self.device)?, self.options.get_operation());
+        let (size, width) = &c.shape;
+
+        state.fill_bytes(u8::MAX)?;
+        let stored = diagonal.1.of(values, op);
+        self.find_pivots.launch(pivots.len(), &[&diagonal.0, &stored, pivots, state])?;
+        self.forget.launch(c.elements(), &[size, width, state, &c])?;
+        let (a, alpha) = (sources.of(values, op), Factor(alpha));
+        let arguments: [&dyn Argument; _] =
+            [tasks, order, &rows.offsets, &rows.cols, &a, pivots, &alpha, &b, width, &c, state];
+        self.substitute.launch(tasks.len() * width * self.device.warp(), &arguments)
+    }
+}
+
+impl Analysis {
+    fn new<T: Scalar>(
+        pattern: &impl SparsePattern,
+        options: SolveOptions,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let (operator, settings) =
+            (options.diag_type(DiagType::NonUnit).operator(), device.settings());
+        operator.check(pattern.shape())?;
+        let part = |on_diagonal: bool| {
+            Rows::filtered(pattern, operator, |row, col| (row == col) == on_diagonal, settings)
+        };
+        let diagonal = part(true)?;
+        let levels = Levels::new(&part(false)?, options.is_forward(), device.warp(), settings)?;
+        let target = Target::<T>::new(device, diagonal.widths().max(levels.entries.widths()));
+        Ok(Self {
+            fingerprint: fingerprint(pattern, options),
+            size: pattern.shape().0,
+            slots: pattern.slots(),
+            widths: target.widths,
+            tasks: Buffer::from_slice(&levels.tasks, device)?,
+            order: target.indices(&levels.order)?,
+            strict: (target.csr(&levels.entries)?, target.sources(&levels.entries)?),
+            diagonal: (target.offsets(&diagonal.offsets)?, target.sources(&diagonal)?),
+        })
+    }
+}
+
+/// A hash of all that an analysis depends on. The plan keeps no pattern on the host to compare.
+fn fingerprint(pattern: &impl SparsePattern, options: SolveOptions) -> u64 {
+    let mix = |hash: u64, word: usize| {
+        (hash ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
+    };
+    let positions =
+        pattern.positions().fold(0, |hash, at| mix(mix(mix(hash, at.row), at.col), at.value));
+    let mut hasher = DefaultHasher::new();
+    (positions, pattern.shape(), options.get_fill_mode() as i32, options.is_forward())
+        .hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,191 @@
+//! The product of two sparse matrices.
+
+use std::marker::PhantomData;
+
+use super::convert::{counts_to_offsets, download_pattern};
+use super::pattern::{Csr, Numbers, Sources, Target};
+use crate::analysis::{Rows, filled};
+use crate::compile::Program;
+use crate::host::descriptor::{IndexBase, Operation};
+use crate::host::internal::Operator;
+use crate::host::{self, Array, CsrPattern, Index, Scalar, Spgemm};
+use crate::runtime::{Argument, Factor, Function, Span};
+use crate::{Buffer, Device, Error};
+
+/// More warps than this would only queue, each with scratch of its own.
+const MOST_WARPS: usize = 8192;
+/// Scratch beyond this is slow to clear, and falls out of the caches.
+const AMPLE_SCRATCH: u64 = 1 << 30;
+
+/// `C = alpha A B + beta D` for one set of patterns, with the values given at each run.
+///
+/// Making the plan does the count and the symbolic stage on the device. Each run is the numeric
+/// stage, and gives the same bits every time.
+#[derive(Debug)]
+pub struct SpgemmPlan<T> {
+    device: Device,
+    shape: (usize, usize),
+    base: IndexBase,
+    /// `A`, `B` and `D`. Without a `D`, the last is empty.
+    operands: [(Csr, Sources); 3],
+    offsets: Buffer<u64>,
+    cols: Numbers,
+    numeric: Function,
+    value: PhantomData<T>,
+}
+
+impl<T: Scalar> SpgemmPlan<T> {
+    /// [`with_budget`](Self::with_budget), where the budget is the device's memory.
+    ///
+    /// # Errors
+    /// As [`with_budget`](Self::with_budget).
+    pub fn new<O: Index, I: Index>(
+        product: Spgemm<'_, O, I>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        Self::with_budget(product, device.info().memory, device)
+    }
+
+    /// Finds the pattern of `C`, with at most `budget` bytes for `C`, its values included, and for
+    /// scratch. The scratch is a bit for each column of `C` and each row in flight, so a smaller
+    /// budget only means fewer rows at a time.
+    ///
+    /// # Errors
+    /// [`host::Error::Budget`] before anything past the budget is allocated; or memory runs out,
+    /// or the compiler or the driver fails.
+    pub fn with_budget<O: Index, I: Index>(
+        product: Spgemm<'_, O, I>,
+        budget: u64,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let ([a, b], shape, settings) = (product.factors(), product.shape(), device.settings());
+        let rows_of = |pattern| Rows::new(&pattern, Operator::general(Operation::None), settings);
+        let d = match product.addend() {
+            Some(d) => rows_of(d)?.sorted(settings)?,
+            None => {
+                let offsets = filled(0, shape.0 + 1, settings)?;
+                Rows { width: shape.1, offsets, cols: Vec::new(), sources: Vec::new() }
+            }
+        };
+        let (a, b) = (rows_of(a)?, rows_of(b)?.sorted(settings)?);
+        let target = Target::<T>::new(device, a.widths().max(b.widths()).max(d.widths()));
+        let upload = |rows| Ok::<_, Error>((target.csr(rows)?, target.sources(rows)?));
+        let operands = [upload(&a)?, upload(&b)?, upload(&d)?];
+
+        let symbolic = Symbolic { target: &target, operands: &operands, shape, budget };
+        let (offsets, cols) = symbolic.run()?;
+        Ok(Self {
+            device: device.clone(),
+            shape,
+            base: product.get_base(),
+            operands,
+            offsets: Buffer::from_slice(&offsets, device)?,
+            cols,
+            numeric: target.function(Program::Spgemm, c"numeric")?,
+            value: PhantomData,
+        })
+    }
+
+    /// The number of entries of `C`.
+    pub fn entries(&self) -> usize {
+        self.cols.len()
+    }
+
+    /// Downloads the pattern of `C`, whose rows are sorted.
+    ///
+    /// # Errors
+    /// The index types are too narrow, or the driver fails.
+    pub fn pattern<O: Index, I: Index>(&self) -> Result<CsrPattern<Vec<O>, Vec<I>>, Error> {
+        download_pattern(self.shape, self.base, &self.offsets.to_vec()?, &self.cols)
+    }
+
+    /// Queues the writing of the values of `C`. It neither allocates nor waits. `addend` is `beta`
+    /// and the values of `D`, which are not read if `beta` is zero.
+    ///
+    /// # Errors
+    /// An array has the wrong length or is another device's, and `c` is untouched; or the driver
+    /// fails.
+    pub fn run(
+        &mut self,
+        alpha: T,
+        a: &Buffer<T>,
+        b: &Buffer<T>,
+        addend: Option<(T, &Buffer<T>)>,
+        c: &mut Buffer<T>,
+    ) -> Result<(), Error> {
+        let (device, [(of_a, _), (of_b, b_sources), (of_d, d_sources)]) =
+            (&self.device, &self.operands);
+        Array::A.check_length(of_a.cols.len(), a.len())?;
+        Array::B.check_length(of_b.cols.len(), b.len())?;
+        Array::D.check_length(of_d.cols.len(), addend.map_or(0, |(_, d)| d.len()))?;
+        Array::C.check_length(self.entries(), c.len())?;
+        let (beta, d) = match addend {
+            Some((beta, d)) => (beta, d.span_on(device)?),
+            None => (T::ZERO, Span::EMPTY),
+        };
+        let (a, c) = (a.span_on(device)?, c.span_on(device)?);
+        let b = b_sources.of(b.span_on(device)?, Operation::None);
+        let (d, alpha, beta) = (d_sources.of(d, Operation::None), Factor(alpha), Factor(beta));
+        let arguments: [&dyn Argument; _] =
+            [of_a, &a, of_b, &b, of_d, &d, &alpha, &beta, &self.offsets, &self.cols, &c];
+        self.numeric.launch(self.shape.0 * device.warp(), &arguments)
+    }
+}
+
+/// The count and the symbolic stage.
+struct Symbolic<'a, T> {
+    target: &'a Target<'a, T>,
+    operands: &'a [(Csr, Sources); 3],
+    shape: (usize, usize),
+    budget: u64,
+}
+
+impl<T: Scalar> Symbolic<'_, T> {
+    fn run(&self) -> Result<(Vec<u64>, Numbers), Error> {
+        let Target { device, widths, .. } = *self.target;
+        let offset_bytes = (self.shape.0 as u64 + 1) * 8;
+        let warps = self.warps_beside(offset_bytes)?;
+        let mut starts = Buffer::allocate(self.shape.0, device)?;
+        self.launch(warps, false, &starts, &self.target.unwritten_indices(0)?)?;
+        let offsets = counts_to_offsets(&mut starts)?;
+
+        let (entries, entry_bytes) =
+            (offsets[self.shape.0], widths.index_bits() as usize / 8 + size_of::<T>());
+        let warps = self.warps_beside(
+            offset_bytes.saturating_add(entries.saturating_mul(entry_bytes as u64)),
+        )?;
+        let cols = self.target.unwritten_indices(entries as usize)?;
+        self.launch(warps, true, &starts, &cols)?;
+        Ok((offsets, cols))
+    }
+
+    /// The 32-bit words of one warp's marks.
+    fn words(&self) -> usize {
+        self.shape.1.div_ceil(32).max(1)
+    }
+
+    /// How many warps get scratch from what `taken` bytes leave of the budget.
+    fn warps_beside(&self, taken: u64) -> Result<usize, host::Error> {
+        let (each, budget) = (self.words() as u64 * 4, self.budget);
+        let needed = taken.saturating_add(each);
+        if needed > budget {
+            return Err(host::Error::Budget { needed, budget });
+        }
+        let affordable = (budget - taken).min(AMPLE_SCRATCH) / each;
+        Ok((affordable as usize).min(self.shape.0).clamp(1, MOST_WARPS))
+    }
+
+    fn launch(
+        &self,
+        warps: usize,
+        fill: bool,
+        starts: &Buffer<u64>,
+        cols: &Numbers,
+    ) -> Result<(), Error> {
+        let (device, [(a, _), (b, _), (d, _)], words) =
+            (self.target.device, self.operands, self.words());
+        let marks = Buffer::<u32>::zeros(warps * words, device)?;
+        let kernel = self.target.function(Program::Spgemm, c"symbolic")?;
+        kernel.launch(warps * device.warp(), &[a, b, d, &marks, &words, &fill, starts, cols])
+    }
+}

@@ -1,0 +1,189 @@
+//! The product of a sparse and a dense matrix.
+
+use super::dense::{Product, Scale};
+use super::padded::Blocks;
+use super::pattern::{Coo, Csr, Sources, Target, Values};
+use super::segmented::{Join, Segmented};
+use super::tiled::Tiled;
+use crate::analysis::{Rows, group_bits};
+use crate::compile::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS, THREADS};
+use crate::host::descriptor::{Operation, SpmmAlgorithm};
+use crate::host::internal::Operator;
+use crate::host::{AnyPattern, Array, Pattern, Scalar, SparsePattern, SpmmOptions};
+use crate::runtime::{Factor, Function};
+use crate::{BatchLayout, Buffer, DenseBuffer, Device, Error};
+
+/// `C = alpha op(A) op(B) + beta C` for one pattern of `A`, with any number of columns.
+///
+/// Only the algorithms with `atomic` in their names may round differently from run to run.
+#[derive(Debug)]
+pub struct SpmmPlan<T> {
+    device: Device,
+    options: SpmmOptions,
+    shape: (usize, usize),
+    slots: usize,
+    sources: Sources,
+    method: Method<T>,
+}
+
+#[derive(Debug)]
+enum Method<T> {
+    Adaptive { by_rows: Function, by_columns: Function, tiles: Tiled<T> },
+    SharedRow { kernel: Function, rows: Csr },
+    SplitRow { kernel: Function, rows: Csr, group_bits: usize },
+    Segmented(Segmented<T>),
+    Atomic { kernel: Function, scale: Scale, entries: Coo },
+    Blocked { kernel: Function, blocks: Blocks },
+}
+
+impl<T: Scalar> SpmmPlan<T> {
+    /// Analyses and uploads `pattern`, and compiles the kernels that are not yet in the cache.
+    ///
+    /// # Errors
+    /// The algorithm is one for another format, memory runs out, or the compiler or the driver
+    /// fails.
+    pub fn new(
+        pattern: &impl SparsePattern,
+        options: impl Into<SpmmOptions>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let options = options.into();
+        options.check_format(pattern.layout())?;
+        let (shape, slots) = (pattern.shape(), pattern.slots());
+        let (sources, method) =
+            match (pattern.as_any(), options.get_algorithm(), options.get_operation_a()) {
+                (AnyPattern::BlockedEll(blocked), SpmmAlgorithm::BlockedEll, Operation::None) => {
+                    let target = Target::<T>::indexing(device, shape);
+                    let kernel = target.function(Program::SpmmBlocked, c"spmm_blocked")?;
+                    let blocks = Blocks::new(&target, &blocked)?;
+                    (Sources::default(), Method::Blocked { kernel, blocks })
+                }
+                (_, algorithm, op) => {
+                    let rows = Rows::new(pattern, Operator::general(op), device.settings())?;
+                    let target = Target::new(device, rows.widths());
+                    (target.sources(&rows)?, Method::by_rows(&target, &rows, algorithm)?)
+                }
+            };
+        Ok(Self { device: device.clone(), options, shape, slots, sources, method })
+    }
+
+    /// Queues the product on the plan's stream. It neither allocates nor waits. With `beta` zero,
+    /// `C` is not read.
+    ///
+    /// # Errors
+    /// The shapes do not agree or an operand is another device's, and `C` is untouched; or the
+    /// driver fails.
+    pub fn run(
+        &mut self,
+        alpha: T,
+        values: &Buffer<T>,
+        b: &DenseBuffer<T>,
+        beta: T,
+        c: &mut DenseBuffer<T>,
+    ) -> Result<(), Error> {
+        Array::Values.check_length(self.slots, values.len())?;
+        self.run_batched([BatchLayout::SINGLE; 3], alpha, values, b, beta, c)
+    }
+
+    /// [`run`](Self::run) for each matrix of a batch. `layouts` say how the buffers of `A`, `B` and
+    /// `C` hold their matrices, and one `A` or one `B` serves every product.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), or a buffer does not hold its batch, or the counts do not agree.
+    pub fn run_batched(
+        &mut self,
+        layouts: [BatchLayout; 3],
+        alpha: T,
+        values: &Buffer<T>,
+        b: &DenseBuffer<T>,
+        beta: T,
+        c: &mut DenseBuffer<T>,
+    ) -> Result<(), Error> {
+        let (Self { device, options, .. }, [of_a, of_b, of_c]) = (&*self, layouts);
+        of_a.check(self.slots, values.len())?;
+        of_b.check(b.pattern().slots(), b.values().len())?;
+        of_c.check(c.pattern().slots(), c.values().len())?;
+        options.check_operands(self.shape, b.pattern(), c.pattern())?;
+        of_a.check_serves(Array::A, of_c.count)?;
+        of_b.check_serves(Array::B, of_c.count)?;
+
+        let a = self.sources.of(values.span_on(device)?, options.get_operation_a());
+        let (b, c) = (b.input(options.get_operation_b(), device)?, c.output(device)?);
+        (0..if c.elements() == 0 { 0 } else { of_c.count }).try_for_each(|number| {
+            let (b, c) = (b.map(|b| b.skip(of_b.start(number))), c.skip(of_c.start(number)));
+            let a = a.skip(of_a.start(number));
+            self.method.run(a, Product { alpha, b, beta, c }, device.warp())
+        })
+    }
+}
+
+impl<T: Scalar> Method<T> {
+    fn by_rows(
+        target: &Target<'_, T>,
+        rows: &Rows,
+        algorithm: SpmmAlgorithm,
+    ) -> Result<Self, Error> {
+        let band = Product::<T>::BAND;
+        Ok(match algorithm {
+            SpmmAlgorithm::Csr => Self::SharedRow {
+                kernel: target.function(Program::SpmmRows, c"spmm_shared_row")?,
+                rows: target.csr(rows)?,
+            },
+            SpmmAlgorithm::CsrRowSplit => Self::SplitRow {
+                kernel: target.function(Program::SpmmRows, c"spmm_split_row")?,
+                rows: target.csr(rows)?,
+                group_bits: group_bits(rows.mean_length() / 4, target.device.warp()),
+            },
+            // The merge algorithm is the segmented one, once offsets are expanded into rows.
+            SpmmAlgorithm::CsrMerge | SpmmAlgorithm::CooSegmented => {
+                Self::Segmented(Segmented::new(target, rows, Join::SecondPass(band))?)
+            }
+            SpmmAlgorithm::CooSegmentedAtomic => {
+                Self::Segmented(Segmented::new(target, rows, Join::Atomic)?)
+            }
+            SpmmAlgorithm::CooAtomic => Self::Atomic {
+                kernel: target.function(Program::SpmmAtomic, c"spmm_atomic")?,
+                scale: Scale::new(target)?,
+                entries: target.coo(rows)?,
+            },
+            _ => Self::Adaptive {
+                by_rows: target.function(Program::SpmmAdaptive, c"spmm_by_rows")?,
+                by_columns: target.function(Program::SpmmAdaptive, c"spmm_by_columns")?,
+                tiles: Tiled::new(target, rows, Program::SpmmAdaptive, true, band)?,
+            },
+        })
+    }
+
+    fn run(&self, a: Values<'_, T>, product: Product<'_, T>, warp: usize) -> Result<(), Error> {
+        let (alpha, beta) = (&Factor(product.alpha), &Factor(product.beta));
+        let (Product { b, c, .. }, (height, width)) = (&product, product.c.shape);
+        let by_groups = |kernel: &Function, Csr { offsets, cols }: &Csr, bits, columns| {
+            let threads = (height * width.div_ceil(columns)) << bits;
+            kernel.launch(threads, &[offsets, cols, &a, &bits, b, &width, alpha, beta, c])
+        };
+        match self {
+            Self::Adaptive { by_rows, by_columns, tiles } => {
+                let kernel = if b.view.has_contiguous_rows() { by_rows } else { by_columns };
+                product.bands().try_for_each(|band| tiles.run_band(kernel, a, band))
+            }
+            Self::SharedRow { kernel, rows } => {
+                let bits = group_bits(width, warp);
+                by_groups(kernel, rows, bits, 1 << bits)
+            }
+            Self::SplitRow { kernel, rows, group_bits } => {
+                by_groups(kernel, rows, *group_bits, SPLIT_COLUMNS)
+            }
+            Self::Segmented(entries) => product.bands().try_for_each(|band| entries.run(a, band)),
+            Self::Atomic { kernel, scale, entries: Coo { rows, cols } } => {
+                scale.run(product.beta, product.c)?;
+                let threads = rows.len().div_ceil(STEPS) * width;
+                kernel.launch(threads, &[rows, cols, &a, b, &width, alpha, c])
+            }
+            Self::Blocked { kernel, blocks } => {
+                let down = blocks.dim.min(height).div_ceil(THREADS / BLOCK_COLUMNS);
+                let patches = height.div_ceil(blocks.dim) * down * width.div_ceil(BLOCK_COLUMNS);
+                kernel.launch(patches * THREADS, &[blocks, &a.array, b, &width, alpha, beta, c])
+            }
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The matrix-vector product.
+
+use super::dense::{Input, Product, View};
+use super::padded::{Blocks, ell_cols};
+use super::pattern::{Csr, Numbers, Sources, Target, Values};
+use super::segmented::{Join, Segmented};
+use super::tiled::Tiled;
+use crate::analysis::{Rows, group_bits};
+use crate::compile::{Program, Widths};
+use crate::host::descriptor::{MatrixType, Operation, SpmvAlgorithm};
+use crate::host::{AnyPattern, Array, EllPattern, Index, Matrix, Scalar, SparsePattern};
+use crate::host::{SpmvOptions, Storage};
+use crate::runtime::{Factor, Function};
+use crate::{Buffer, Device, Error};
+
+/// `y = alpha op(A) x + beta y` for one pattern, with the values given at each run.
+///
+/// The plan holds its own copy of the pattern on the device, and for a transposed or a symmetric
+/// product the transpose. Every algorithm gives the same bits on every run.
+#[derive(Debug)]
+pub struct SpmvPlan<T> {
+    device: Device,
+    options: SpmvOptions,
+    shape: (usize, usize),
+    slots: usize,
+    widths: Widths,
+    sources: Sources,
+    method: Method<T>,
+}
+
+#[derive(Debug)]
+enum Method<T> {
+    Adaptive {
+        kernel: Function,
+        tiles: Tiled<T>,
+    },
+    Stream {
+        kernel: Function,
+        rows: Csr,
+        group_bits: usize,
+    },
+    Segmented(Segmented<T>),
+    /// ELL, and for HYB the entries that follow its slots.
+    Ell {
+        kernel: Function,
+        cols: Numbers,
+        rest: Option<Segmented<T>>,
+    },
+    Blocked {
+        kernel: Function,
+        blocks: Blocks,
+    },
+}
+
+impl<T: Scalar> SpmvPlan<T> {
+    /// Analyses and uploads `pattern`, and compiles the kernels that are not yet in the cache.
+    ///
+    /// # Errors
+    /// The options do not suit the pattern, memory runs out, or the compiler or the driver fails.
+    pub fn new(
+        pattern: &impl SparsePattern,
+        options: impl Into<SpmvOptions>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let options = options.into();
+        options.check_pattern(pattern)?;
+        let (shape, slots) = (pattern.shape(), pattern.slots());
+        let (widths, sources, method) = match Method::in_own_layout(pattern, options, device)? {
+            Some((widths, method)) => (widths, Sources::default(), method),
+            None => {
+                let rows = Rows::new(pattern, options.operator(), device.settings())?;
+                let target = Target::new(device, rows.widths());
+                let method = Method::by_rows(&target, &rows, options.get_algorithm())?;
+                (target.widths, target.sources(&rows)?, method)
+            }
+        };
+        Ok(Self { device: device.clone(), options, shape, slots, widths, sources, method })
+    }
+
+    /// Queues the product on the plan's stream. It neither allocates nor waits. With `beta` zero,
+    /// `y` is not read.
+    ///
+    /// # Errors
+    /// An array has the wrong length or is another device's, and `y` is untouched; or the driver
+    /// fails.
+    pub fn run(
+        &mut self,
+        alpha: T,
+        values: &Buffer<T>,
+        x: &Buffer<T>,
+        beta: T,
+        y: &mut Buffer<T>,
+    ) -> Result<(), Error> {
+        Array::Values.check_length(self.slots, values.len())?;
+        let a = self.sources.of(values.span_on(&self.device)?, self.options.get_operation());
+        self.multiply(alpha, a, x, beta, y)
+    }
+
+    fn multiply(
+        &self,
+        alpha: T,
+        a: Values<'_, T>,
+        x: &Buffer<T>,
+        beta: T,
+        y: &mut Buffer<T>,
+    ) -> Result<(), Error> {
+        self.options.check_vectors(self.shape, x.len(), y.len())?;
+        let b = Input::vector(x.span_on(&self.device)?, x.len());
+        let c = View::vector(y.span_on(&self.device)?, y.len());
+        self.method.run(a, Product { alpha, b, beta, c })
+    }
+}
+
+impl<T: Scalar> Method<T> {
+    /// The kernel of a padded format, if the stored rows are those of `op(A)`.
+    fn in_own_layout(
+        pattern: &impl SparsePattern,
+        options: SpmvOptions,
+        device: &Device,
+    ) -> Result<Option<(Widths, Self)>, Error> {
+        let as_stored = (Operation::None, MatrixType::General);
+        if (options.get_operation(), options.get_matrix_type()) != as_stored {
+            return Ok(None);
+        }
+        let target = Target::indexing(device, pattern.shape());
+        let method = match pattern.as_any() {
+            AnyPattern::Ell(ell) => Self::ell(&target, &ell, None)?,
+            AnyPattern::BlockedEll(blocked) => Self::Blocked {
+                kernel: target.function(Program::SpmvBlocked, c"spmv_blocked")?,
+                blocks: Blocks::new(&target, &blocked)?,
+            },
+            AnyPattern::Hyb(hyb) => {
+                let rest = Rows::new(hyb.coo(), options.operator(), device.settings())?;
+                if !rest.sources.is_empty() {
+                    return Ok(None);
+                }
+                let rest = Segmented::new(&target, &rest, Join::SecondPass(1))?;
+                Self::ell(&target, hyb.ell(), Some(rest))?
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some((target.widths, method)))
+    }
+
+    fn ell<I: Index>(
+        target: &Target<'_, T>,
+        pattern: &EllPattern<&[I]>,
+        rest: Option<Segmented<T>>,
+    ) -> Result<Self, Error> {
+        let kernel = target.function(Program::SpmvEll, c"spmv_ell")?;
+        Ok(Self::Ell { kernel, cols: ell_cols(target, pattern)?, rest })
+    }
+
+    fn by_rows(
+        target: &Target<'_, T>,
+        rows: &Rows,
+        algorithm: SpmvAlgorithm,
+    ) -> Result<Self, Error> {
+        Ok(match algorithm {
+            SpmvAlgorithm::Coo => {
+                Self::Segmented(Segmented::new(target, rows, Join::SecondPass(1))?)
+            }
+            SpmvAlgorithm::CsrStream => Self::Stream {
+                kernel: target.function(Program::SpmvStream, c"spmv_stream")?,
+                rows: target.csr(rows)?,
+                group_bits: group_bits(rows.mean_length() / 2 + 1, target.device.warp()).max(1),
+            },
+            _ => {
+                let (program, narrowing) =
+                    (Program::SpmvAdaptive, algorithm == SpmvAlgorithm::Default);
+                let kernel = target.function(program, c"spmv_adaptive")?;
+                Self::Adaptive { kernel, tiles: Tiled::new(target, rows, program, narrowing, 1)? }
+            }
+        })
+    }
+
+    fn run(&self, a: Values<'_, T>, product: Product<'_, T>) -> Result<(), Error> {
+        let (alpha, beta) = (&Factor(product.alpha), &Factor(product.beta));
+        let (x, y, height) = (&product.b.view.array, &product.c.array, product.c.shape.0);
+        match self {
+            Self::Adaptive { kernel, tiles } => tiles.run_vector(kernel, a, product),
+            Self::Stream { kernel, rows: Csr { offsets, cols }, group_bits } => kernel
+                .launch(height << group_bits, &[offsets, cols, &a, group_bits, x, alpha, beta, y]),
+            Self::Segmented(entries) => entries.run(a, product),
+            Self::Ell { kernel, cols, rest } => {
+                kernel.launch(height, &[cols, &a.array, x, alpha, beta, y])?;
+                let adding = Product { beta: T::ONE, ..product };
+                rest.iter().try_for_each(|rest| rest.run(a.skip(cols.len()), adding))
+            }
+            Self::Blocked { kernel, blocks } => {
+                kernel.launch(height, &[blocks, &a.array, x, alpha, beta, y])
+            }
+        }
+    }
+}
+
+/// An [`SpmvPlan`] that owns a copy of the values, in the order in which its kernel reads them.
+///
+/// That speeds up the products that would gather their values at each run: the transposed, the
+/// symmetric and the triangular ones, and those of CSC and of unsorted COO.
+#[derive(Debug)]
+pub struct PackedSpmvPlan<T> {
+    plan: SpmvPlan<T>,
+    pack: Function,
+    values: Buffer<T>,
+}
+
+impl<T: Scalar> PackedSpmvPlan<T> {
+    /// Analyses and uploads `matrix`.
+    ///
+    /// # Errors
+    /// As [`SpmvPlan::new`].
+    pub fn new(
+        matrix: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+        options: impl Into<SpmvOptions>,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let plan = SpmvPlan::new(matrix.pattern(), options, device)?;
+        let pack = device.function::<T>(Program::Elementwise, plan.widths, c"pack")?;
+        let len = if plan.sources.len() > 0 { plan.sources.len() } else { plan.slots };
+        let mut packed = Self { plan, pack, values: Buffer::allocate(len, device)? };
+        packed.set_values(&Buffer::from_slice(matrix.values(), device)?)?;
+        Ok(packed)
+    }
+
+    /// Queues the copying of new values. It needs no new analysis, and neither allocates nor waits.
+    ///
+    /// # Errors
+    /// `values` has the wrong length or is another device's, or the driver fails.
+    pub fn set_values(&mut self, values: &Buffer<T>) -> Result<(), Error> {
+        let SpmvPlan { device, options, slots, sources, .. } = &self.plan;
+        Array::Values.check_length(*slots, values.len())?;
+        let a = sources.of(values.span_on(device)?, options.get_operation());
+        self.pack.launch(self.values.len(), &[&a, &self.values])
+    }
+
+    /// As [`SpmvPlan::run`], with the plan's own values.
+    ///
+    /// # Errors
+    /// As [`SpmvPlan::run`].
+    pub fn run(
+        &mut self,
+        alpha: T,
+        x: &Buffer<T>,
+        beta: T,
+        y: &mut Buffer<T>,
+    ) -> Result<(), Error> {
+        let in_order = Sources::default();
+        self.plan.multiply(alpha, in_order.of(self.values.span(), Operation::None), x, beta, y)
+    }
+}

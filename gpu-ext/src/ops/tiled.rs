@@ -1,0 +1,96 @@
+//! CSR-Adaptive, for one vector and for several.
+
+use super::dense::Product;
+use super::pattern::{Numbers, Target, Values};
+use crate::analysis::{Rows, Tiles};
+use crate::compile::{Program, THREADS};
+use crate::host::Scalar;
+use crate::runtime::{Argument, Arguments, Factor, Function};
+use crate::{Buffer, Error};
+
+/// [`Tiles`] on the device. As an argument, a kernel's `Tiling`.
+#[derive(Debug)]
+pub(super) struct Tiled<T> {
+    tiles: Buffer<u64>,
+    row_ends: Buffer<u16>,
+    narrow: Buffer<u16>,
+    windows: Numbers,
+    wide: Numbers,
+    long_rows: Buffer<u64>,
+    /// What each warp sums of each piece of a long row.
+    partials: Buffer<T>,
+    join: Function,
+    warp: usize,
+}
+
+impl<T: Scalar> Tiled<T> {
+    /// Tiles for the kernels of `program`, against at most `columns` columns at a time.
+    pub(super) fn new(
+        target: &Target<'_, T>,
+        rows: &Rows,
+        program: Program,
+        narrowing: bool,
+        columns: usize,
+    ) -> Result<Self, Error> {
+        let (device, warp) = (target.device, target.device.warp());
+        let tiles = Tiles::new(rows, warp, narrowing, device.settings())?;
+        let wide = tiles.wide.iter().flat_map(|entries| &rows.cols[entries.clone()]).copied();
+        Ok(Self {
+            tiles: Buffer::from_slice(&tiles.tiles, device)?,
+            row_ends: Buffer::from_slice(&tiles.row_ends, device)?,
+            narrow: Buffer::from_slice(&tiles.narrow, device)?,
+            windows: target.indices(&tiles.windows)?,
+            wide: target.indices_from(tiles.wide_entries, wide)?,
+            long_rows: Buffer::from_slice(&tiles.long_rows, device)?,
+            partials: Buffer::allocate(tiles.pieces * (THREADS / warp) * columns, device)?,
+            join: target.function(program, c"join_pieces")?,
+            warp,
+        })
+    }
+
+    /// Runs `spmv_adaptive`, which takes its vectors without strides.
+    pub(super) fn run_vector(
+        &self,
+        kernel: &Function,
+        a: Values<'_, T>,
+        product: Product<'_, T>,
+    ) -> Result<(), Error> {
+        let (alpha, beta) = (Factor(product.alpha), Factor(product.beta));
+        let (x, y) = (product.b.view.array, product.c.array);
+        kernel.launch(self.threads(), &[self, &a, &x, &alpha, &beta, &y, &self.partials])?;
+        self.join(product)
+    }
+
+    /// Runs a kernel of `spmm_adaptive` on one band.
+    pub(super) fn run_band(
+        &self,
+        kernel: &Function,
+        a: Values<'_, T>,
+        band: Product<'_, T>,
+    ) -> Result<(), Error> {
+        let (alpha, beta, width) = (Factor(band.alpha), Factor(band.beta), band.width());
+        let arguments: [&dyn Argument; _] =
+            [self, &a, &band.b, &width, &alpha, &beta, &band.c, &self.partials];
+        kernel.launch(self.threads(), &arguments)?;
+        self.join(band)
+    }
+
+    fn threads(&self) -> usize {
+        self.tiles.len() / 4 * THREADS
+    }
+
+    fn join(&self, band: Product<'_, T>) -> Result<(), Error> {
+        let (alpha, beta, width) = (Factor(band.alpha), Factor(band.beta), band.width());
+        let threads = self.long_rows.len() / 3 * width * self.warp;
+        self.join
+            .launch(threads, &[&self.long_rows, &self.partials, &width, &alpha, &beta, &band.c])
+    }
+}
+
+impl<T> Argument for Tiled<T> {
+    fn write(&self, to: &mut Arguments) {
+        let arrays: [&dyn Argument; _] =
+            [&self.tiles, &self.row_ends, &self.narrow, &self.windows, &self.wide];
+        arrays.iter().for_each(|array| array.write(to));
+    }
+}

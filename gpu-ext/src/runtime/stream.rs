@@ -1,0 +1,156 @@
+//! Queues of work, and points in them.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, ptr};
+
+use super::context::{Context, Shared};
+use crate::sys::driver::{self, Handle, call};
+use crate::{Device, Error};
+
+/// A queue of work on a device. Clones are the same queue.
+///
+/// Work on one stream runs in order. Work on two is ordered only by an [`Event`].
+#[derive(Clone)]
+pub struct Stream(Arc<Queue>);
+
+struct Queue {
+    context: Arc<Context>,
+    handle: Shared,
+    owned: bool,
+}
+
+impl Stream {
+    /// A new stream, for [`Device::with_stream`].
+    ///
+    /// # Errors
+    /// The driver fails.
+    pub fn new(device: &Device) -> Result<Self, Error> {
+        Self::create(device.stream().context().clone())
+    }
+
+    /// Borrows the caller's `cudaStream_t` or `hipStream_t`. Null is the default stream.
+    ///
+    /// # Safety
+    /// The stream must be one of `device` (on CUDA, of its primary context), and must outlive
+    /// this value, its clones, and the buffers and plans that work on it.
+    pub unsafe fn from_raw(device: &Device, stream: *mut c_void) -> Self {
+        let context = device.stream().context().clone();
+        Self(Arc::new(Queue { context, handle: Shared(stream), owned: false }))
+    }
+
+    /// The `cudaStream_t` or `hipStream_t`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.0.handle.0
+    }
+
+    /// Waits for all the work queued so far.
+    ///
+    /// # Errors
+    /// Some of that work failed.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        // SAFETY: the stream is live.
+        self.context().enter(|d| unsafe { call!(d, d.common.stream_synchronize, self.as_raw()) })
+    }
+
+    /// Marks the end of the work queued so far.
+    ///
+    /// # Errors
+    /// The driver fails.
+    pub fn record(&self) -> Result<Event, Error> {
+        // SAFETY: the stream is live, and the event is owned from the moment that it exists.
+        self.context().enter(|d| unsafe {
+            let mut handle = ptr::null_mut();
+            call!(d, d.common.event_create, &mut handle, 0)?;
+            let event = Event { context: self.context().clone(), handle: Shared(handle) };
+            call!(d, d.common.event_record, handle, self.as_raw())?;
+            Ok(event)
+        })
+    }
+
+    /// Holds back the work queued from now on until `event` has happened. The host goes on.
+    ///
+    /// # Errors
+    /// The event is another device's, or the driver fails.
+    pub fn wait(&self, event: &Event) -> Result<(), Error> {
+        self.context().check_same(&event.context)?;
+        let (stream, event) = (self.as_raw(), event.handle.0);
+        // SAFETY: both are live, and of this driver.
+        self.context().enter(|d| unsafe { call!(d, d.common.stream_wait, stream, event, 0) })
+    }
+
+    pub(super) fn create(context: Arc<Context>) -> Result<Self, Error> {
+        let mut handle: Handle = ptr::null_mut();
+        // SAFETY: it writes one handle.
+        context.enter(|d| unsafe {
+            call!(d, d.common.stream_create, &mut handle, driver::STREAM_NON_BLOCKING)
+        })?;
+        Ok(Self(Arc::new(Queue { context, handle: Shared(handle), owned: true })))
+    }
+
+    pub(super) fn context(&self) -> &Arc<Context> {
+        &self.0.context
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        if self.owned {
+            // SAFETY: the stream is ours, and this was the last reference to it.
+            self.context.retire(|d| _ = unsafe { (d.common.stream_destroy.call)(self.handle.0) });
+        }
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Stream").field(&self.as_raw()).finish()
+    }
+}
+
+/// A point in a stream's work, from [`Stream::record`].
+pub struct Event {
+    context: Arc<Context>,
+    handle: Shared,
+}
+
+impl Event {
+    /// Waits until the work before the event is done.
+    ///
+    /// # Errors
+    /// Some of that work failed.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        // SAFETY: the event is live.
+        self.context.enter(|d| unsafe { call!(d, d.common.event_synchronize, self.handle.0) })
+    }
+
+    /// Waits for both events, and gives the time between them by the device's clock.
+    ///
+    /// # Errors
+    /// `earlier` is another device's, or the work before either event failed.
+    pub fn since(&self, earlier: &Self) -> Result<Duration, Error> {
+        self.context.check_same(&earlier.context)?;
+        earlier.synchronize()?;
+        self.synchronize()?;
+        let mut milliseconds = 0.0;
+        // SAFETY: both events are live, and of this driver.
+        self.context.enter(|d| unsafe {
+            call!(d, d.common.event_elapsed, &mut milliseconds, earlier.handle.0, self.handle.0)
+        })?;
+        Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
+    }
+}
+
+impl Drop for Event {
+    fn drop(&mut self) {
+        // SAFETY: the event is ours. The driver keeps it for as long as queued work needs it.
+        _ = self.context.enter(|d| unsafe { call!(d, d.common.event_destroy, self.handle.0) });
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Event").field(&self.handle.0).finish()
+    }
+}

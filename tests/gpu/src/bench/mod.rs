@@ -1,0 +1,235 @@
+//! Times SpMV, SpMM and SpSV in f64, beside a device copy and cuSPARSE.
+//!
+//! Every result, the rival's too, is compared with `core`'s before its time counts. A time is the
+//! median of seven batches of runs between two device events, and the contestants take turns.
+
+mod cusparse;
+mod report;
+
+use std::time::{Duration, Instant};
+
+use cusparse::{Call, Cusparse};
+use report::{Report, Row};
+use sparsely_gpu::host::descriptor::{FillMode, Operation, Order};
+use sparsely_gpu::host::{self, Dense, DensePattern};
+use sparsely_gpu::{Backend, Buffer, DenseBuffer, Device, Error, SolvePlan, SpmmPlan, SpmvPlan};
+
+use crate::matrices::{self, Matrix, agree, numbers};
+
+/// The columns of the dense operand of SpMM.
+const COLUMNS: usize = 16;
+
+/// A name, the size of the matrix's dense blocks, and how to make it when shrunk so many times.
+type Recipe = (&'static str, usize, fn(usize) -> Matrix);
+
+const MATRICES: &[Recipe] = &[
+    ("5-point", 1, |by| matrices::stencil([2500 / by, 2500 / by, 1], 1, 1)),
+    ("9-point", 1, |by| matrices::stencil([2000 / by, 2000 / by, 1], 3, 1)),
+    ("7-point", 1, |by| matrices::stencil([170usize.div_ceil(by); 3], 1, 1)),
+    ("27-point", 1, |by| matrices::stencil([120usize.div_ceil(by); 3], 3, 1)),
+    ("27-point, small", 1, |by| matrices::stencil([40usize.div_ceil(by); 3], 3, 1)),
+    ("mesh of 3x3 blocks", 3, |by| matrices::stencil([56usize.div_ceil(by); 3], 3, 3)),
+    ("random 8x8 blocks", 8, |by| matrices::random_blocks(100_000 / by / by, 8, 5)),
+    ("R-MAT", 1, |by| matrices::rmat(21 - 2 * by.ilog2())),
+    ("R-MAT, small", 1, |by| matrices::rmat(17 - 2 * by.ilog2())),
+    ("power law, local", 1, |by| matrices::power_law(3_000_000 / by / by, 0.9)),
+    ("power law, uniform", 1, |by| matrices::power_law(3_000_000 / by / by, 0.0)),
+];
+
+/// Prints a table for each operation. A `shrink` above 1 only shows that the benchmark works.
+pub fn run(device: &Device, shrink: usize) -> Result<(), Error> {
+    let on_cuda = device.info().architecture.backend() == Backend::Cuda;
+    let rival = on_cuda.then(|| Cusparse::load(device)).flatten();
+    let bench = Bench { device, rival: rival.as_ref(), rounds: if shrink > 1 { 1 } else { 7 } };
+    let mut report = Report::new(
+        bench.copy_rate((1 << 27) / shrink.pow(3))?,
+        rival.as_ref().map(Cusparse::version),
+    );
+
+    let made: Vec<Matrix> = std::thread::scope(|scope| {
+        let makers: Vec<_> =
+            MATRICES.iter().map(|recipe| scope.spawn(|| recipe.2(shrink))).collect();
+        makers.into_iter().map(|maker| maker.join().unwrap()).collect()
+    });
+    // The first plans load their kernels, which is no part of the set-up of a matrix.
+    let tiny = matrices::stencil([2; 3], 1, 1);
+    let _ = (bench.spmv(&tiny, 1)?, bench.spmm(&tiny, Order::Row)?, bench.spsv(&tiny)?);
+    for (&(name, block, _), a) in MATRICES.iter().zip(&made) {
+        report.add("SpMV", name, bench.spmv(a, block)?);
+        report.add("SpMM, 16 columns in row order", name, bench.spmm(a, Order::Row)?);
+        report.add("SpMM, 16 columns in column order", name, bench.spmm(a, Order::Column)?);
+        report.add("SpSV, lower triangle", name, bench.spsv(&matrices::lower_triangle(a))?);
+    }
+    print!("{report}");
+    Ok(())
+}
+
+struct Bench<'a> {
+    device: &'a Device,
+    rival: Option<&'a Cusparse>,
+    rounds: usize,
+}
+
+/// One of cuSPARSE's algorithms, and whether it needs the matrix's values in another order.
+struct Rival<'a> {
+    name: &'static str,
+    converted: bool,
+    call: Call<'a>,
+}
+
+impl Bench<'_> {
+    /// Bytes read and written each second by a copy of `len` numbers.
+    fn copy_rate(&self, len: usize) -> Result<f64, Error> {
+        let from = Buffer::from_slice(&numbers(len), self.device)?;
+        let mut to = Buffer::zeros(len, self.device)?;
+        let time = self.race(&mut [Box::new(|| to.copy_from(&from).unwrap())])?[0];
+        Ok(16.0 * len as f64 / time.as_secs_f64())
+    }
+
+    fn spmv(&self, a: &Matrix, block: usize) -> Result<Row, Error> {
+        let (size, device) = (a.shape().0, self.device);
+        let (x, mut expected) = (numbers(size), vec![0.0; size]);
+        host::spmv(Operation::None, 1.0, a, &x, 0.0, &mut expected)?;
+        let (values, x) =
+            (Buffer::from_slice(a.values(), device)?, Buffer::from_slice(&x, device)?);
+        let (mut y, mut alias) = self.output(size)?;
+
+        let mut rivals = Vec::new();
+        if let Some(library) = self.rival {
+            let blocked = (block > 1).then(|| library.blocked(a, block)).flatten();
+            for (name, converted, algorithm, operand) in [
+                ("CSR 1", false, 2, library.csr(a)),
+                ("CSR 2", false, 3, library.csr(a)),
+                ("COO 1", false, 1, library.coo(a)),
+                ("COO 2", false, 4, library.coo(a)),
+                ("SELL", true, 5, library.sliced_ell(a)),
+                ("BSR", true, 6, blocked),
+            ] {
+                let call = operand.and_then(|operand| library.spmv(operand, algorithm, &x, &y));
+                rivals.extend(call.map(|call| Rival { name, converted, call }));
+            }
+        }
+        let (mut plan, setup) = timed(|| SpmvPlan::new(a.pattern(), Operation::None, device))?;
+        let ours = Box::new(|| plan.run(1.0, &values, &x, 0.0, &mut alias).unwrap());
+        self.compare((a, 1), setup, ours, rivals, (&mut y, &expected))
+    }
+
+    fn spmm(&self, a: &Matrix, order: Order) -> Result<Row, Error> {
+        let (size, device) = (a.shape().0, self.device);
+        let layout = DensePattern::new((size, COLUMNS), order)?;
+        let b = Dense::new(layout, numbers(size * COLUMNS))?;
+        let expected = columns_times(a, &b);
+        let (values, b) =
+            (Buffer::from_slice(a.values(), device)?, DenseBuffer::from_host(&b, device)?);
+        let (mut output, alias) = self.output(size * COLUMNS)?;
+        let mut c = DenseBuffer::new(layout, alias)?;
+
+        let rival = |(name, algorithm)| {
+            let call = self.rival?.spmm(self.rival?.csr(a)?, algorithm, &b, &c)?;
+            Some(Rival { name, converted: false, call })
+        };
+        let rivals =
+            [("CSR 1", 4), ("CSR 2", 6), ("CSR 3", 12)].into_iter().filter_map(rival).collect();
+        let (mut plan, setup) = timed(|| SpmmPlan::new(a.pattern(), Operation::None, device))?;
+        let ours = Box::new(|| plan.run(1.0, &values, &b, 0.0, &mut c).unwrap());
+        self.compare((a, COLUMNS), setup, ours, rivals, (&mut output, &expected))
+    }
+
+    fn spsv(&self, a: &Matrix) -> Result<Row, Error> {
+        let (size, device) = (a.shape().0, self.device);
+        let (x, mut expected) = (numbers(size), vec![0.0; size]);
+        host::spsv(FillMode::Lower, 1.0, a, &x, &mut expected, &mut [])?;
+        let (values, x) =
+            (Buffer::from_slice(a.values(), device)?, Buffer::from_slice(&x, device)?);
+        let (mut y, mut alias) = self.output(size)?;
+
+        let call = self.rival.and_then(|library| library.spsv(library.csr(a)?, &x, &y));
+        let rivals =
+            Vec::from_iter(call.map(|call| Rival { name: "default", converted: false, call }));
+        let (mut plan, setup) = timed(|| SolvePlan::new(a.pattern(), FillMode::Lower, device))?;
+        let ours = Box::new(|| plan.spsv(1.0, &values, &x, &mut alias).unwrap());
+        self.compare((a, 1), setup, ours, rivals, (&mut y, &expected))
+    }
+
+    /// The array that all contestants write, and a second handle on it for our plan to hold.
+    fn output(&self, len: usize) -> Result<(Buffer<f64>, Buffer<f64>), Error> {
+        let output = Buffer::zeros(len, self.device)?;
+        // SAFETY: each caller keeps `output` for as long as it uses the alias.
+        let alias = unsafe { Buffer::from_raw(output.as_raw(), len, self.device)? };
+        Ok((output, alias))
+    }
+
+    fn compare<'a>(
+        &self,
+        (a, columns): (&Matrix, usize),
+        setup: Duration,
+        ours: Call<'a>,
+        rivals: Vec<Rival<'a>>,
+        (output, expected): (&mut Buffer<f64>, &[f64]),
+    ) -> Result<Row, Error> {
+        let (mut calls, mut names) = (vec![ours], vec![("sparsely", false)]);
+        for Rival { name, converted, call } in rivals {
+            calls.push(call);
+            names.push((name, converted));
+        }
+        let stale = Buffer::from_slice(&vec![7.0; expected.len()], self.device)?;
+        for (call, (name, _)) in calls.iter_mut().zip(&names) {
+            output.copy_from(&stale)?;
+            call();
+            assert!(agree(&output.to_vec()?, expected), "{name} is wrong");
+        }
+        let times = self.race(&mut calls)?;
+        let rivals = names
+            .iter()
+            .zip(&times)
+            .skip(1)
+            .map(|(&(name, converted), &time)| (name, converted, time));
+        let (size, entries) = (a.shape().0, a.values().len());
+        let bytes = 12 * entries + 4 * (size + 1) + 16 * size * columns;
+        Ok(Row { entries, bytes, setup, time: times[0], rivals: rivals.collect() })
+    }
+
+    /// The time of one run of each call.
+    fn race(&self, calls: &mut [Call<'_>]) -> Result<Vec<Duration>, Error> {
+        let batch = |call: &mut Call<'_>, runs: u32| {
+            let start = self.device.stream().record()?;
+            (0..runs).for_each(|_| call());
+            Ok::<_, Error>(self.device.stream().record()?.since(&start)? / runs)
+        };
+        // A batch lasts about 4 ms. The run that finds that out also warms up.
+        let mut timed = Vec::new();
+        for call in calls {
+            let runs = (4e-3 / batch(call, 1)?.as_secs_f64()).clamp(1.0, 200.0) as u32;
+            timed.push((call, runs, Vec::new()));
+        }
+        for _ in 0..self.rounds {
+            for (call, runs, times) in &mut timed {
+                times.push(batch(call, *runs)?);
+            }
+        }
+        Ok(timed
+            .into_iter()
+            .map(|(_, _, mut times)| *times.select_nth_unstable(self.rounds / 2).1)
+            .collect())
+    }
+}
+
+fn timed<P>(make: impl FnOnce() -> Result<P, Error>) -> Result<(P, Duration), Error> {
+    let start = Instant::now();
+    make().map(|plan| (plan, start.elapsed()))
+}
+
+/// `A B` by `core`, with a thread for each column.
+fn columns_times(a: &Matrix, b: &host::DenseVec<f64>) -> Vec<f64> {
+    let size = a.shape().0;
+    let column = |col| {
+        let (x, mut y): (Vec<_>, _) =
+            ((0..size).filter_map(|row| b.get(row, col)).collect(), vec![0.0; size]);
+        host::spmv(Operation::None, 1.0, a, &x, 0.0, &mut y).map(|()| y).unwrap()
+    };
+    let columns: Vec<_> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..COLUMNS).map(|col| scope.spawn(move || column(col))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    host::Pattern::positions(b.pattern()).map(|at| columns[at.col][at.row]).collect()
+}

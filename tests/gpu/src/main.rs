@@ -1,0 +1,91 @@
+//! Checks and times the first GPU that it finds. It is the program of the bundle.
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use sparsely_gpu::host::{Report, Settings};
+use sparsely_gpu::internal::Widths;
+use sparsely_gpu::{Backend, Compiler, Config, Device, Kernel};
+use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large};
+
+const USAGE: &str = "usage: gpu-check COMMAND
+  suite [N]        the property suite for every type, on one in N of its cases
+  bench [N]        times, on matrices shrunk N times along each axis
+  compile ARCH...  fills the kernel cache
+  load             loads every kernel onto the device";
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let settings = Settings::new().report_to(|report| {
+        if let Report::Warning(text) | Report::Diagnostic(text) = report {
+            eprintln!("{text}");
+        }
+    });
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match run(&arguments, &Config::from_env().settings(settings)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[String], config: &Config) -> Outcome {
+    let (command, rest) = arguments.split_first().ok_or(USAGE)?;
+    let number = || {
+        rest.first().map_or(Ok(1), |text| text.parse::<std::num::NonZeroUsize>().map(usize::from))
+    };
+    let kernels: Vec<_> = Kernel::all().collect();
+    match command.as_str() {
+        "suite" => suite(&open(config)?, number()?),
+        "bench" => Ok(bench::run(&open(config)?, number()?)?),
+        "compile" => rest.iter().try_for_each(|name| {
+            let compiler = Compiler::new(name.parse()?, config)?;
+            compiler.fill_cache(&kernels)?;
+            println!("{} kernels for {name}, by {}", kernels.len(), compiler.version()?);
+            Ok(())
+        }),
+        "load" => {
+            open(config)?.preload(&kernels)?;
+            println!("{} kernels loaded", kernels.len());
+            Ok(())
+        }
+        _ => Err(USAGE.into()),
+    }
+}
+
+fn open(config: &Config) -> Result<Device, String> {
+    let mut reasons = Vec::new();
+    for &backend in Backend::ALL {
+        match Device::open(backend, 0, config) {
+            Ok(device) => {
+                println!("{} ({})", device.info().name, device.info().architecture);
+                return Ok(device);
+            }
+            Err(error) => reasons.push(error.to_string()),
+        }
+    }
+    Err(reasons.join("\n"))
+}
+
+/// A failure panics with its case, and the other checks go on.
+fn suite(device: &Device, one_in: usize) -> Outcome {
+    let mut failures = 0;
+    let mut attempt = |name: String, check: &(dyn Fn() + Sync)| {
+        let start = Instant::now();
+        let passed = std::thread::scope(|scope| scope.spawn(check).join()).is_ok();
+        println!("{name}: {} in {:.1?}", if passed { "passed" } else { "FAILED" }, start.elapsed());
+        failures += usize::from(!passed);
+    };
+    for operation in OPERATIONS {
+        attempt(format!("{operation}, 4 value types by 3 index widths"), &|| {
+            for (_, check) in TYPES {
+                Widths::ALL.into_iter().for_each(|widths| check(operation, device, widths, one_in));
+            }
+        });
+    }
+    attempt("large matrices".into(), &|| large::check(device, 40usize.div_ceil(one_in)).unwrap());
+    if failures == 0 { Ok(()) } else { Err(format!("{failures} checks failed").into()) }
+}

@@ -1,0 +1,12 @@
+//! `sparsely-gpu` through its real host code, on the stand-in driver and on the real compilers.
+
+#![cfg(target_os = "linux")]
+
+mod cache;
+mod equipment;
+mod faults;
+mod runtime;
+mod stand_in;
+mod suite;
+mod variables;
+mod vendors;
