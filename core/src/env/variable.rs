@@ -41,7 +41,7 @@ impl Syntax {
             Self::Bytes | Self::Text => true,
             Self::Boolean => as_boolean(value).is_some(),
             Self::Count => text.parse::<NonZeroUsize>().is_ok(),
-            Self::Architecture => ["sm_", "sm", "gfx", "compute_"].iter().any(|family| {
+            Self::Architecture => ["sm_", "sm", "gfx"].iter().any(|family| {
                 value.strip_prefix(family.as_bytes()).is_some_and(|model| {
                     model.first().is_some_and(u8::is_ascii_digit)
                         && model.iter().all(|c| c.is_ascii_alphanumeric() || b":+-".contains(c))
