@@ -38,7 +38,7 @@ pub struct ReadFlags {
 
 impl ReadFlags {
     /// The options for the first matrix.
-    pub fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> ReadOptions<'_> {
         let base = if self.index_base == Some(0) { IndexBase::Zero } else { IndexBase::One };
         let options = (self.operand_options().index_base(base))
             .ignore_extra_columns(self.ignore_extra_columns)
@@ -47,7 +47,7 @@ impl ReadFlags {
     }
 
     /// The options for any further file.
-    pub fn operand_options(&self) -> ReadOptions {
+    pub fn operand_options(&self) -> ReadOptions<'_> {
         ReadOptions::new().trust_symmetry(self.trust_symmetry).refuse_duplicates(self.no_duplicates)
     }
 }

@@ -6,7 +6,7 @@ const SHORT: usize = 16;
 /// Sorts `keys` and moves `values` with them. Equal keys keep their order.
 ///
 /// Sorted input takes linear time, and any other O(n log² n).
-pub(crate) fn sort_pairs<K: Copy + Ord, V>(keys: &mut [K], values: &mut [V]) {
+pub fn sort_pairs<K: Copy + Ord, V>(keys: &mut [K], values: &mut [V]) {
     let mut pairs = Pairs { keys, values };
     let len = pairs.keys.len();
     for next in 1..len {

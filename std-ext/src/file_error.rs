@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::mtx::{self, Place, Remedy, WriteError};
-use crate::{Error, OutOfMemory};
+use crate::{Candidates, Error, OutOfMemory, binary};
 
 /// Why a file could not be read or written. It prints as `FILE:LINE:COLUMN: cause`.
 #[derive(Debug)]
@@ -34,6 +34,20 @@ pub enum FileErrorKind {
     Header(mtx::Cause),
     /// The matrix does not fit the header that was asked for.
     Mismatch(mtx::Mismatch),
+    /// A binary file was refused.
+    Binary(binary::Error),
+    /// A binary format cannot hold the matrix.
+    Encode(binary::WriteError<std::convert::Infallible>),
+    /// Not exactly one of these members of an archive is the one to read.
+    Member(Candidates),
+    /// None of these records has the name that was asked for.
+    Record(Candidates),
+    /// A tensor of this rank is no matrix.
+    Rank(usize),
+    /// A tensor stores this position twice, and duplicates are refused.
+    TensorDuplicate(Vec<u64>),
+    /// The source or the format cannot do what was asked, for this reason.
+    Unsuitable(&'static str),
 }
 
 impl FileError {
@@ -102,7 +116,20 @@ macro_rules! causes {
     )+};
 }
 
-causes!(Io(io::Error), Parse(mtx::Error), Matrix(Error), Memory(OutOfMemory), Header(mtx::Cause));
+causes!(Parse(mtx::Error), Matrix(Error), Memory(OutOfMemory), Header(mtx::Cause));
+causes!(Binary(binary::Error));
+
+impl From<io::Error> for FileError {
+    fn from(error: io::Error) -> Self {
+        error.downcast().map_or_else(FileErrorKind::Io, FileErrorKind::Member).into()
+    }
+}
+
+impl From<binary::WriteError<io::Error>> for FileError {
+    fn from(error: binary::WriteError<io::Error>) -> Self {
+        error.into_sink().map_or_else(|other| FileErrorKind::Encode(other).into(), Self::from)
+    }
+}
 
 impl From<WriteError<io::Error>> for FileError {
     fn from(error: WriteError<io::Error>) -> Self {
@@ -136,6 +163,16 @@ impl fmt::Display for FileErrorKind {
             Self::Memory(error) => error.fmt(f),
             Self::Header(cause) => cause.fmt(f),
             Self::Mismatch(mismatch) => mismatch.fmt(f),
+            Self::Binary(error) => error.fmt(f),
+            Self::Encode(error) => error.fmt(f),
+            Self::Member(all) => write!(f, "no single member is the one to read, among: {all}"),
+            Self::Record(all) => write!(f, "no record has that name, among: {all}"),
+            Self::Rank(rank) => write!(f, "a tensor of rank {rank} is not a matrix"),
+            Self::TensorDuplicate(position) => {
+                let words: Vec<_> = position.iter().map(|index| (index + 1).to_string()).collect();
+                write!(f, "position ({}) is stored twice", words.join(", "))
+            }
+            Self::Unsuitable(reason) => f.write_str(reason),
         }
     }
 }

@@ -2,31 +2,35 @@
 
 mod assemble;
 mod budget;
-mod check;
+mod container;
 pub mod env;
 mod file_error;
+mod format;
 mod input;
-mod load;
 mod memory;
 mod ops;
 mod output;
+mod plain_file;
 mod pool;
 mod read;
 mod save;
 mod settings;
 mod simd;
 mod text;
+pub mod tns;
 mod triplets;
 
 pub use sparsely_core::*;
 
+pub use container::{Candidates, Container};
 pub use file_error::{FileError, FileErrorKind};
-pub use load::Load;
+pub use format::FileFormat;
 pub use memory::OutOfMemory;
 pub use ops::*;
 #[doc(hidden)]
 pub use output::write_file;
-pub use read::{ReadOptions, Reader, load, load_from};
-pub use save::{WriteOptions, save, save_to};
+pub use read::{Batches, Load, MatrixFactory, Part, PartTally, ReadOptions, Reader};
+pub use read::{load, load_from};
+pub use save::{Save, WriteOptions, save, save_to};
 pub use settings::{Report, Settings, SettingsError};
 pub use simd::{Simd, SimdError};

@@ -101,6 +101,15 @@ impl Settings {
         Self { sink: Some(Arc::new(sink)), ..self }
     }
 
+    /// For a second reading of a file, whose warnings have been given.
+    pub(crate) fn without_warnings(&self) -> Self {
+        let first = self.clone();
+        self.clone().report_to(move |report| match report {
+            Report::Warning(_) => {}
+            _ => first.report(report),
+        })
+    }
+
     /// The number of threads.
     pub fn get_threads(&self) -> usize {
         self.pool.threads()

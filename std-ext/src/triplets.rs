@@ -60,6 +60,37 @@ impl<T: Value, I: Index> Triplets<T, I> {
         self.values.extend_from_slice(&other.values);
     }
 
+    /// Appends entries whose positions `I` holds.
+    pub(crate) fn append_narrowed(&mut self, other: &Triplets<T, u64>) {
+        self.rows.extend(other.rows.iter().map(|&row| I::truncate(row as usize)));
+        self.cols.extend(other.cols.iter().map(|&col| I::truncate(col as usize)));
+        self.values.extend_from_slice(&other.values);
+    }
+
+    pub(crate) fn shrink(&mut self) {
+        self.rows.shrink_to_fit();
+        self.cols.shrink_to_fit();
+        self.values.shrink_to_fit();
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<T, I>> {
+        let arrays = self.rows.iter().zip(&self.cols).zip(&self.values);
+        arrays.map(|((&row, &col), &value)| Entry { row, col, value })
+    }
+
+    /// The positions, without those that follow an entry as its mirror image if it `has_mirrors`.
+    pub(crate) fn stored_positions(
+        &self,
+        has_mirrors: bool,
+    ) -> impl Iterator<Item = (I, I)> + Clone {
+        let mut is_mirror = false;
+        self.rows.iter().copied().zip(self.cols.iter().copied()).filter(move |(row, col)| {
+            let is_stored = !is_mirror;
+            is_mirror = has_mirrors && is_stored && row != col;
+            is_stored
+        })
+    }
+
     /// From `start` on, puts the mirror image of each entry off the diagonal right after it.
     ///
     /// `None` if the value type lacks one of them, and the entries are then in disarray.

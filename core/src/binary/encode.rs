@@ -1,7 +1,7 @@
 //! Turns numbers into little-endian bytes, and hands them to a sink in pieces.
 
 use super::{NumberType, WriteError};
-use crate::cast::{Cast, Wide, cast_exactly};
+use crate::cast::cast_exactly;
 use crate::{Complex, Value};
 
 pub(super) type Written<E> = Result<(), WriteError<E>>;
@@ -90,11 +90,7 @@ impl<'a, E> Encoder<'a, E> {
     }
 }
 
-/// Floats are only ever widened, so what fails is an integer.
 #[inline]
 fn exactly<S: Value, T: Value, E>(value: S) -> Result<T, WriteError<E>> {
-    cast_exactly(value).ok_or_else(|| match value.parts().0.widen() {
-        Wide::Integer(value) => WriteError::Inexact { value },
-        Wide::Float(value) => WriteError::Inexact { value: value as i128 },
-    })
+    cast_exactly(value).ok_or(WriteError::Inexact(NumberType::of::<T>()))
 }

@@ -1,6 +1,8 @@
 //! What can be wrong with a binary file, or keep one from being written.
 
-use core::fmt;
+use core::{convert::Infallible, fmt};
+
+use super::NumberType;
 
 /// A fault in a binary file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,11 +120,8 @@ impl core::error::Error for Error {}
 pub enum WriteError<E> {
     /// The sink failed.
     Sink(E),
-    /// The file's value type would round an integer, or cannot hold it.
-    Inexact {
-        /// The integer.
-        value: i128,
-    },
+    /// The file's value type cannot hold a value, or would round an integer.
+    Inexact(NumberType),
     /// A size does not fit the file's index type.
     TooLarge,
     /// A record's name is empty, longer than 511 bytes, or holds a zero byte.
@@ -134,11 +133,25 @@ pub enum WriteError<E> {
     },
 }
 
+impl<E> WriteError<E> {
+    /// The sink's error, or else this one without a trace of the sink.
+    #[doc(hidden)]
+    pub fn into_sink(self) -> Result<E, WriteError<Infallible>> {
+        Err(match self {
+            Self::Sink(error) => return Ok(error),
+            Self::Inexact(number) => WriteError::Inexact(number),
+            Self::TooLarge => WriteError::TooLarge,
+            Self::BadName => WriteError::BadName,
+            Self::Unsuitable { needs } => WriteError::Unsuitable { needs },
+        })
+    }
+}
+
 impl<E: fmt::Display> fmt::Display for WriteError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sink(error) => error.fmt(f),
-            Self::Inexact { value } => write!(f, "this format cannot hold {value} exactly"),
+            Self::Inexact(number) => write!(f, "a value cannot be stored exactly as {number}"),
             Self::TooLarge => f.write_str("the matrix is too large for this format's indices"),
             Self::BadName => {
                 f.write_str("a record's name must be 1 to 511 bytes, none of them zero")

@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::encode::Written;
 use super::entries::orient;
 use super::rocsparseio::Tag;
-use super::{NumberType, WriteError, Writer};
+use super::{WriteError, Writer};
 use crate::descriptor::{Direction, StorageMode};
 use crate::index::shifted;
 use crate::{Csr, CsrRef, Index, Storage, Value};
@@ -33,7 +33,7 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         let diagonals = successors(lowest_from(-(rows as i64)), |&last| lowest_from(last + 1));
         let count = diagonals.clone().count() as u64;
         self.append(name, (rows, cols), |body| {
-            let (index, number) = (body.index_type(), NumberType::of::<T>() as u64);
+            let (index, number) = (body.index_type(), body.value_type::<T>() as u64);
             body.out.fields(&[Tag::Dia as u64, rows as u64, cols as u64, count, index as u64])?;
             body.out.fields(&[number, body.base, index.size(), count])?;
             body.out.integers(index, diagonals.clone())?;

@@ -5,8 +5,7 @@ use super::encode::Encoder;
 use super::record::{Compressed, Layout, Part};
 use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, WriteError};
 use crate::descriptor::{Direction, IndexBase};
-use crate::index::shifted;
-use crate::{Csr, Index, Storage, Value};
+use crate::{Matrix, Pattern, Storage, Value};
 
 const NARROW_VERSION: u64 = 10602;
 const WIDE_VERSION: u64 = 30200;
@@ -63,24 +62,29 @@ const fn value_type(complex: bool) -> NumberType {
 /// Writes `matrix` to `sink` as rocALUTION's `.csr`, with `f64` or complex `f64` values.
 ///
 /// # Errors
-/// The sink fails, a column index needs more than 31 bits, or an integer would be rounded.
+/// The sink fails, a column index needs more than 31 bits, an integer would be rounded, or the
+/// matrix does not list its entries row by row, as CSR does.
 pub fn write_rocalution<E>(
     mut sink: impl FnMut(&[u8]) -> Result<(), E>,
-    matrix: &Csr<impl Storage<Item: Index>, impl Storage<Item: Index>, impl Storage<Item: Value>>,
+    matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     form: RocalutionForm,
 ) -> Result<(), WriteError<E>> {
-    let (pattern, (rows, cols)) = (matrix.pattern(), matrix.shape());
-    let count = matrix.values().len() as u64;
+    let (positions, (rows, cols)) = (matrix.pattern().positions(), matrix.shape());
     if NumberType::for_indices(cols.saturating_sub(1) as u64) != NumberType::I32 {
         return Err(WriteError::TooLarge);
+    } else if !positions.clone().is_sorted_by_key(|at| at.row) {
+        return Err(WriteError::Unsuitable { needs: "entries in the order of their rows" });
     }
-    let mut out = Encoder::new(&mut sink);
+    let (mut out, count) = (Encoder::new(&mut sink), positions.clone().count() as u64);
     header(&mut out, FileKind::Rocalution, &[rows as u64, cols as u64, count], form)?;
-    let offsets = pattern.offsets().iter().map(|&at| shifted(at, pattern.base()) as i64);
+    let (mut later, mut passed) = (positions.clone().peekable(), 0);
+    let offsets = (0..=rows).map(|row| {
+        passed += core::iter::from_fn(|| later.next_if(|at| at.row < row)).count();
+        passed as i64
+    });
     out.integers(NumberType::for_indices(count), offsets)?;
-    let indices = pattern.indices().iter().map(|&at| shifted(at, pattern.base()) as i64);
-    out.integers(NumberType::I32, indices)?;
-    values(out, matrix.values())
+    out.integers(NumberType::I32, positions.map(|at| at.col as i64))?;
+    values(out, matrix.entries().map(|entry| entry.value))
 }
 
 /// Writes `vector` to `sink` as rocALUTION's vector file, with `f64` or complex `f64` values.
@@ -94,7 +98,7 @@ pub fn write_rocalution_vector<E>(
 ) -> Result<(), WriteError<E>> {
     let mut out = Encoder::new(&mut sink);
     header(&mut out, FileKind::RocalutionVector, &[vector.len() as u64], form)?;
-    values(out, vector)
+    values(out, vector.iter().copied())
 }
 
 fn header<E>(
@@ -112,7 +116,10 @@ fn header<E>(
     out.integers(size, sizes.iter().map(|&size| size as i64))
 }
 
-fn values<T: Value, E>(mut out: Encoder<'_, E>, values: &[T]) -> Result<(), WriteError<E>> {
-    out.values(value_type(T::COMPLEX), values.iter().copied())?;
+fn values<T: Value, E>(
+    mut out: Encoder<'_, E>,
+    values: impl Iterator<Item = T>,
+) -> Result<(), WriteError<E>> {
+    out.values(value_type(T::COMPLEX), values)?;
     out.finish()
 }

@@ -5,6 +5,7 @@ use super::entries::orient;
 use super::rocsparseio::Tag;
 use super::{FileKind, NumberType, Record, WriteError};
 use crate::descriptor::{Direction, IndexBase, Order};
+use crate::{AnyPattern, BlockedEllPattern, CooAosPattern};
 use crate::{Axis, CompressedPattern, CooPattern, DensePattern, Index, Matrix, Pattern};
 use crate::{EllPattern, HybPattern, Storage, Value, index::shifted};
 
@@ -19,19 +20,19 @@ pub struct Writer<S> {
     started: bool,
     wide: bool,
     base: IndexBase,
+    number: Option<NumberType>,
 }
 
-/// A pattern that a kind of `rocSPARSEIO` record holds as it is.
-pub trait Recordable: Pattern {
+/// How a pattern becomes a record.
+pub trait Encode {
     /// Writes the record from its tag on.
-    #[doc(hidden)]
     fn encode<T: Value, E>(&self, values: &[T], out: &mut Body<'_, E>) -> Written<E>;
 }
 
 impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
     /// A writer that has written nothing yet.
     pub const fn new(sink: S) -> Self {
-        Self { sink, started: false, wide: false, base: IndexBase::Zero }
+        Self { sink, started: false, wide: false, base: IndexBase::Zero, number: None }
     }
 
     /// Gives every offset and index 64 bits.
@@ -44,14 +45,19 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         Self { base, ..self }
     }
 
-    /// Appends `matrix` in its own format.
+    /// Stores values as this type. Floats round, but an integer that would is an error.
+    pub fn value_type(self, number: NumberType) -> Self {
+        Self { number: Some(number), ..self }
+    }
+
+    /// Appends `matrix` in its own format, or as COO if no kind of record has that.
     ///
     /// # Errors
-    /// The sink fails, `name` is unfit, or a `u64` value does not fit `i64`.
+    /// The sink fails, `name` is unfit, or a value does not fit the file's type.
     pub fn record(
         &mut self,
         name: &str,
-        matrix: &Matrix<impl Recordable, impl Storage<Item: Value>>,
+        matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     ) -> Result<(), WriteError<E>> {
         self.append(name, matrix.shape(), |out| matrix.pattern().encode(matrix.values(), out))
     }
@@ -61,8 +67,8 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
     /// # Errors
     /// As [`record`](Self::record).
     pub fn vector<T: Value>(&mut self, name: &str, vector: &[T]) -> Result<(), WriteError<E>> {
-        self.append(name, (vector.len(), 1), |Body { out, .. }| {
-            let number = NumberType::of::<T>();
+        self.append(name, (vector.len(), 1), |body| {
+            let (number, out) = (body.value_type::<T>(), &mut body.out);
             out.fields(&[Tag::Vector as u64, number as u64, vector.len() as u64])?;
             out.values(number, vector.iter().copied())
         })
@@ -86,7 +92,8 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         }
         out.bytes(name.as_bytes().iter().chain(core::iter::repeat(&0)).take(Record::NAME_BYTES))?;
         let shape = (rows as u64, cols as u64);
-        let mut body = Body { out, shape, wide: self.wide, base: self.base as u64 };
+        let mut body =
+            Body { out, shape, wide: self.wide, base: self.base as u64, number: self.number };
         encode(&mut body)?;
         body.out.finish()
     }
@@ -99,9 +106,14 @@ pub struct Body<'a, E> {
     pub(super) shape: (u64, u64),
     pub(super) base: u64,
     wide: bool,
+    number: Option<NumberType>,
 }
 
 impl<E> Body<'_, E> {
+    pub(super) fn value_type<T: Value>(&self) -> NumberType {
+        self.number.unwrap_or(NumberType::of::<T>())
+    }
+
     fn type_for(&self, largest: u64) -> NumberType {
         if self.wide { NumberType::I64 } else { NumberType::for_indices(largest) }
     }
@@ -127,8 +139,8 @@ impl<E> Body<'_, E> {
         len: u64,
         values: impl Iterator<Item = T>,
     ) -> Written<E> {
-        self.out.fields(&[NumberType::of::<T>().size(), len])?;
-        self.out.values(NumberType::of::<T>(), values)
+        self.out.fields(&[self.value_type::<T>().size(), len])?;
+        self.out.values(self.value_type::<T>(), values)
     }
 
     /// The types and base that end a compressed record's header, and its two index arrays.
@@ -140,26 +152,37 @@ impl<E> Body<'_, E> {
     ) -> Written<E> {
         let index = self.index_type();
         let offset = self.type_for((count + self.base).max(self.shape.0).max(self.shape.1));
-        self.out.fields(&[offset as u64, index as u64, NumberType::of::<T>() as u64, self.base])?;
+        self.out.fields(&[
+            offset as u64,
+            index as u64,
+            self.value_type::<T>() as u64,
+            self.base,
+        ])?;
         self.indices(offset, lanes + 1, offsets.map(Some))?;
         self.indices(index, count, indices.map(Some))
     }
 
     fn coo_header<T: Value>(&mut self, count: usize) -> Written<E> {
         let index = self.index_type() as u64;
-        self.out.fields(&[count as u64, index, index, NumberType::of::<T>() as u64, self.base])
+        self.out.fields(&[count as u64, index, index, self.value_type::<T>() as u64, self.base])
     }
 
     fn coo_arrays<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
-        let (index, count) = (self.index_type(), values.len() as u64);
+        let (index, count) = (self.index_type(), pattern.positions().count() as u64);
         self.indices(index, count, pattern.positions().map(|at| Some(at.row)))?;
         self.indices(index, count, pattern.positions().map(|at| Some(at.col)))?;
-        self.values(count, values.iter().copied())
+        self.values(count, pattern.positions().filter_map(|at| values.get(at.value).copied()))
+    }
+
+    fn coo<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
+        self.out.fields(&[Tag::Coo as u64, self.shape.0, self.shape.1])?;
+        self.coo_header::<T>(pattern.positions().count())?;
+        self.coo_arrays(pattern, values)
     }
 
     fn ell_header<T: Value>(&mut self, width: usize) -> Written<E> {
         let index = self.index_type() as u64;
-        self.out.fields(&[width as u64, index, NumberType::of::<T>() as u64, self.base])
+        self.out.fields(&[width as u64, index, self.value_type::<T>() as u64, self.base])
     }
 
     fn ell_arrays<T: Value>(
@@ -175,7 +198,7 @@ impl<E> Body<'_, E> {
     }
 }
 
-impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Recordable
+impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Encode
     for CompressedPattern<A, O, I>
 {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
@@ -191,15 +214,31 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Recordable
     }
 }
 
-impl<I: Storage<Item: Index>> Recordable for CooPattern<I> {
+macro_rules! as_coordinates {
+    ($($pattern:ident),+) => {$(
+        impl<I: Storage<Item: Index>> Encode for $pattern<I> {
+            fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
+                body.coo(self, values)
+            }
+        }
+    )+};
+}
+
+as_coordinates!(CooPattern, CooAosPattern, BlockedEllPattern);
+
+impl<O: Storage<Item: Index>, I: Storage<Item: Index>> Encode for AnyPattern<O, I> {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        body.out.fields(&[Tag::Coo as u64, body.shape.0, body.shape.1])?;
-        body.coo_header::<T>(values.len())?;
-        body.coo_arrays(self, values)
+        match self {
+            Self::Csr(csr) => csr.encode(values, body),
+            Self::Csc(csc) => csc.encode(values, body),
+            Self::Ell(ell) => ell.encode(values, body),
+            Self::Hyb(hyb) => hyb.encode(values, body),
+            Self::Coo(_) | Self::CooAos(_) | Self::BlockedEll(_) => body.coo(self, values),
+        }
     }
 }
 
-impl<I: Storage<Item: Index>> Recordable for EllPattern<I> {
+impl<I: Storage<Item: Index>> Encode for EllPattern<I> {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
         body.out.fields(&[Tag::Ell as u64, body.shape.0, body.shape.1])?;
         body.ell_header::<T>(self.width())?;
@@ -207,7 +246,7 @@ impl<I: Storage<Item: Index>> Recordable for EllPattern<I> {
     }
 }
 
-impl<I: Storage<Item: Index>> Recordable for HybPattern<I> {
+impl<I: Storage<Item: Index>> Encode for HybPattern<I> {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
         let (ell, coo) = values.split_at_checked(self.ell().slots()).unwrap_or_default();
         body.out.fields(&[Tag::Hyb as u64, body.shape.0, body.shape.1])?;
@@ -218,9 +257,9 @@ impl<I: Storage<Item: Index>> Recordable for HybPattern<I> {
     }
 }
 
-impl Recordable for DensePattern {
+impl Encode for DensePattern {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        let (number, (rows, cols)) = (NumberType::of::<T>(), body.shape);
+        let (number, (rows, cols)) = (body.value_type::<T>(), body.shape);
         let order = u64::from(self.order() == Order::Column);
         body.out.fields(&[Tag::Dense as u64, order, rows, cols, number as u64])?;
         body.out.values(number, self.positions().filter_map(|at| values.get(at.value).copied()))

@@ -38,7 +38,7 @@ pub struct Entry<T, I = usize> {
 }
 
 /// The validated structure of a matrix in one format, without its values.
-pub trait Pattern: Sealed {
+pub trait Pattern: Sealed + crate::binary::Encode {
     /// Whether a zero stands for no entry, as in a dense matrix.
     #[doc(hidden)]
     const DENSE: bool = false;

@@ -127,7 +127,7 @@ fn values_are_never_changed_on_the_quiet() {
     let big = (1i64 << 53) + 1;
     let a = csr((1, 1), &[(0, 0, big)]);
     let rounded = try_bytes(|sink| write_rocalution(sink, &a, RocalutionForm::Narrowest));
-    assert_eq!(rounded, Err(WriteError::Inexact { value: big.into() }));
+    assert_eq!(rounded, Err(WriteError::Inexact(NumberType::F64)));
     let file = bytes(|sink| Writer::new(sink).record("A", &a));
     assert_eq!(decode::<u64>(&file).unwrap()[0].value, big as u64);
     assert_eq!(decode::<i32>(&file).unwrap_err().cause(), Cause::Unrepresentable { target: "i32" });

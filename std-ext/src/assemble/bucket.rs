@@ -151,7 +151,7 @@ impl<I: Index, T: Value> BucketSorter<I, T> {
 }
 
 /// Whether indices fail to rise only where a lane ends. Counting both needs no branch.
-fn lanes_ascend<O: Index, I: Index>(indices: &[I], ends: &[O]) -> bool {
+pub(crate) fn lanes_ascend<O: Index, I: Index>(indices: &[I], ends: &[O]) -> bool {
     let falls = |[a, b]: &[I; 2]| usize::from(a >= b);
     let (mut at_ends, mut previous) = (0, 0);
     for end in ends.iter().map(|end| end.to_usize()) {

@@ -6,8 +6,11 @@
 mod bucket;
 mod deal;
 mod lane;
+mod lean;
 mod repeats;
 
+pub(crate) use bucket::lanes_ascend;
+pub(crate) use lean::Counts;
 pub(crate) use repeats::find_repeats;
 
 use crate::descriptor::IndexBase;
@@ -16,7 +19,7 @@ use crate::triplets::Triplets;
 use crate::{Assembly, Axis, CompressedPattern, CooPattern, Error, FileError, Index, Matrix};
 use crate::{Settings, Symmetry, Value};
 
-type Compressed<A, O, I, T> = Matrix<CompressedPattern<A, Vec<O>, Vec<I>>, Vec<T>>;
+pub(crate) type Compressed<A, O, I, T> = Matrix<CompressedPattern<A, Vec<O>, Vec<I>>, Vec<T>>;
 
 /// Entries whose rows and columns have become lanes and indices.
 #[derive(Clone, Copy)]

@@ -35,6 +35,8 @@ pub(crate) struct TextStream<'a, T: Value, I> {
     /// The entries of the last round, and how many of them there are.
     behind: (Vec<Entries<T, I>>, usize),
     is_over: bool,
+    /// The most blocks in a round, which bounds the memory.
+    pub(crate) most_blocks: usize,
 }
 
 /// Takes entries in the order of the file.
@@ -66,6 +68,7 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
             ahead,
             behind,
             is_over: false,
+            most_blocks: MOST_BLOCKS,
         })
     }
 
@@ -108,7 +111,7 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         if is_short || self.settings.get_threads() == 1 {
             return 1;
         }
-        let most = blocks_left.unwrap_or(u64::MAX).min(MOST_BLOCKS as u64) as usize;
+        let most = blocks_left.unwrap_or(u64::MAX).min(self.most_blocks as u64) as usize;
         most.min(BLOCKS_PER_THREAD * self.settings.get_threads())
     }
 

@@ -1,0 +1,115 @@
+//! Bytes that any thread can read anywhere, and more than once.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+
+use crate::{Report, Settings};
+
+/// More of a stream than this is put aside in a temporary file, not in memory.
+const SPOOLED_IN_MEMORY: u64 = 8 << 20;
+
+/// A regular file and a position in it. It is read, not mapped: a mapped file that shrinks kills
+/// the process.
+#[derive(Clone, Debug)]
+pub(crate) struct PlainFile {
+    store: Arc<Store>,
+    pub(crate) position: u64,
+    /// The length as of when the file was opened.
+    len: u64,
+    /// Where reading stops, even if the file goes on.
+    limit: u64,
+}
+
+#[derive(Debug)]
+enum Store {
+    File(Shared),
+    Memory(Vec<u8>),
+}
+
+#[cfg(unix)]
+type Shared = File;
+#[cfg(not(unix))]
+type Shared = std::sync::Mutex<File>;
+
+impl PlainFile {
+    pub(crate) fn new(file: File, len: u64) -> Self {
+        Self::of(Store::File(Shared::from(file)), len)
+    }
+
+    fn of(store: Store, len: u64) -> Self {
+        Self { store: Arc::new(store), position: 0, len, limit: u64::MAX }
+    }
+
+    /// Puts all of `stream` aside.
+    pub(crate) fn spool(mut stream: impl Read) -> io::Result<Self> {
+        let mut start = Vec::new();
+        let len = stream.by_ref().take(SPOOLED_IN_MEMORY).read_to_end(&mut start)? as u64;
+        if len < SPOOLED_IN_MEMORY {
+            return Ok(Self::of(Store::Memory(start), len));
+        }
+        let explain = |error: io::Error| {
+            let folder = std::env::temp_dir();
+            io::Error::new(
+                error.kind(),
+                format!("no temporary file in {}: {error}", folder.display()),
+            )
+        };
+        let mut file =
+            io::BufWriter::with_capacity(1 << 20, tempfile::tempfile().map_err(explain)?);
+        file.write_all(&start).map_err(explain)?;
+        let len = len + io::copy(&mut stream, &mut file)?;
+        Ok(Self::new(file.into_inner().map_err(|error| explain(error.into_error()))?, len))
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn bytes_left(&self) -> u64 {
+        self.len.saturating_sub(self.position)
+    }
+
+    /// Reads as if the file ended at `len`.
+    pub(crate) fn end_at(&mut self, len: u64) {
+        (self.len, self.limit) = (len, len);
+    }
+
+    /// Reads from `distance` bytes past the position, without moving it.
+    pub(crate) fn read_ahead(&self, buffer: &mut [u8], distance: usize) -> io::Result<usize> {
+        let offset = self.position + distance as u64;
+        let room = self.limit.saturating_sub(offset).min(buffer.len() as u64);
+        let buffer = &mut buffer[..room as usize];
+        match &*self.store {
+            #[cfg(unix)]
+            Store::File(file) => std::os::unix::fs::FileExt::read_at(file, buffer, offset),
+            #[cfg(not(unix))]
+            Store::File(file) => {
+                let mut file = crate::pool::lock(file);
+                io::Seek::seek(&mut *file, io::SeekFrom::Start(offset))?;
+                file.read(buffer)
+            }
+            Store::Memory(bytes) => {
+                (&bytes[offset.min(bytes.len() as u64) as usize..]).read(buffer)
+            }
+        }
+    }
+
+    /// Fills `buffer` from `offset` on.
+    pub(crate) fn fill_from(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        Self { position: offset, ..self.clone() }.read_exact(buffer)
+    }
+
+    /// Moves the position on.
+    pub(crate) fn pass(&mut self, bytes: usize, settings: &Settings) {
+        self.position += bytes as u64;
+        let (done, total) = (self.position.min(self.len), Some(self.len));
+        settings.report(Report::Progress { done, total });
+    }
+}
+
+impl Read for PlainFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.read_ahead(buffer, 0).inspect(|&len| self.position += len as u64)
+    }
+}

@@ -1,0 +1,170 @@
+//! Loads stored CSR or CSC at the speed of a copy, when it is stored the way it is wanted.
+//!
+//! Whatever is not plainly right is left to the entry-by-entry reader, which sorts it or says
+//! what is wrong.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::Window;
+use super::binary::BinaryFile;
+use crate::assemble::{Compressed, lanes_ascend};
+use crate::binary::{NumberType, RecordKind, Span};
+use crate::descriptor::IndexBase;
+use crate::internal::cast;
+use crate::memory::{bytes_of, zeros};
+use crate::plain_file::PlainFile;
+use crate::{Axis, Complex, CompressedPattern, FileError, Index, Matrix, Settings, Value};
+
+/// The elements that are read at once, which stay in the cache until they are converted.
+const CHUNK: usize = 16 << 10;
+/// The elements that one thread takes at once, which fill huge pages of their own.
+const SHARE: usize = 64 * CHUNK;
+
+pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
+    BinaryFile { file, record, .. }: &BinaryFile,
+    window: &Window,
+    settings: &Settings,
+) -> Result<Option<Compressed<A, O, I, T>>, FileError> {
+    let Some((base, [offsets, indices, values])) = record.compressed_arrays() else {
+        return Ok(None);
+    };
+    let (shape, base) = (window.shape_for::<I>()?, base as i64);
+    // Which of the file's axes becomes the lanes of the result, and which the indices.
+    let rows = (RecordKind::Csr, &window.rows, record.shape().0);
+    let cols = (RecordKind::Csc, &window.cols, record.shape().1);
+    let ((kind, lanes, _), (_, across, width)) = A::orient(window.orient((rows, cols)));
+    let is_as_stored = kind == record.kind() && *across == (0..width);
+    if !is_as_stored || (values.number.is_complex() && !T::COMPLEX) {
+        return Ok(None);
+    }
+
+    let offset = |lane: u64| {
+        let mut found = [0u64];
+        let read = copy_indices(file, offsets, lane, base, indices.len + 1, &mut found, settings);
+        read.then_some(found[0])
+    };
+    let Some((first, end)) = offset(lanes.start).zip(offset(lanes.end)) else { return Ok(None) };
+    let is_anchored =
+        (lanes.start > 0 || first == 0) && (lanes.end + 1 < offsets.len || end == indices.len);
+    let len = end.checked_sub(first).filter(|&len| is_anchored && len <= O::LIMIT as u64);
+    let Some(len) = len else { return Ok(None) };
+    let ends = A::orient(shape).0.saturating_add(1);
+    settings.check_memory(bytes_of::<O>(ends as u64) + bytes_of::<I>(len) + bytes_of::<T>(len))?;
+
+    let (mut to_offsets, mut to_indices) = (zeros::<O>(ends)?, zeros::<I>(len as usize)?);
+    let is_sorted = copy_indices(
+        file,
+        offsets,
+        lanes.start,
+        base + first as i64,
+        len + 1,
+        &mut to_offsets,
+        settings,
+    ) && (to_offsets[0].to_usize(), to_offsets[ends - 1].to_usize())
+        == (0, len as usize)
+        && to_offsets.is_sorted()
+        && copy_indices(file, indices, first, base, width, &mut to_indices, settings)
+        && lanes_ascend(&to_indices, &to_offsets[1..]);
+    if !is_sorted {
+        return Ok(None);
+    }
+    let mut to_values = zeros(len as usize)?;
+    if !copy_values(file, values, first, &mut to_values, settings) {
+        return Ok(None);
+    }
+    window.conjugate(&mut to_values);
+    let pattern = CompressedPattern::assume_valid(shape, IndexBase::Zero, to_offsets, to_indices);
+    Ok(Some(Matrix::new(pattern, to_values)?))
+}
+
+/// Whether each integer from position `first` on, less `base`, is below `limit`.
+fn copy_indices<I: Index>(
+    file: &PlainFile,
+    span: Span,
+    first: u64,
+    base: i64,
+    limit: u64,
+    out: &mut [I],
+    settings: &Settings,
+) -> bool {
+    // In 32 bits the check vectorises on every processor.
+    let narrow =
+        i32::try_from(base).map(|base| (base, limit.min((i32::MAX - base) as u64 + 1) as u32));
+    copy(file, span, first, out, settings, &|bytes, out| match (span.number, narrow) {
+        (NumberType::I32, Ok((base, limit))) => convert(bytes, out, |bytes| {
+            let index = i32::from_le_bytes(bytes).wrapping_sub(base) as u32;
+            (I::truncate(index as usize), index < limit)
+        }),
+        (NumberType::I64, _) => convert(bytes, out, |bytes| {
+            let index = i64::from_le_bytes(bytes).wrapping_sub(base) as u64;
+            (I::truncate(index as usize), index < limit)
+        }),
+        _ => false,
+    })
+}
+
+/// Whether `T` holds each value from position `first` on.
+fn copy_values<T: Value>(
+    file: &PlainFile,
+    span: Span,
+    first: u64,
+    out: &mut [T],
+    settings: &Settings,
+) -> bool {
+    fn held<T: Value>(stored: impl Value) -> (T, bool) {
+        cast(stored).map_or((T::ZERO, false), |value| (value, true))
+    }
+    copy(file, span, first, out, settings, &|bytes, out| match span.number {
+        NumberType::I32 => convert(bytes, out, |bytes| held(i32::from_le_bytes(bytes))),
+        NumberType::I64 => convert(bytes, out, |bytes| held(i64::from_le_bytes(bytes))),
+        NumberType::F32 => convert(bytes, out, |bytes| held(f32::from_le_bytes(bytes))),
+        NumberType::F64 => convert(bytes, out, |bytes| held(f64::from_le_bytes(bytes))),
+        NumberType::ComplexF32 => convert(bytes, out, |bytes| {
+            let bits = u64::from_le_bytes(bytes);
+            held(Complex::new(f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32)))
+        }),
+        NumberType::ComplexF64 => convert(bytes, out, |bytes| {
+            let bits = u128::from_le_bytes(bytes);
+            held(Complex::new(f64::from_bits(bits as u64), f64::from_bits((bits >> 64) as u64)))
+        }),
+        _ => false,
+    })
+}
+
+/// It has no early exit, so that it vectorises.
+#[inline]
+fn convert<const N: usize, E>(
+    bytes: &[u8],
+    out: &mut [E],
+    one: impl Fn([u8; N]) -> (E, bool),
+) -> bool {
+    out.iter_mut().zip(bytes.as_chunks().0).fold(true, |all, (to, &bytes)| {
+        let is_right;
+        (*to, is_right) = one(bytes);
+        all & is_right
+    })
+}
+
+type Convert<'a, E> = dyn Fn(&[u8], &mut [E]) -> bool + Sync + 'a;
+
+fn copy<E: Send>(
+    file: &PlainFile,
+    span: Span,
+    first: u64,
+    out: &mut [E],
+    settings: &Settings,
+    convert: &Convert<'_, E>,
+) -> bool {
+    let (size, is_right) = (span.number.size(), AtomicBool::new(true));
+    settings.pool.for_each(out.chunks_mut(SHARE).enumerate(), |(share, out)| {
+        let mut buffer = Vec::new();
+        let offsets =
+            (span.start + (first + (share * SHARE) as u64) * size..).step_by(CHUNK * size as usize);
+        let all = out.chunks_mut(CHUNK).zip(offsets).all(|(out, offset)| {
+            buffer.resize(out.len() * size as usize, 0);
+            file.fill_from(offset, &mut buffer).is_ok() && convert(&buffer, out)
+        });
+        is_right.fetch_and(all, Relaxed);
+    });
+    is_right.into_inner()
+}

@@ -1,0 +1,65 @@
+//! The sources that list their entries one at a time, as often as they are asked.
+
+use super::binary::BinaryFile;
+use super::tensor::TensorFile;
+use crate::binary::FileKind;
+use crate::generate::Generator;
+use crate::internal::cast;
+use crate::mtx::{Field, Header};
+use crate::{
+    Complex, Entry, FileError, FileErrorKind, FileFormat, Scalar, Settings, Symmetry, Value,
+};
+
+pub(super) type Entries<T> = Box<dyn Iterator<Item = Result<Entry<T, u64>, FileError>>>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Listing {
+    Binary(Box<BinaryFile>),
+    Tensor(TensorFile),
+    Generated(Generator),
+}
+
+impl Listing {
+    pub(super) fn format(&self) -> Option<FileFormat> {
+        match self {
+            Self::Binary(binary) if binary.record.file_kind() == FileKind::Rocsparseio => {
+                Some(FileFormat::Rocsparseio)
+            }
+            Self::Binary(_) => Some(FileFormat::Rocalution),
+            Self::Tensor(_) => Some(FileFormat::Tensor),
+            Self::Generated(_) => None,
+        }
+    }
+
+    /// Its counts are true, not claims.
+    pub(super) fn header(&self) -> Result<Header, FileError> {
+        let (field, shape, entries) = match self {
+            Self::Binary(binary) => return Ok(binary.header),
+            Self::Tensor(tensor) => {
+                let size = |dimension| tensor.shape.get(dimension).copied().unwrap_or(1);
+                (tensor.field, (size(0), size(1)), tensor.entries)
+            }
+            Self::Generated(generator) => {
+                let (rows, cols) = generator.shape();
+                (Field::Real, (rows as u64, cols as u64), generator.count())
+            }
+        };
+        Ok(Header::coordinate(field, Symmetry::General, shape, entries)?)
+    }
+
+    pub(super) fn entries<T: Value>(&self, settings: &Settings) -> Result<Entries<T>, FileError> {
+        match self {
+            Self::Binary(binary) => binary.entries(settings),
+            Self::Tensor(tensor) => tensor.matrix_entries(settings),
+            Self::Generated(generator) if T::COMPLEX => Ok(generated::<Complex<f64>, T>(generator)),
+            Self::Generated(generator) => Ok(generated::<f64, T>(generator)),
+        }
+    }
+}
+
+fn generated<S: Scalar, T: Value>(generator: &Generator) -> Entries<T> {
+    Box::new(generator.entries::<S>().map(|Entry { row, col, value }| match cast(value) {
+        Some(value) => Ok(Entry { row: row as u64, col: col as u64, value }),
+        None => Err(FileErrorKind::Unsuitable("the type cannot hold the generated values").into()),
+    }))
+}

@@ -1,0 +1,155 @@
+//! The types that a source loads into.
+
+use super::flow::Flow;
+use super::open::changed;
+use super::stored::{gather, read_text};
+use super::{Body, Listing, Reader, bulk};
+use crate::assemble::{Compressed, Counts, assemble};
+use crate::descriptor::{IndexBase, Order};
+use crate::memory::{bytes_of, reserve, zeros};
+use crate::mtx::Layout;
+use crate::tns::Tensor;
+use crate::triplets::Triplets;
+use crate::{Axis, CooPattern, CooVec, CscVec, DensePattern, DenseVec, Entry, Error, FileError};
+use crate::{FileErrorKind, Index, Matrix, Settings, Symmetry, Value};
+
+/// What a source loads into.
+///
+/// | Type | Holds |
+/// |---|---|
+/// | [`CooVec`], [`Tensor`] | the entries in the order of the source, each followed by its mirror image |
+/// | [`CsrVec`](crate::CsrVec), [`CscVec`] | sorted entries, with duplicates summed in the order of the source |
+/// | [`DenseVec`] | every element, in column order |
+///
+/// Zeros that a sparse source stores are kept. Those of a dense one are no entries.
+pub trait Load: sealed::Load {}
+
+impl<M: sealed::Load> Load for M {}
+
+mod sealed {
+    pub trait Load: Sized {
+        fn load(reader: crate::Reader<'_>) -> Result<Self, crate::FileError>;
+    }
+}
+
+impl<T: Value, I: Index> sealed::Load for CooVec<T, I> {
+    fn load(reader: Reader<'_>) -> Result<Self, FileError> {
+        let shape = reader.window.shape_for::<I>();
+        let (Triplets { rows, cols, values }, _) = gather(reader, false)?;
+        Ok(Matrix::new(CooPattern::assume_valid(shape?, IndexBase::Zero, rows, cols), values)?)
+    }
+}
+
+impl<A: Axis, O: Index, I: Index, T: Value> sealed::Load for Compressed<A, O, I, T> {
+    fn load(mut reader: Reader<'_>) -> Result<Self, FileError> {
+        let (window, settings) = (reader.window.clone(), reader.settings.clone());
+        let (shape, options) = (window.shape_for::<I>(), reader.options);
+        if let Some(Listing::Binary(binary)) = reader.listing()
+            && let Some(matrix) = bulk::load(binary, &window, &settings)?
+        {
+            return Ok(matrix);
+        }
+        // A generator is read twice in any case, because that costs less than sorting.
+        let is_lean = options.lean || reader.format().is_none();
+        let second = options.refuse_duplicates(false).trust_symmetry(true);
+        let assembled = if let Some(again) = is_lean.then(|| reader.again(second)).flatten() {
+            reader.options = options.refuse_duplicates(false).trust_symmetry(false);
+            let mut counts = Counts::<A, O>::new(shape?, &settings)?;
+            Flow::<T>::new(reader)?.drain(&mut |batch| counts.add(batch))?;
+            let mut places = counts.into_places(&settings)?;
+            Flow::new(again()?)?.drain(&mut |batch| places.fill(batch).ok_or_else(changed))?;
+            places.is_full().then_some(()).ok_or_else(changed)?;
+            places.finish(options.refuse_duplicates, &settings)
+        } else {
+            let (entries, symmetry) = gather(reader, true)?;
+            assemble(entries, shape?, symmetry, options.refuse_duplicates, &settings)
+        };
+        assembled.map_err(|error| window.restore(error))
+    }
+}
+
+impl<T: Value> sealed::Load for DenseVec<T> {
+    fn load(reader: Reader<'_>) -> Result<Self, FileError> {
+        let (header, window, settings) =
+            (reader.header, reader.window.clone(), reader.settings.clone());
+        let shape = window.shape_for::<u64>()?;
+        if header.layout() == Layout::Coordinate {
+            let sparse: CscVec<T, u64> = reader.load()?;
+            let entries = sparse.entries().map(|Entry { row, col, value }| {
+                Ok(Entry { row: row as u64, col: col as u64, value })
+            });
+            return densify(shape, entries, &settings);
+        }
+        let placed = |entry: Result<_, _>| entry.map(|entry| window.place(entry)).transpose();
+        let values = match reader.body {
+            Body::Listed(listing) => {
+                return densify(shape, listing.entries(&settings)?.filter_map(placed), &settings);
+            }
+            Body::Text(preamble) => read_text::<T, u64>(*preamble, false, &settings)?.0.values,
+        };
+        if header.symmetry() == Symmetry::General && window.is_identity() {
+            return Ok(Matrix::new(DensePattern::new(shape, Order::Column)?, values)?);
+        }
+        let mirrors = reader.options.parse.get_expand() && header.symmetry() != Symmetry::General;
+        let entries = header.positions().zip(values).flat_map(|((row, col), value)| {
+            let mirror = (mirrors && row != col).then(|| {
+                let overflow = Error::ValueOverflow { row: col as usize, col: row as usize };
+                Ok(Entry {
+                    row: col,
+                    col: row,
+                    value: header.symmetry().mirror(value).ok_or(overflow)?,
+                })
+            });
+            std::iter::once(Ok(Entry { row, col, value })).chain(mirror)
+        });
+        densify(shape, entries.filter_map(placed), &settings)
+    }
+}
+
+fn densify<T: Value>(
+    shape: (usize, usize),
+    entries: impl Iterator<Item = Result<Entry<T, u64>, FileError>>,
+    settings: &Settings,
+) -> Result<DenseVec<T>, FileError> {
+    let pattern = DensePattern::new(shape, Order::Column)?;
+    settings.check_memory(bytes_of::<T>((shape.0 * shape.1) as u64))?;
+    let mut values = zeros(shape.0 * shape.1)?;
+    for entry in entries {
+        let Entry { row, col, value } = entry?;
+        values[col as usize * shape.0 + row as usize] = value;
+    }
+    Ok(Matrix::new(pattern, values)?)
+}
+
+impl<T: Value> sealed::Load for Tensor<T> {
+    fn load(reader: Reader<'_>) -> Result<Self, FileError> {
+        let settings = reader.settings.clone();
+        if let Some(Listing::Tensor(file)) = reader.listing()
+            && reader.window.is_identity()
+        {
+            let tensor = file.load(&settings)?;
+            if reader.options.refuse_duplicates {
+                refuse_duplicates(&tensor)?;
+            }
+            return Ok(tensor);
+        }
+        let (rows, cols) = reader.shape();
+        let (entries, _) = gather::<T, u64>(reader, false)?;
+        settings.check_memory(Triplets::<T, u64>::bytes(2 * entries.len() as u64))?;
+        let mut coordinates = Vec::new();
+        reserve(&mut coordinates, 2 * entries.len())?;
+        coordinates.extend(entries.entries().flat_map(|entry| [entry.row, entry.col]));
+        Ok(Self::new(vec![rows, cols], coordinates, entries.values)?)
+    }
+}
+
+fn refuse_duplicates(tensor: &Tensor<impl Value>) -> Result<(), FileError> {
+    let mut positions = Vec::new();
+    reserve(&mut positions, tensor.entries().len())?;
+    positions.extend(tensor.entries().map(|(position, _)| position));
+    positions.sort_unstable();
+    match positions.array_windows().find(|[a, b]| a == b) {
+        Some([twice, _]) => Err(FileErrorKind::TensorDuplicate(twice.to_vec()).into()),
+        None => Ok(()),
+    }
+}
