@@ -5,10 +5,8 @@ use std::path::Path;
 
 use sparsely_std::env::ProcessEnvironment;
 use sparsely_std::mtx::{Field, Header};
-use sparsely_std::{
-    FileError, Load, Matrix, Pattern, ReadOptions, Reader, Settings, SettingsError,
-};
-use sparsely_std::{Storage, Value, WriteOptions};
+use sparsely_std::{Complex, FileError, Load, ReadOptions, Reader, Save, Settings, SettingsError};
+use sparsely_std::{Value, WriteOptions};
 
 use crate::failure::Failure;
 use crate::flags::ReadFlags;
@@ -42,15 +40,20 @@ impl Context {
         Ok(Self { settings: settings.report_to(move |report| reporter.show(report)) })
     }
 
-    /// Opens a file, or with `-` standard input.
-    pub fn open<'a>(&self, path: &'a Path, options: ReadOptions) -> Result<Operand<'a>, FileError> {
+    /// Opens a file, a generator, or with `-` standard input.
+    pub fn open<'a>(
+        &self,
+        path: &'a Path,
+        options: ReadOptions<'_>,
+    ) -> Result<Operand<'a>, FileError> {
         let is_standard = path == "-";
         let name = if is_standard { Path::new("<stdin>") } else { path };
         let reporter = Reporter::new(name.into());
         let settings = self.settings.clone().report_to(move |report| reporter.show(report));
-        let reader = match is_standard {
-            true => Reader::new(io::stdin(), options, &settings),
-            false => Reader::open(path, options, &settings),
+        let reader = match crate::generate::named(path) {
+            Some((init, factory)) => factory.open(init, options, &settings),
+            None if is_standard => Reader::new(io::stdin(), options, &settings),
+            None => Reader::open(path, options, &settings),
         };
         Ok(Operand { reader: reader.map_err(|error| error.in_file(name))?, name })
     }
@@ -59,7 +62,7 @@ impl Context {
     pub fn save(
         &self,
         path: &Path,
-        matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
+        matrix: &impl Save,
         options: WriteOptions<'_>,
     ) -> Result<(), FileError> {
         if path != "-" {
@@ -82,7 +85,27 @@ impl Operand<'_> {
     pub fn load<M: Load>(self) -> Result<M, FileError> {
         self.reader.load().map_err(|error| error.in_file(self.name))
     }
+
+    /// Hands the rows and the columns of all entries to `visit`, a batch at a time.
+    pub fn for_each_position(self, visit: &mut Visit<'_>) -> Result<(), Failure> {
+        if self.is_complex() {
+            self.visit_as::<Complex<f64>>(visit)
+        } else {
+            self.visit_as::<f64>(visit)
+        }
+    }
+
+    fn visit_as<T: Value>(self, visit: &mut Visit<'_>) -> Result<(), Failure> {
+        let named = |error: FileError| error.in_file(self.name);
+        for batch in self.reader.batches::<T, u64>().map_err(named)? {
+            let batch = batch.map_err(named)?;
+            visit(batch.pattern().rows(), batch.pattern().cols())?;
+        }
+        Ok(())
+    }
 }
+
+type Visit<'a> = dyn FnMut(&[u64], &[u64]) -> Result<(), Failure> + 'a;
 
 /// Fails if more than one of `paths` is standard input.
 pub fn check_one_stdin<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::io::{self, Write as _};
 use std::process::ExitCode;
 
 use sparsely_std::mtx::{Cause, Remedy};
-use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory};
+use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory, binary, tns};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -99,12 +99,21 @@ fn help(error: &FileError) -> Option<&'static str> {
         (Some(Remedy::TrustSymmetry), _) => "--trust-symmetry goes on, if each pair is stored once",
         (Some(Remedy::Banner), _) => "--header 'matrix coordinate real general' supplies a banner",
         (_, FileErrorKind::Memory(OutOfMemory { budget: Some(_), .. })) => {
-            "--max-memory sets the budget"
+            "--max-memory sets the budget, and --lean loads in less"
         }
+        (_, FileErrorKind::Member(_)) => "--member PATH chooses one",
+        (_, FileErrorKind::Record(_)) => "--record NAME chooses one",
+        (_, FileErrorKind::Binary(error)) => match error.cause() {
+            binary::Cause::Unrepresentable { .. } => "-r z computes with complex f64",
+            _ => return None,
+        },
         (_, FileErrorKind::Matrix(Error::Duplicate { .. })) => {
             "without --no-duplicates, they are summed"
         }
         (_, FileErrorKind::Parse(error)) => match error.cause() {
+            Cause::Tensor(tns::Cause::SizeCount { found: 2, .. }) => {
+                "--plain-tns reads a tensor of rank 1 that has no header"
+            }
             Cause::ComplexForReal { .. } => "-r z computes with complex numbers",
             Cause::OutOfRange { target: "f32" | "complex f32" } => "-r d or -r z computes with f64",
             _ => return None,

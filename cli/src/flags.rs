@@ -27,6 +27,18 @@ pub struct ReadFlags {
     /// Refuse a position that is stored twice, instead of summing its values
     #[arg(long)]
     no_duplicates: bool,
+    /// Read this member of an archive [default: NAME/NAME.mtx, or the only matrix]
+    #[arg(long, value_name = "PATH")]
+    member: Option<String>,
+    /// Read this record of a .bin file [default: the first]
+    #[arg(long, value_name = "NAME")]
+    record: Option<String>,
+    /// Read text as a plain FROSTT tensor, whatever its name
+    #[arg(long, conflicts_with = "header")]
+    plain_tns: bool,
+    /// Load by reading twice, in little more memory than the matrix takes
+    #[arg(long)]
+    lean: bool,
     /// Refuse work that needs more memory, such as 512M or 8G [default: what the process may have]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub max_memory: Option<u64>,
@@ -42,13 +54,19 @@ impl ReadFlags {
         let base = if self.index_base == Some(0) { IndexBase::Zero } else { IndexBase::One };
         let options = (self.operand_options().index_base(base))
             .ignore_extra_columns(self.ignore_extra_columns)
-            .as_general(self.as_general);
+            .as_general(self.as_general)
+            .plain_tensor(self.plain_tns);
+        let options = self.member.as_deref().map_or(options, |path| options.member(path));
+        let options = self.record.as_deref().map_or(options, |name| options.record(name));
         self.header.map_or(options, |banner| options.banner(banner))
     }
 
     /// The options for any further file.
     pub fn operand_options(&self) -> ReadOptions<'_> {
-        ReadOptions::new().trust_symmetry(self.trust_symmetry).refuse_duplicates(self.no_duplicates)
+        ReadOptions::new()
+            .lean(self.lean)
+            .trust_symmetry(self.trust_symmetry)
+            .refuse_duplicates(self.no_duplicates)
     }
 }
 

@@ -4,16 +4,21 @@ mod bench;
 mod check;
 mod context;
 mod convert;
+mod env;
 mod failure;
 mod flags;
+mod generate;
 mod info;
+mod output;
 mod progress;
 mod spmv;
+mod spy;
 mod types;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use sparsely_std::env::{Environment, ProcessEnvironment, Variable};
 
 use crate::failure::Failure;
 
@@ -28,7 +33,10 @@ enum Command {
     Check(check::Check),
     Spmv(spmv::Spmv),
     Convert(convert::Convert),
+    Generate(generate::Generate),
+    Spy(spy::Spy),
     Bench(bench::Bench),
+    Env(env::Env),
 }
 
 impl Command {
@@ -38,11 +46,19 @@ impl Command {
             Self::Check(check) => check.run(),
             Self::Spmv(spmv) => spmv.run(),
             Self::Convert(convert) => convert.run(),
+            Self::Generate(generate) => generate.run(),
+            Self::Spy(spy) => spy.run(),
             Self::Bench(bench) => bench.run(),
+            Self::Env(env) => env.run(),
         }
     }
 }
 
 fn main() -> ExitCode {
+    if ProcessEnvironment::capture().boolean(Variable::TritonEnablePythonStacktrace) {
+        std::panic::set_hook(Box::new(|panic| {
+            failure::say(&format_args!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));
+        }));
+    }
     Command::parse().run().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

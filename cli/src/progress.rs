@@ -31,7 +31,15 @@ impl Reporter {
 
     pub fn show(&self, report: Report<'_>) {
         match report {
-            Report::Warning(warning) => self.say(&format!("{}:{warning} (warning)", self.name)),
+            Report::Warning(warning) => {
+                let text = warning.to_string();
+                let has_place = text.starts_with(|first: char| first.is_ascii_digit());
+                self.say(&format!(
+                    "{}:{}{text} (warning)",
+                    self.name,
+                    if has_place { "" } else { " " }
+                ));
+            }
             Report::Diagnostic(text) => self.say(&text.to_string()),
             Report::Progress { done, total }
                 if self.shows_bar_from.is_some_and(|from| Instant::now() > from) =>

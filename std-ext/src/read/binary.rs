@@ -42,7 +42,7 @@ impl BinaryFile {
         }
         let Some((record, name)) = chosen else { return Err(FileErrorKind::Record(all).into()) };
         if wanted.is_none() && all.names().len() > 1 {
-            let text = fmt::from_fn(|f| write!(f, " the first of several records is read: {all}"));
+            let text = fmt::from_fn(|f| write!(f, "the first of several records is read: {all}"));
             settings.report(Report::Warning(&text));
         }
 

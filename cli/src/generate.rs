@@ -1,0 +1,124 @@
+//! `sparsely generate`, and generators named in place of a file.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sparsely_std::descriptor::{FillMode, MatrixInit, MatrixInitKind};
+use sparsely_std::generate::{Generator, RandomOptions, RandomValues};
+use sparsely_std::mtx::Field;
+use sparsely_std::{Complex, MatrixFactory, ReadOptions, Reader, Value};
+
+use crate::context::Context;
+use crate::failure::Failure;
+use crate::flags::{Precision, ReadFlags};
+use crate::output::OutputFlags;
+
+/// Writes one of rocSPARSE's test matrices
+///
+/// Text in f64 or complex f64 is written as it is generated, in memory that does not grow. Other
+/// commands take a generator in place of a file: rand:MxN, zero:MxN, L2D:XxY or L3D:XxYxZ.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  sparsely generate L3D --dimx 50 --dimy 50 --dimz 50 -o a.bin\n  \
+    sparsely generate rand -m 1000 -n 1000 --kind tunedavg --seed 7"
+)]
+pub struct Generate {
+    /// Random, the 9-point stencil, the 27-point stencil, or no entries
+    #[arg(value_parser = generators())]
+    generator: MatrixInit,
+    /// The number of rows of rand and zero
+    #[arg(short = 'm', long, value_name = "N", default_value_t = 128)]
+    sizem: usize,
+    /// Their number of columns
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 128)]
+    sizen: usize,
+    /// The grid points along x, for L2D and L3D
+    #[arg(long, value_name = "N", required_if_eq_any = [("generator", "L2D"), ("generator", "L3D")])]
+    dimx: Option<usize>,
+    /// Those along y
+    #[arg(long, value_name = "N", required_if_eq_any = [("generator", "L2D"), ("generator", "L3D")])]
+    dimy: Option<usize>,
+    /// Those along z, for L3D
+    #[arg(long, value_name = "N", required_if_eq("generator", "L3D"))]
+    dimz: Option<usize>,
+    /// The seed of rand; each gives the same matrix on every platform
+    #[arg(long, default_value_t = 69069)]
+    seed: u64,
+    /// The rule for the number of entries of rand
+    #[arg(long = "kind", value_name = "default|tunedavg", default_value = "default")]
+    rule: MatrixInitKind,
+    /// Make this many entries instead
+    #[arg(long, value_name = "N", conflicts_with = "rule")]
+    entries: Option<u64>,
+    /// Give rand a whole and large diagonal
+    #[arg(long)]
+    full_rank: bool,
+    /// Give rand whole numbers from 1 to 10
+    #[arg(long)]
+    integers: bool,
+    /// Keep only the lower or the upper triangle
+    #[arg(long, value_name = "L|U")]
+    uplo: Option<FillMode>,
+    /// The type of the values
+    #[arg(short = 'r', long, value_enum, default_value = "d")]
+    precision: Precision,
+    /// Where the matrix goes
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    write: OutputFlags,
+}
+
+fn generators() -> impl TypedValueParser<Value = MatrixInit> {
+    PossibleValuesParser::new(["rand", "L2D", "L3D", "zero"]).try_map(|name| name.parse())
+}
+
+impl Generate {
+    pub fn run(self) -> Result<(), Failure> {
+        let context = Context::new(&ReadFlags::default())?;
+        self.write.format(&self.output)?;
+        let generator = self.factory().generator(self.generator)?;
+        let generator = generator.ok_or_else(|| Failure::Usage("that is no generator".into()))?;
+        let stream =
+            |field| context.save(&self.output, &generator, self.write.options().field(field));
+        match (self.precision, self.write.kind) {
+            (Precision::D, None) => Ok(stream(Field::Real)?),
+            (Precision::Z, None) => Ok(stream(Field::Complex)?),
+            (Precision::S, _) => self.store::<f32>(&context, generator),
+            (Precision::D, _) => self.store::<f64>(&context, generator),
+            (Precision::C, _) => self.store::<Complex<f32>>(&context, generator),
+            (Precision::Z, _) => self.store::<Complex<f64>>(&context, generator),
+        }
+    }
+
+    fn factory(&self) -> MatrixFactory<'static> {
+        let values = if self.integers { RandomValues::Integers } else { RandomValues::Uniform };
+        let random = RandomOptions::new().seed(self.seed).kind(self.rule);
+        let random = random.full_rank(self.full_rank).values(values);
+        let factory = (MatrixFactory::new().shape((self.sizem, self.sizen)))
+            .grid([self.dimx, self.dimy, self.dimz].map(Option::unwrap_or_default))
+            .random(self.entries.map_or(random, |count| random.count(count)));
+        self.uplo.map_or(factory, |fill| factory.triangle(fill))
+    }
+
+    fn store<T: Value>(&self, context: &Context, generator: Generator) -> Result<(), Failure> {
+        let a = Reader::generate(generator, ReadOptions::new(), &context.settings)?.load()?;
+        self.write.save_record::<T>(context, &self.output, a, Field::of::<T>())
+    }
+}
+
+/// The generator that a name such as `L2D:100x100` stands for, unless there is such a file.
+pub fn named(path: &Path) -> Option<(MatrixInit, MatrixFactory<'static>)> {
+    let (name, sizes) = path.to_str()?.split_once(':')?;
+    let sizes: Vec<usize> =
+        sizes.split('x').map(|size| size.parse().ok()).collect::<Option<_>>()?;
+    let (init, factory) = (name.parse().ok()?, MatrixFactory::new());
+    let factory = match (init, &sizes[..]) {
+        (MatrixInit::Random | MatrixInit::Zero, &[rows, cols]) => factory.shape((rows, cols)),
+        (MatrixInit::Laplace2d, &[x, y]) => factory.grid([x, y, 1]),
+        (MatrixInit::Laplace3d, &[x, y, z]) => factory.grid([x, y, z]),
+        _ => return None,
+    };
+    (!path.exists()).then_some((init, factory))
+}
