@@ -20,6 +20,7 @@ use crate::{Storage, StorageMut, Symmetry, Value, sort::sort_pairs};
 /// # Ok::<(), sparsely_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct Assembly {
     symmetry: Symmetry,

@@ -4,6 +4,7 @@ use core::fmt;
 
 /// Why a matrix could not be built or used. Rows, columns and positions count from zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Error {
     /// An array does not have the length that the shapes ask for.
@@ -123,6 +124,7 @@ pub enum Error {
 
 /// The array that an [`Error`] speaks of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Array {
     /// The offsets of compressed rows or columns.

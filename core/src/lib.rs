@@ -33,11 +33,14 @@ mod error;
 pub mod generate;
 mod group;
 mod index;
+#[cfg(feature = "embedded-io-0_7")]
+pub mod io_0_7;
 mod magnitude;
 mod matrix;
 pub mod mtx;
 mod number;
 mod ops;
+pub mod quantised;
 mod sort;
 mod storage;
 mod symmetry;

@@ -5,6 +5,7 @@ use crate::value::Part;
 
 /// How an entry off the diagonal determines its mirror image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Symmetry {
     /// It does not.

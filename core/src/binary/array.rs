@@ -8,6 +8,7 @@ use crate::{Complex, Value};
 
 /// The type of the numbers in one array of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum NumberType {
     /// `i32`.

@@ -6,6 +6,7 @@ use super::NumberType;
 
 /// A fault in a binary file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Error {
     offset: u64,
     cause: Cause,
@@ -25,6 +26,7 @@ impl Error {
 
 /// What an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Cause {
     /// The file does not start as rocALUTION's or `rocSPARSEIO`'s do.
@@ -116,6 +118,7 @@ impl core::error::Error for Error {}
 
 /// Why a binary file could not be written. `E` is the sink's own error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum WriteError<E> {
     /// The sink failed.

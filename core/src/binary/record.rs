@@ -9,6 +9,7 @@ use crate::descriptor::{Direction, IndexBase};
 
 /// Which of the binary formats a file has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum FileKind {
     /// rocALUTION's CSR matrix.
@@ -37,6 +38,7 @@ impl FileKind {
 
 /// How a [`Record`] stores its matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum RecordKind {
     /// A dense vector, which reads as one column.
@@ -233,5 +235,13 @@ impl Record {
             }
             _ => None,
         }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Record {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        let Self { file, kind, shape, .. } = self;
+        defmt::write!(f, "{} record of {} {} in {}", kind, shape, self.value_type(), file);
     }
 }

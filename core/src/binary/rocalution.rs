@@ -13,6 +13,7 @@ const FIRST_WIDE_VERSION: u64 = 30000;
 
 /// How wide the sizes in a rocALUTION file are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum RocalutionForm {
     /// 32 bits if they fit, which rocSPARSE can read too.

@@ -38,6 +38,7 @@ use target::Placement;
 /// # Ok::<(), sparsely_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct Conversion {
     operation: Operation,

@@ -9,6 +9,7 @@ use crate::{Error, Index, Layout};
 
 /// The lengths of the arrays of a matrix in one format. Those that it lacks are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Sizes {
     offsets: usize,
     indices: usize,

@@ -12,6 +12,7 @@ macro_rules! descriptors {
             $(#[$meta])*
             #[doc = concat!("\n\nrocSPARSE's `", $upstream, "`.")]
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            #[cfg_attr(feature = "defmt", derive(defmt::Format))]
             #[non_exhaustive]
             pub enum $name {
                 $($(#[$variant_meta])* $variant = $number,)+

@@ -17,6 +17,7 @@ pub use table::*;
 
 /// A number or a string that names no value of a descriptor. It prints as `invalid`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct InvalidDescriptor;
 
@@ -30,6 +31,7 @@ impl core::error::Error for InvalidDescriptor {}
 
 /// One enum of the [`CATALOGUE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Descriptor {
     name: &'static str,
     values: &'static [(i32, &'static str)],

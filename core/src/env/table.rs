@@ -6,6 +6,7 @@ macro_rules! variables {
     ($($variant:ident = $name:literal, $class:ident, $syntax:expr $(, $effect:literal)?;)+) => {
         /// A registered environment variable: one of Triton's, or one of ours.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
         pub enum Variable {
             $(#[doc = concat!("`", $name, "`. " $(, $effect)?)] $variant,)+

@@ -6,6 +6,7 @@ use super::{Variable, as_boolean};
 
 /// Whether a variable enters the cache key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Class {
     /// It does, unless it is unset or empty.
@@ -118,6 +119,7 @@ impl FromStr for Variable {
 
 /// A name that is not in the registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct UnknownVariable(Variable);
 
 impl UnknownVariable {
@@ -137,6 +139,7 @@ impl core::error::Error for UnknownVariable {}
 
 /// A value that its variable cannot use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct InvalidValue(pub(super) Variable);
 
 impl InvalidValue {

@@ -43,6 +43,7 @@ enum Kind {
 
 /// The values of a random matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum RandomValues {
     /// Uniform between -1 and 1, or on the complex unit circle.
@@ -54,6 +55,7 @@ pub enum RandomValues {
 
 /// What decides a random matrix, apart from its shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct RandomOptions {
     kind: MatrixInitKind,

@@ -19,6 +19,7 @@ pub type BlockedEllVec<T, I = u32> = BlockedEll<Vec<I>, Vec<T>>;
 
 /// The size and the layout of a square block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Block {
     dim: NonZeroUsize,
     direction: Direction,
@@ -201,6 +202,10 @@ impl<I: Storage<Item: Index>> Pattern for BlockedEllPattern<I> {
             })
         })
     }
+}
+
+impl<I: Index> BlockedEllPattern<&[I]> {
+    const_with_values!(ell => ell.cols.len() * ell.block.area());
 }
 
 macro_rules! const_constructors {

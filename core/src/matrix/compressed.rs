@@ -224,6 +224,10 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Pattern
     }
 }
 
+impl<A: Axis, O: Index, I: Index> CompressedPattern<A, &[O], &[I]> {
+    const_with_values!(compressed => compressed.indices.len());
+}
+
 macro_rules! const_constructors {
     ($($offset:ty),+) => {$(const_constructors!($offset => u16, u32, u64, i32, i64);)+};
     ($offset:ty => $($index:ty),+) => {$(

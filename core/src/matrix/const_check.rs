@@ -29,3 +29,25 @@ macro_rules! const_check_range {
         }
     };
 }
+
+/// Defines `with_values` for a borrowed pattern, given how to count its slots.
+macro_rules! const_with_values {
+    ($pattern:ident => $slots:expr) => {
+        /// [`Matrix::new`] as a `const fn`, for a matrix in flash.
+        ///
+        /// # Errors
+        /// As [`Matrix::new`].
+        pub const fn with_values<T: crate::Value>(
+            self,
+            values: &[T],
+        ) -> Result<Matrix<Self, &[T]>, Error> {
+            const_try!(Array::Values.check_length(self.const_slots(), values.len()));
+            Ok(Matrix { pattern: self, values })
+        }
+
+        pub(super) const fn const_slots(&self) -> usize {
+            let $pattern = self;
+            $slots
+        }
+    };
+}

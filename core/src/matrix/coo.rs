@@ -109,6 +109,15 @@ impl<I: Growable<Item: Index>, V: Growable<Item: Value>> Coo<I, V> {
         Self { pattern, values: V::default() }
     }
 
+    /// Makes this an [`empty`](Self::empty) matrix where it lies, which spares the stack a copy.
+    #[cfg(feature = "embedded-io-0_7")]
+    pub(crate) fn reset(&mut self, shape: (usize, usize)) -> Result<(), Error> {
+        (self.pattern.shape, self.pattern.base) = (shape, IndexBase::Zero);
+        self.pattern.rows.try_resize(0, Default::default())?;
+        self.pattern.cols.try_resize(0, Default::default())?;
+        self.values.try_resize(0, Value::ZERO)
+    }
+
     /// Appends an entry, whose row and column count from zero.
     ///
     /// # Errors
@@ -131,6 +140,23 @@ impl<I: Growable<Item: Index>, V: Growable<Item: Value>> Coo<I, V> {
         };
         resize(position + 1).or_else(|full| resize(position).and(Err(full)))
     }
+}
+
+impl<T: Value, I: Index, const N: usize> CooFixed<T, I, N> {
+    /// No rows and no columns, to start a `static` that a file is later loaded into.
+    pub const EMPTY: Self = Self {
+        pattern: CooPattern::assume_valid(
+            (0, 0),
+            IndexBase::Zero,
+            FixedVec::new(),
+            FixedVec::new(),
+        ),
+        values: FixedVec::new(),
+    };
+}
+
+impl<I: Index> CooPattern<&[I]> {
+    const_with_values!(coo => coo.rows.len());
 }
 
 macro_rules! const_constructors {

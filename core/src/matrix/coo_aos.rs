@@ -92,6 +92,10 @@ impl<I: Storage<Item: Index>> Pattern for CooAosPattern<I> {
     }
 }
 
+impl<I: Index> CooAosPattern<&[I]> {
+    const_with_values!(coo => coo.indices.len() / 2);
+}
+
 macro_rules! const_constructors {
     ($($index:ty),+) => {$(
         impl<'a> CooAosPattern<&'a [$index]> {

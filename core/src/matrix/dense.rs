@@ -19,6 +19,7 @@ pub type DenseVec<T> = Dense<Vec<T>>;
 
 /// The layout of a [`Dense`]. The value array may go on past the last element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct DensePattern {
     shape: (usize, usize),
     order: Order,

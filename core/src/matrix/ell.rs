@@ -117,6 +117,10 @@ impl<I: Storage<Item: Index>> Pattern for EllPattern<I> {
     }
 }
 
+impl<I: Index> EllPattern<&[I]> {
+    const_with_values!(ell => ell.cols.len());
+}
+
 macro_rules! const_constructors {
     ($($index:ty),+) => {$(
         impl<'a> EllPattern<&'a [$index]> {

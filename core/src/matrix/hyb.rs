@@ -94,6 +94,10 @@ impl<I: Storage<Item: Index>> Pattern for HybPattern<I> {
     }
 }
 
+impl<I: Index> HybPattern<&[I]> {
+    const_with_values!(hyb => hyb.ell.const_slots() + hyb.coo.const_slots());
+}
+
 macro_rules! const_constructors {
     ($($index:ty),+) => {$(
         impl<'a> HybPattern<&'a [$index]> {

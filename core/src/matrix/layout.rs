@@ -6,6 +6,7 @@ use crate::descriptor::{Format, InvalidDescriptor};
 
 /// How a sparse matrix is laid out: each [`Format`], and HYB, which rocSPARSE keeps apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Layout {
     /// See [`CooPattern`](crate::CooPattern).

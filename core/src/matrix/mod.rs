@@ -28,6 +28,7 @@ use crate::{Array, Error, Storage, StorageMut, Value, sealed::Sealed};
 
 /// One stored entry. Rows and columns count from zero, whatever the index base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Entry<T, I = usize> {
     /// Its row.
     pub row: I,

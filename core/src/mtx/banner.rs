@@ -10,6 +10,7 @@ use crate::Symmetry;
 ///
 /// When it is parsed from a string, `%%MatrixMarket` and `matrix` may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Banner {
     pub(super) object: Object,
     pub(super) layout: Layout,
@@ -19,6 +20,7 @@ pub struct Banner {
 
 /// One of the four words that follow `%%MatrixMarket`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum BannerWord {
     /// The [`Object`].

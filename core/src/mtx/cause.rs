@@ -6,6 +6,7 @@ use super::BannerWord;
 
 /// Why a file was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Cause {
     /// The file does not start with `%%MatrixMarket`.
@@ -113,6 +114,7 @@ pub enum Cause {
 
 /// What a file without a banner looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Lookalike {
     /// Nothing, or only blanks.
@@ -168,6 +170,7 @@ impl Lookalike {
 
 /// The [option](super::ParseOptions) that reads a refused file, if it is what its writer meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Remedy {
     /// [`index_base`](super::ParseOptions::index_base), with zero.

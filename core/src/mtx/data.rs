@@ -85,7 +85,7 @@ impl<T: Value> Data<T> {
         self.header.layout() == Layout::Array && (rows == 1 || cols == 1)
     }
 
-    fn is_complete(&self) -> bool {
+    pub(super) fn is_complete(&self) -> bool {
         self.tally.entries >= self.header.entries()
     }
 

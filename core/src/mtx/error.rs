@@ -73,6 +73,21 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
+#[cfg(feature = "defmt")]
+impl defmt::Format for Error {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        let Place { line, column } = self.place;
+        defmt::write!(
+            f,
+            "{=u64}:{=u64}: {} at {=[u8]:a}",
+            line,
+            column,
+            self.cause,
+            self.excerpt()
+        );
+    }
+}
+
 /// The excerpt, with whatever a terminal might act on escaped.
 struct Quoted<'a>(&'a Error);
 
@@ -114,6 +129,7 @@ fn likely_origin(word: &[u8]) -> Option<&'static str> {
 
 /// Something odd that still has one meaning, and where. It prints as `LINE:COLUMN: oddity`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Warning {
     oddity: Oddity,
     place: Place,
@@ -121,6 +137,7 @@ pub struct Warning {
 
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Oddity {
     /// Words follow the banner's last one. They are ignored.

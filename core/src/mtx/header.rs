@@ -9,6 +9,7 @@ use crate::{Symmetry, Value};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Object {
     /// A matrix.
@@ -19,6 +20,7 @@ pub enum Object {
 
 /// How a file lists its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Layout {
     /// Each with its position, in any order.
@@ -29,6 +31,7 @@ pub enum Layout {
 
 /// What kind of number a file holds. Each holds all that those before it hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Field {
     /// None: every entry reads as one.
@@ -115,6 +118,7 @@ words! {
 
 /// A banner and the sizes that go with it. Its counts are claims until the data bears them out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Header {
     banner: Banner,
     shape: (u64, u64),

@@ -5,6 +5,7 @@ use crate::descriptor::IndexBase;
 
 /// How to read a file. Each [`Remedy`](super::Remedy) names one of these options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct ParseOptions {
     pub(super) index_base: IndexBase,

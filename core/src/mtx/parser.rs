@@ -15,6 +15,7 @@ pub const LONGEST_NUMBER: usize = 1024;
 
 /// What a parser finds. Comments come first, then the header, then entries.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Event<'a, T> {
     /// Some of a comment before the data, without its `%`. The last piece of each is `"\n"`.
@@ -100,7 +101,19 @@ impl<T: Value, const N: usize> Parser<T, N> {
         self.tokens.next_place()
     }
 
-    fn next<'a>(
+    /// The header, once it has been read.
+    pub fn header(&self) -> Option<Header> {
+        let Phase::Data(data) = &self.phase else { return None };
+        Some(data.header)
+    }
+
+    /// Whether every entry that the header declares has been given.
+    #[cfg(feature = "embedded-io-0_7")]
+    pub(crate) fn has_given_all(&self) -> bool {
+        matches!(&self.phase, Phase::Data(data) if data.is_complete() && data.held.is_none())
+    }
+
+    pub(crate) fn next<'a>(
         &mut self,
         chunk: &mut &'a [u8],
         is_last: bool,

@@ -39,10 +39,13 @@ enum Stage {
 
 /// Why a file could not be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum WriteError<E> {
     /// The sink failed.
     Sink(E),
+    /// An `embedded-io` sink took no bytes, and gave no error.
+    Stalled,
     /// The data does not fit the header.
     Mismatch {
         /// The number of entries before the fault.
@@ -54,6 +57,7 @@ pub enum WriteError<E> {
 
 /// How data fails to fit a header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Mismatch {
     /// There are more or fewer entries than declared.
@@ -248,6 +252,7 @@ impl<E: fmt::Display> fmt::Display for WriteError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sink(error) => error.fmt(f),
+            Self::Stalled => f.write_str("the sink takes no more bytes"),
             Self::Mismatch { entry, mismatch } => write!(f, "after {entry} entries: {mismatch}"),
         }
     }

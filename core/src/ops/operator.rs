@@ -6,6 +6,7 @@ use crate::{Scalar, SparsePattern, Storage};
 
 /// The descriptors that turn the stored entries of `A` into those of `op(A)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Operator {
     /// The `op`.
     pub operation: Operation,

@@ -8,6 +8,7 @@ use crate::{Storage, StorageMut};
 
 /// What a sampled product computes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct SddmmOptions {
     operation_a: Operation,

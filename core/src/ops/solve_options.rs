@@ -7,6 +7,7 @@ use crate::{Array, DensePattern, Error, Pattern};
 /// Which triangular system a solve takes from a square matrix. The other triangle is ignored, so
 /// one matrix can hold both factors. A [`FillMode`] alone converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct SolveOptions {
     operation: Operation,

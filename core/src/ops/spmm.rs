@@ -8,6 +8,7 @@ use crate::{Scalar, SparsePattern, Storage, StorageMut};
 
 /// What a sparse-dense product computes, and how. An [`Operation`] alone is the one on `A`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct SpmmOptions {
     operation_a: Operation,

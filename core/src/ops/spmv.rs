@@ -8,6 +8,7 @@ use crate::{Array, Error, Layout, Matrix, Scalar, SparsePattern, Storage};
 
 /// What a matrix-vector product computes, and how. An [`Operation`] alone converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct SpmvOptions {
     operator: Operator,

@@ -7,6 +7,7 @@ const CTRL_Z: u8 = 0x1A;
 
 /// A position in a text. Lines and columns count from 1, and a column is a byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Place {
     /// The line.
     pub line: u64,

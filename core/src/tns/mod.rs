@@ -29,6 +29,7 @@ use crate::descriptor::IndexBase;
 
 /// Whether a file opens with its rank, entry count and sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Form {
     /// It does not. Each size is the largest coordinate in its place.
@@ -39,6 +40,7 @@ pub enum Form {
 
 /// How to read a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct ParseOptions {
     index_base: IndexBase,
@@ -70,6 +72,7 @@ impl Default for ParseOptions {
 
 /// The reasons to refuse a file that Matrix Market does not share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Cause {
     /// The file has neither a header nor an entry.

@@ -7,6 +7,7 @@ use crate::{Growable, Value};
 
 /// What a parser finds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Event<'a, T> {
     /// Some of a comment before the data, without its `#`. The last piece of each is `"\n"`.
