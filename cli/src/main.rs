@@ -9,10 +9,13 @@ mod failure;
 mod flags;
 mod generate;
 mod info;
+mod multiply;
 mod output;
 mod progress;
+mod solve;
 mod spmv;
 mod spy;
+mod storage;
 mod types;
 
 use std::process::ExitCode;
@@ -32,6 +35,8 @@ enum Command {
     Info(info::Info),
     Check(check::Check),
     Spmv(spmv::Spmv),
+    Multiply(multiply::Multiply),
+    Solve(solve::Solve),
     Convert(convert::Convert),
     Generate(generate::Generate),
     Spy(spy::Spy),
@@ -45,6 +50,8 @@ impl Command {
             Self::Info(info) => info.run(),
             Self::Check(check) => check.run(),
             Self::Spmv(spmv) => spmv.run(),
+            Self::Multiply(multiply) => multiply.run(),
+            Self::Solve(solve) => solve.run(),
             Self::Convert(convert) => convert.run(),
             Self::Generate(generate) => generate.run(),
             Self::Spy(spy) => spy.run(),

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sparsely_std::descriptor::Order;
-use sparsely_std::{Complex, CsrVec, Dense, DensePattern, DenseVec, Index, Scalar, SpmvOptions};
-use sparsely_std::{WriteOptions, spmv};
+use sparsely_std::descriptor::{Order, SpmvAlgorithm};
+use sparsely_std::{Complex, Dense, DensePattern, DenseVec, Index, Layout, Scalar};
+use sparsely_std::{SpmvOptions, SpmvPlan, WriteOptions};
 
 use crate::context::{Context, Operand, check_one_stdin};
 use crate::failure::Failure;
 use crate::flags::{ComputeFlags, ReadFlags, parse_scalar};
+use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths, scalar};
 
 /// Multiplies a matrix by a vector: y = alpha op(A) x + beta y
@@ -36,6 +37,8 @@ pub struct Spmv {
     output: PathBuf,
     #[command(flatten)]
     compute: ComputeFlags,
+    #[command(flatten)]
+    storage: StorageFlags,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -77,8 +80,8 @@ impl Computation for Product<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
         let Self { command, context, .. } = self;
         let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
-        let a: CsrVec<T, I, O> = self.a.load()?;
-        let options = SpmvOptions::from(command.compute.operation);
+        let (options, layout) = spmv_options(&command.compute, &command.storage)?;
+        let a = command.storage.store::<T, I, O>(self.a.load()?, layout, &context.settings)?;
         let (x_len, y_len) = options.vector_lengths(a.shape());
         let vector_bytes =
             (x_len as u64).saturating_add(y_len as u64).saturating_mul(size_of::<T>() as u64);
@@ -86,10 +89,21 @@ impl Computation for Product<'_> {
         let x = vector(self.x, x_len, T::ONE)?;
         let mut y = vector(self.y, y_len, T::ZERO)?;
 
-        spmv(options, alpha, &a, &x, beta, &mut y)?;
+        let mut plan = SpmvPlan::new(a.pattern(), options.expected_runs(1), &context.settings)?;
+        plan.run(alpha, a.values(), &x, beta, &mut y)?;
         let y = Dense::new(DensePattern::new((y_len, 1), Order::Column)?, y)?;
         Ok(context.save(&command.output, &y, WriteOptions::new())?)
     }
+}
+
+pub fn spmv_options(
+    compute: &ComputeFlags,
+    storage: &StorageFlags,
+) -> Result<(SpmvOptions, Layout), Failure> {
+    let options = |algorithm| SpmvOptions::from(compute.operation).algorithm(algorithm);
+    let suits = |algorithm, layout| options(algorithm).check_format(layout);
+    let (algorithm, layout) = storage.choose(SpmvAlgorithm::ALL, suits)?;
+    Ok((options(algorithm), layout))
 }
 
 /// The `len` elements of a file with one row or one column, or else of `fill`.

@@ -1,16 +1,15 @@
 //! `sparsely bench`.
 
+mod kernels;
 mod timing;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use sparsely_std::internal::cast;
-use sparsely_std::{
-    CooVec, CsrVec, FileError, Index, Load, Reader, Scalar, SpmvOptions, WriteOptions, spmv,
-};
+use sparsely_std::{CooVec, CsrVec, FileError, Index, Load, Reader, Scalar, WriteOptions};
 
+use self::kernels::{KernelFlags, Kernels};
 use self::timing::{Measurement, checksum, repeat};
 use crate::context::Context;
 use crate::failure::Failure;
@@ -33,6 +32,8 @@ pub struct Bench {
     #[command(flatten)]
     compute: ComputeFlags,
     #[command(flatten)]
+    kernel: KernelFlags,
+    #[command(flatten)]
     read: ReadFlags,
 }
 
@@ -44,8 +45,14 @@ enum Job {
     Load,
     /// Triplets to a new file
     Write,
-    /// y = A x in CSR
+    /// y = op(A) x
     Spmv,
+    /// C = op(A) B, for a dense B
+    Spmm,
+    /// The solution of op(A) y = x, for a triangle of A
+    Spsv,
+    /// C = op(A) A
+    Spgemm,
 }
 
 impl Bench {
@@ -75,7 +82,10 @@ impl Computation for Run<'_> {
             Job::Read => self.read(CooVec::<T, I>::values),
             Job::Load => self.read(CsrVec::<T, I, O>::values),
             Job::Write => self.write::<T, I>(),
-            Job::Spmv => self.spmv::<T, I, O>(),
+            Job::Spmv => self.kernels::<T, I, O>()?.spmv(),
+            Job::Spmm => self.kernels::<T, I, O>()?.spmm(),
+            Job::Spsv => self.kernels::<T, I, O>()?.spsv(),
+            Job::Spgemm => self.kernels::<T, I, O>()?.spgemm(),
         }?;
         let name = format!("{:?}", self.command.job).to_lowercase();
         Ok(measurement.print(&name, self.context.settings.get_threads(), self.command.json)?)
@@ -108,20 +118,9 @@ impl Run<'_> {
         Ok(Measurement { times, setup: Duration::ZERO, checksum })
     }
 
-    fn spmv<T: Scalar, I: Index, O: Index>(self) -> Result<Measurement, Failure> {
-        let a: CsrVec<T, I, O> = self.load()?;
-        let options = SpmvOptions::from(self.command.compute.operation);
-        let (x_len, y_len) = options.vector_lengths(a.shape());
-        self.context
-            .settings
-            .check_memory((x_len as u64 + y_len as u64).saturating_mul(size_of::<T>() as u64))?;
-        let (x, mut y) = (operand::<T>(x_len), vec![T::ZERO; y_len]);
-        let (times, ()) = repeat(|| Ok(spmv(options, T::ONE, &a, &x, T::ZERO, &mut y)?))?;
-        Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(&y) })
+    fn kernels<T: Scalar, I: Index, O: Index>(&self) -> Result<Kernels<'_, T, I, O>, Failure> {
+        let (Bench { kernel: flags, compute, .. }, settings) =
+            (self.command, &self.context.settings);
+        Ok(Kernels { a: self.load()?, flags, compute, settings })
     }
-}
-
-/// A vector whose element j is `1 + (j mod 7) / 8`.
-fn operand<T: Scalar>(len: usize) -> Vec<T> {
-    (0..len).map(|j| cast(1.0 + (j % 7) as f64 / 8.0).unwrap_or(T::ONE)).collect()
 }

@@ -1,6 +1,7 @@
 //! The commands, as a user runs them.
 
 mod errors;
+mod operations;
 mod results;
 
 use std::io::Write;

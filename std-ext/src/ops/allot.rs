@@ -4,6 +4,14 @@ use crate::internal::Zeroable;
 use crate::memory::{self, bytes_of};
 use crate::{Error, OutOfMemory, Settings};
 
+impl Settings {
+    /// `len` zeros within the budget, on huge pages if they are many.
+    #[doc(hidden)]
+    pub fn zeros<T: Zeroable>(&self, len: usize) -> Result<Vec<T>, Error> {
+        Allot::new(self).zeros(len)
+    }
+}
+
 /// Hands out arrays until their sum would pass the budget.
 pub(super) struct Allot<'a> {
     pub(super) settings: &'a Settings,

@@ -1,0 +1,126 @@
+//! The jobs that time an operation on a matrix in memory.
+//!
+//! By default they time the fastest plan, which may copy the matrix. With `--format` or `--alg`
+//! they time one that works on the arrays of that format.
+
+use std::time::Duration;
+
+use clap::Args;
+use sparsely_std::descriptor::Order;
+use sparsely_std::internal::{cast, oriented};
+use sparsely_std::{CsrVec, DenseVec, Error, Index, PackedSolvePlan, PackedSpmvPlan, Pattern};
+use sparsely_std::{Scalar, Settings, SolvePlan, SpmmPlan, SpmvPlan};
+
+use super::timing::{Measurement, checksum, once, repeat};
+use crate::failure::Failure;
+use crate::flags::ComputeFlags;
+use crate::multiply::{applied, check_spgemm_flags, sparse_product, spmm_options, zeros};
+use crate::solve::{TriangleFlags, explain};
+use crate::spmv::spmv_options;
+use crate::storage::StorageFlags;
+
+#[derive(Args)]
+#[command(next_help_heading = "Computing")]
+pub struct KernelFlags {
+    /// The number of columns of the dense operands of spmm
+    #[arg(short = 'n', long, value_name = "N", default_value = "16")]
+    sizen: usize,
+    /// Whether their rows (0) or their columns (1) are contiguous
+    #[arg(long, value_name = "0|1", default_value = "1", value_parser = parse_order)]
+    order: Order,
+    #[command(flatten)]
+    storage: StorageFlags,
+    #[command(flatten)]
+    triangle: TriangleFlags,
+}
+
+fn parse_order(text: &str) -> Result<Order, &'static str> {
+    let by_number = text.parse().ok().and_then(|number| Order::from_number(number).ok());
+    by_number.or(text.parse().ok()).ok_or("it must be 0 for rows or 1 for columns")
+}
+
+pub struct Kernels<'a, T, I, O> {
+    pub a: CsrVec<T, I, O>,
+    pub flags: &'a KernelFlags,
+    pub compute: &'a ComputeFlags,
+    pub settings: &'a Settings,
+}
+
+impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
+    pub fn spmv(self) -> Result<Measurement, Failure> {
+        let Self { a, flags: KernelFlags { storage, .. }, compute, settings } = self;
+        let (options, layout) = spmv_options(compute, storage)?;
+        let a = storage.store(a, layout, settings)?;
+        let (x_len, y_len) = options.vector_lengths(a.shape());
+        let (x, y) =
+            (operand((x_len, 1), Order::Row, settings)?, zeros((y_len, 1), Order::Row, settings)?);
+        let (one, x, zero) = (T::ONE, x.values(), T::ZERO);
+        if storage.is_chosen() {
+            let plan = || SpmvPlan::new(a.pattern(), options, settings);
+            measure(plan, y, |plan, y| plan.run(one, a.values(), x, zero, y.values_mut()))
+        } else {
+            let plan = || PackedSpmvPlan::new(&a, options, settings);
+            measure(plan, y, |plan, y| plan.run(one, x, zero, y.values_mut()))
+        }
+    }
+
+    pub fn spmm(self) -> Result<Measurement, Failure> {
+        let Self { a, flags, compute, settings } = self;
+        let (options, layout) = spmm_options(compute, &flags.storage)?;
+        let a = flags.storage.store(a, layout, settings)?;
+        let (rows, inner) = oriented(compute.operation, a.shape());
+        let b = operand((inner, flags.sizen), flags.order, settings)?;
+        let c = zeros((rows, flags.sizen), flags.order, settings)?;
+        let plan = || SpmmPlan::new(a.pattern(), options, settings);
+        measure(plan, c, |plan, c| plan.run(T::ONE, a.values(), &b, T::ZERO, c))
+    }
+
+    pub fn spsv(self) -> Result<Measurement, Failure> {
+        let Self { a, flags: KernelFlags { storage, triangle, .. }, compute, settings } = self;
+        let (options, layout) = triangle.options(compute, storage)?;
+        let a = storage.store(a, layout, settings)?;
+        let x = operand((a.shape().0, 1), Order::Row, settings)?;
+        let y = zeros(x.shape(), Order::Row, settings)?;
+        if storage.is_chosen() {
+            let plan = || SolvePlan::new(a.pattern(), options, settings);
+            measure(plan, y, |plan, y| plan.spsv(T::ONE, a.values(), x.values(), y.values_mut()))
+        } else {
+            let plan = || PackedSolvePlan::new(&a, options, settings);
+            measure(plan, y, |plan, y| plan.spsv(T::ONE, x.values(), y.values_mut()))
+        }
+    }
+
+    /// Each run has all the stages, and allocates its result.
+    pub fn spgemm(self) -> Result<Measurement, Failure> {
+        let Self { a, flags, compute, settings } = self;
+        check_spgemm_flags(&flags.storage)?;
+        let left = applied(compute.operation, a.clone(), settings)?;
+        let (times, c) = repeat(|| Ok(sparse_product(&left, &a, settings)?))?;
+        Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(c.values()) })
+    }
+}
+
+/// Times making a plan, and then running it into `output`.
+fn measure<P, T: Scalar>(
+    plan: impl FnOnce() -> Result<P, Error>,
+    mut output: DenseVec<T>,
+    run: impl Fn(&mut P, &mut DenseVec<T>) -> Result<(), Error>,
+) -> Result<Measurement, Failure> {
+    let (setup, mut plan) = once(|| plan().map_err(explain))?;
+    let (times, ()) = repeat(|| run(&mut plan, &mut output).map_err(explain))?;
+    Ok(Measurement { times, setup, checksum: checksum(output.values()) })
+}
+
+/// A matrix whose row j is all `1 + (j mod 7) / 8`.
+fn operand<T: Scalar>(
+    shape: (usize, usize),
+    order: Order,
+    settings: &Settings,
+) -> Result<DenseVec<T>, Error> {
+    let mut dense = zeros(shape, order, settings)?;
+    let (pattern, values) = dense.view_mut().into_parts();
+    for at in pattern.positions() {
+        values[at.value] = cast(1.0 + (at.row % 7) as f64 / 8.0).unwrap_or(T::ONE);
+    }
+    Ok(dense)
+}

@@ -1,0 +1,127 @@
+//! `sparsely solve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use sparsely_std::descriptor::{DiagType, FillMode, Operation, Order, SpsmAlgorithm};
+use sparsely_std::{DenseVec, Error, Index, Layout, PackedSolvePlan, Scalar, SolveOptions};
+use sparsely_std::{WriteOptions, heap};
+
+use crate::context::{Context, Operand, check_one_stdin};
+use crate::failure::Failure;
+use crate::flags::{ComputeFlags, ReadFlags};
+use crate::multiply::zeros;
+use crate::storage::StorageFlags;
+use crate::types::{Computation, Widths};
+
+/// With fewer columns than this, analysis takes longer than it saves.
+const COLUMNS_TO_ANALYSE: usize = 32;
+
+/// Solves a triangular system for each column of B: op(A) X = B
+#[derive(Args)]
+#[command(after_help = "Example, with both factors in one file:\n  \
+    sparsely solve LU.mtx b.mtx --diag U | sparsely solve LU.mtx - --uplo U")]
+pub struct Solve {
+    /// The square matrix
+    a: PathBuf,
+    /// The right-hand sides
+    b: PathBuf,
+    /// Where the result goes
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    triangle: TriangleFlags,
+    #[command(flatten)]
+    compute: ComputeFlags,
+    #[command(flatten)]
+    storage: StorageFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Solving")]
+pub struct TriangleFlags {
+    /// Read the lower or the upper triangle of A, and ignore the other
+    #[arg(long, value_name = "L|U", default_value = "L", value_parser = parse_fill_mode)]
+    uplo: FillMode,
+    /// Use the stored diagonal (N), or take it as all ones (U)
+    #[arg(long, value_name = "N|U", default_value = "N", value_parser = parse_diag_type)]
+    diag: DiagType,
+}
+
+fn parse_fill_mode(text: &str) -> Result<FillMode, &'static str> {
+    text.to_ascii_uppercase().parse().map_err(|_| "it must be L or U")
+}
+
+fn parse_diag_type(text: &str) -> Result<DiagType, &'static str> {
+    match text.to_ascii_uppercase().as_str() {
+        "N" | "ND" => Ok(DiagType::NonUnit),
+        "U" | "UD" => Ok(DiagType::Unit),
+        _ => Err("it must be N or U"),
+    }
+}
+
+impl TriangleFlags {
+    pub fn options(
+        &self,
+        compute: &ComputeFlags,
+        storage: &StorageFlags,
+    ) -> Result<(SolveOptions, Layout), Failure> {
+        let (_, layout) = storage.choose(SpsmAlgorithm::ALL, |_, _| Ok(()))?;
+        Ok((
+            SolveOptions::from(self.uplo).diag_type(self.diag).operation(compute.operation),
+            layout,
+        ))
+    }
+}
+
+/// Names the row of a zero pivot as a Matrix Market file does.
+pub fn explain(error: Error) -> Failure {
+    match error {
+        Error::ZeroPivot { row } => Failure::Operation(format!(
+            "zero pivot in row {}, counted from one\nhelp: --diag U takes the diagonal as all ones",
+            row + 1
+        )),
+        _ => error.into(),
+    }
+}
+
+impl Solve {
+    pub fn run(self) -> Result<(), Failure> {
+        check_one_stdin([&*self.a, &*self.b])?;
+        let context = Context::new(&self.read)?;
+        let a = context.open(&self.a, self.read.options())?;
+        let b = context.open(&self.b, self.read.operand_options())?;
+        let precision = self.compute.precision(a.is_complex() || b.is_complex());
+        let widths = Widths::of(&a.header());
+        System { command: &self, context: &context, a, b }.run_as(precision, widths)
+    }
+}
+
+struct System<'a> {
+    command: &'a Solve,
+    context: &'a Context,
+    a: Operand<'a>,
+    b: Operand<'a>,
+}
+
+impl Computation for System<'_> {
+    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
+        let Self { command: Solve { triangle, compute, storage, output, .. }, context, a, b } =
+            self;
+        let ((options, layout), settings) =
+            (triangle.options(compute, storage)?, &context.settings);
+        let a = storage.store::<T, I, O>(a.load()?, layout, settings)?;
+        let b: DenseVec<T> = b.load()?;
+        let mut x = zeros(b.shape(), Order::Column, settings)?;
+        let solved = if b.shape().1 < COLUMNS_TO_ANALYSE {
+            heap::spsm(options, T::ONE, &a, Operation::None, &b, &mut x)
+        } else {
+            let plan = PackedSolvePlan::new(&a, options, settings);
+            plan.and_then(|mut plan| plan.spsm(T::ONE, Operation::None, &b, &mut x))
+        };
+        solved.map_err(explain)?;
+        Ok(context.save(output, &x, WriteOptions::new())?)
+    }
+}
