@@ -1,3 +1,10 @@
-//! Formats, conversions and kernels.
+//! Descriptors, formats, conversions and kernels. All but `builder` run without features.
 
+mod assembly;
+#[cfg(feature = "alloc")]
+mod builder;
+mod convert;
+mod descriptors;
+mod kernels;
 mod suite;
+mod validation;
