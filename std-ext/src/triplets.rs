@@ -91,6 +91,21 @@ impl<T: Value, I: Index> Triplets<T, I> {
         })
     }
 
+    /// Appends the mirror image of each entry off the diagonal that has one.
+    pub(crate) fn append_mirrors(&mut self, symmetry: Symmetry) -> Result<(), OutOfMemory> {
+        let mirrors = self.rows.iter().zip(&self.cols).filter(|(row, col)| row != col).count();
+        self.reserve(self.len() + mirrors, Layout::Coordinate)?;
+        for at in 0..self.len() {
+            let (row, col) = (self.rows[at], self.cols[at]);
+            if let Some(value) = symmetry.mirror(self.values[at]).filter(|_| row != col) {
+                self.rows.push(col);
+                self.cols.push(row);
+                self.values.push(value);
+            }
+        }
+        Ok(())
+    }
+
     /// From `start` on, puts the mirror image of each entry off the diagonal right after it.
     ///
     /// `None` if the value type lacks one of them, and the entries are then in disarray.

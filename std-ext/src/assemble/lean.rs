@@ -2,19 +2,13 @@
 
 use std::marker::PhantomData;
 
-use super::Compressed;
-use super::lane::{LaneSorter, merge_duplicates};
-use crate::descriptor::IndexBase;
-use crate::internal::sort_pairs;
+use super::{Compressed, Job, compressed};
 use crate::memory::{bytes_of, zeros};
 use crate::triplets::Triplets;
-use crate::{
-    Axis, CompressedPattern, Error, FileError, Index, Matrix, OutOfMemory, Settings, Value,
-};
+use crate::{Axis, Error, FileError, Index, Settings, Value};
 
-/// A longer lane is sorted in place, which is slower but takes no scratch.
 const LONGEST_COPIED: usize = 1 << 14;
-const LANES_PER_TASK: usize = 1 << 12;
+const BAND_LANES: usize = 1 << 12;
 
 /// The first reading: the length of each lane.
 pub(crate) struct Counts<A, O> {
@@ -102,74 +96,22 @@ impl<A: Axis, O: Index, I: Index, T: Value> Places<A, O, I, T> {
         refuse_duplicates: bool,
         settings: &Settings,
     ) -> Result<Compressed<A, O, I, T>, FileError> {
-        let Self { counts: Counts { shape, mut offsets, .. }, mut indices, mut values } = self;
-        let (mut later_indices, mut later_values) = (&mut indices[..], &mut values[..]);
-        let tasks = (0..offsets.len() - 1).step_by(LANES_PER_TASK).map(|first| {
-            let bounds = &offsets[first..offsets.len().min(first + LANES_PER_TASK + 1)];
-            let len = bounds[bounds.len() - 1].to_usize() - bounds[0].to_usize();
-            let indices = later_indices.split_off_mut(..len).unwrap_or_default();
-            (first, bounds, indices, later_values.split_off_mut(..len).unwrap_or_default())
+        let Self { counts: Counts { shape, mut offsets, .. }, indices, values } = self;
+        let mut start = 0;
+        let sizes = offsets[1..].chunks_mut(BAND_LANES).map(|ends| {
+            ends.iter_mut().for_each(|end| *end = O::truncate(end.to_usize() - start));
+            let size = ends.last().map_or(0, |end| end.to_usize());
+            start += size;
+            size
         });
-        let sorted = settings.pool.map(tasks, |(first, bounds, indices, values)| {
-            let mut sorter = Sorter::default();
-            for (lane, ends) in (first..).zip(bounds.array_windows::<2>()) {
-                let [from, to] = ends.map(|end| end.to_usize() - bounds[0].to_usize());
-                let (indices, values) = (&mut indices[from..to], &mut values[from..to]);
-                if !indices.is_sorted_by(|a, b| a < b) {
-                    sorter.sort(indices, values)?;
-                    check_duplicates::<A, I, T>(lane, indices, values, refuse_duplicates)?;
-                }
-            }
-            Ok::<_, FileError>(())
-        });
-        sorted.into_iter().collect::<Result<(), _>>()?;
-
-        let len = merge_duplicates(&mut offsets[1..], &mut indices, &mut values).unwrap_or(0);
-        indices.truncate(len);
-        indices.shrink_to_fit();
-        values.truncate(len);
-        values.shrink_to_fit();
-        Ok(Matrix::new(
-            CompressedPattern::assume_valid(shape, IndexBase::Zero, offsets, indices),
-            values,
-        )?)
+        let sizes: Vec<_> = sizes.collect();
+        let job = Job {
+            longest_copied: LONGEST_COPIED,
+            ..Job::along::<A>(shape, refuse_duplicates, settings)
+        };
+        compressed(
+            shape,
+            job.settle((offsets, indices, values), BAND_LANES, &sizes, &|_, _, _, _| {})?,
+        )
     }
-}
-
-#[derive(Default)]
-struct Sorter<I, T> {
-    lanes: LaneSorter<I>,
-    indices: Vec<I>,
-    values: Vec<T>,
-}
-
-impl<I: Index, T: Value> Sorter<I, T> {
-    fn sort(&mut self, indices: &mut [I], values: &mut [T]) -> Result<(), OutOfMemory> {
-        if indices.len() > LONGEST_COPIED {
-            sort_pairs(indices, values);
-            return Ok(());
-        }
-        indices.clone_into(&mut self.indices);
-        values.clone_into(&mut self.values);
-        self.lanes.sort(&self.indices, &self.values, indices, values)
-    }
-}
-
-/// Fails unless the duplicates of a sorted lane may be summed, and can be.
-fn check_duplicates<A: Axis, I: Index, T: Value>(
-    lane: usize,
-    indices: &[I],
-    mut values: &[T],
-    refuse: bool,
-) -> Result<(), Error> {
-    for same in indices.chunk_by(|a, b| a == b) {
-        let (row, col) = A::orient((lane, same[0].to_usize()));
-        let terms = values.split_off(..same.len()).unwrap_or_default();
-        if refuse && same.len() > 1 {
-            return Err(Error::Duplicate { row, col });
-        }
-        let sum = terms[1..].iter().try_fold(terms[0], |sum, &term| sum.checked_sum(term));
-        sum.ok_or(Error::ValueOverflow { row, col })?;
-    }
-    Ok(())
 }

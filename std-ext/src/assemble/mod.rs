@@ -1,75 +1,133 @@
-//! Assembly on every thread, with the results of [`Assembly`].
+//! Assembly on every thread, with the results of [`Assembly`](crate::Assembly).
 //!
-//! Entries that are sorted already stay where they are. Others are dealt into buckets of
-//! neighbouring lanes, each small enough to be sorted within the cache.
+//! Entries that are sorted already stay where they are. Others are placed by a counting sort, a
+//! band of lanes at a time, so that the places written to stay within the cache.
 
-mod bucket;
-mod deal;
+mod band;
 mod lane;
 mod lean;
 mod repeats;
+mod settle;
+mod tiles;
 
-pub(crate) use bucket::lanes_ascend;
 pub(crate) use lean::Counts;
 pub(crate) use repeats::find_repeats;
+pub(crate) use settle::lanes_ascend;
 
 use crate::descriptor::IndexBase;
+use crate::internal::Cast;
 use crate::memory::{bytes_of, zeros};
 use crate::triplets::Triplets;
-use crate::{Assembly, Axis, CompressedPattern, CooPattern, Error, FileError, Index, Matrix};
-use crate::{Settings, Symmetry, Value};
+use crate::{Axis, CompressedPattern, Error, FileError, Index, Matrix, Settings, Symmetry, Value};
 
 pub(crate) type Compressed<A, O, I, T> = Matrix<CompressedPattern<A, Vec<O>, Vec<I>>, Vec<T>>;
 
-/// Entries whose rows and columns have become lanes and indices.
-#[derive(Clone, Copy)]
-struct Source<'a, I, T> {
-    lanes: &'a [I],
-    indices: &'a [I],
-    values: &'a [T],
-    symmetry: Symmetry,
-}
-
 /// Assembles entries of which no pair stands on both sides of the diagonal.
 pub(crate) fn assemble<A: Axis, O: Index, I: Index, T: Value>(
-    triplets: Triplets<T, I>,
+    Triplets { rows, cols, values }: Triplets<T, I>,
     shape: (usize, usize),
     symmetry: Symmetry,
     refuse_duplicates: bool,
     settings: &Settings,
 ) -> Result<Compressed<A, O, I, T>, FileError> {
-    let offset_count = A::orient(shape).0.checked_add(1).ok_or(Error::IndexOverflow)?;
-    let held = Triplets::<T, I>::bytes(triplets.len() as u64)
-        .saturating_add(bytes_of::<O>(offset_count as u64));
-    settings.check_memory(held)?;
-    let mut offsets = zeros(offset_count)?;
-    let (lanes, indices) = A::orient((&triplets.rows[..], &triplets.cols[..]));
-    let source = Source { lanes, indices, values: &triplets.values, symmetry };
+    if symmetry != Symmetry::General && !T::Part::FLOAT {
+        let lacks_mirror =
+            |&at: &usize| rows[at] != cols[at] && symmetry.mirror(values[at]).is_none();
+        if let Some(at) = (0..values.len()).find(lacks_mirror) {
+            return Err(Error::ValueOverflow {
+                row: cols[at].to_usize(),
+                col: rows[at].to_usize(),
+            }
+            .into());
+        }
+    }
+    let (rows, cols) = A::orient((rows, cols));
+    let job = Job { symmetry, ..Job::along::<A>(shape, refuse_duplicates, settings) };
+    compressed(shape, job.run(Triplets { rows, cols, values })?)
+}
 
-    let arrays = if symmetry == Symmetry::General && ascends(lanes, indices, settings) {
-        O::from_usize(lanes.len()).ok_or(Error::IndexOverflow)?;
-        find_offsets(lanes, &mut offsets);
-        (A::orient((triplets.rows, triplets.cols)).1, triplets.values)
-    } else if let Some(arrays) =
-        bucket::sort(source, &mut offsets, refuse_duplicates, held, settings)?
-    {
-        arrays
-    } else {
-        // Something is wrong, and the plain assembly decides what is reported first.
-        let pattern =
-            CooPattern::assume_valid(shape, IndexBase::Zero, triplets.rows, triplets.cols);
-        let assembly = Assembly::new().symmetry(symmetry).refuse_duplicates(refuse_duplicates);
-        return Ok(assembly.assemble_in(
-            &Matrix::new(pattern, triplets.values)?,
-            offsets,
-            Vec::new(),
-            Vec::new(),
-        )?);
-    };
+fn compressed<A: Axis, O: Index, I: Index, T: Value>(
+    shape: (usize, usize),
+    (offsets, indices, values): Arrays<O, I, T>,
+) -> Result<Compressed<A, O, I, T>, FileError> {
     Ok(Matrix::new(
-        CompressedPattern::assume_valid(shape, IndexBase::Zero, offsets, arrays.0),
-        arrays.1,
+        CompressedPattern::assume_valid(shape, IndexBase::Zero, offsets, indices),
+        values,
     )?)
+}
+
+/// An assembly along either axis, for which rows are lanes and columns are indices.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    lanes: usize,
+    symmetry: Symmetry,
+    refuse_duplicates: bool,
+    /// A longer lane is sorted in place, which is slower but takes no scratch.
+    longest_copied: usize,
+    /// Turns a lane and an index back into a row and a column.
+    orient: fn((usize, usize)) -> (usize, usize),
+    settings: &'a Settings,
+}
+
+type Arrays<O, I, T> = (Vec<O>, Vec<I>, Vec<T>);
+
+impl<'a> Job<'a> {
+    fn along<A: Axis>(
+        shape: (usize, usize),
+        refuse_duplicates: bool,
+        settings: &'a Settings,
+    ) -> Self {
+        let (lanes, symmetry) = (A::orient(shape).0, Symmetry::General);
+        Self {
+            lanes,
+            symmetry,
+            refuse_duplicates,
+            longest_copied: usize::MAX,
+            orient: A::orient,
+            settings,
+        }
+    }
+
+    fn run<O: Index, I: Index, T: Value>(
+        mut self,
+        mut entries: Triplets<T, I>,
+    ) -> Result<Arrays<O, I, T>, FileError> {
+        self.check_memory::<O, I, T>(entries.len(), 0)?;
+        let mut offsets = zeros(self.lanes.checked_add(1).ok_or(Error::IndexOverflow)?)?;
+        if self.symmetry == Symmetry::General
+            && ascends(&entries.rows, &entries.cols, self.settings)
+        {
+            O::from_usize(entries.len()).ok_or(Error::IndexOverflow)?;
+            find_offsets(&entries.rows, &mut offsets);
+            return Ok((offsets, entries.cols, entries.values));
+        }
+        let bands = match self.bands_as_they_lie(&entries.rows, &entries.cols) {
+            Some(bands) => bands,
+            None => {
+                if self.symmetry != Symmetry::General {
+                    self.check_memory::<O, I, T>(2 * entries.len(), 0)?;
+                    entries.append_mirrors(std::mem::take(&mut self.symmetry))?;
+                }
+                self.sort_tiles(&mut entries)
+            }
+        };
+        self.place(&entries, &bands, offsets)
+    }
+
+    /// Checks the budget for the offsets, `given` entries, and `placed` ones.
+    fn check_memory<O: Index, I: Index, T: Value>(
+        &self,
+        given: usize,
+        placed: usize,
+    ) -> Result<(), FileError> {
+        let arrays = [
+            bytes_of::<O>(self.lanes as u64),
+            Triplets::<T, I>::bytes(given as u64),
+            bytes_of::<I>(placed as u64),
+            bytes_of::<T>(placed as u64),
+        ];
+        Ok(self.settings.check_memory(arrays.into_iter().fold(0, u64::saturating_add))?)
+    }
 }
 
 /// Whether positions ascend without repeats.

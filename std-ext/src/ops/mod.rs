@@ -26,3 +26,4 @@ pub use solve::{PackedSolvePlan, SolvePlan};
 pub use spgemm::{SpgemmPlan, spgemm};
 pub use spmm::SpmmPlan;
 pub use spmv::SpmvPlan;
+pub(crate) use vector::prefetch;

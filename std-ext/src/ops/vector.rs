@@ -34,7 +34,7 @@ impl Vectors {
 
 /// Asks for the cache line of `array[index]`, which need not exist.
 #[inline(always)]
-pub(super) fn prefetch<T>(array: &[T], index: usize) {
+pub(crate) fn prefetch<T>(array: &[T], index: usize) {
     #[cfg(all(feature = "simd", target_arch = "x86_64"))]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

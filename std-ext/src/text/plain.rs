@@ -87,11 +87,8 @@ impl<T: Value> LineReader<T> {
         let indices = self.header.indices_per_entry();
         let words_per_line = indices + self.header.field().numbers();
         let census = self.kernel.scan(window, len, ends);
-        if !is_regular(window, len, &ends[..census.words], census, words_per_line) {
-            return None;
-        }
+        let lines = regular_lines(window, len, &ends[..census.words], census, words_per_line)?;
         // Copies of the last line fill its group.
-        let lines = census.newlines;
         let padded = lines.next_multiple_of(GROUP) * words_per_line;
         for word in census.words..padded {
             ends[word] = ends[word - words_per_line];
@@ -209,33 +206,36 @@ fn convert_all<P: Value, S: Copy>(
     })
 }
 
-/// Whether every line has the same `words_per_line`, with only what the grammar calls blanks.
-fn is_regular(
+/// The number of lines, if each has `words_per_line` and only what the grammar calls blanks.
+///
+/// As many line ends as there are lines, each after a last word, leave none for other places.
+fn regular_lines(
     window: &Window,
     len: usize,
     ends: &[u16],
     census: Census,
     words_per_line: usize,
-) -> bool {
+) -> Option<usize> {
     let text = &window[BEFORE..];
-    if census.words != census.newlines * words_per_line {
-        return false;
-    }
-    if census.has_controls {
-        let is_harmless = |byte: u8, next: u8| {
-            (byte >= b' ') | (byte == b'\n') | (byte == b'\t') | ((byte == b'\r') & (next == b'\n'))
-        };
-        let pairs = text[..len].iter().zip(&text[1..]);
-        if !pairs.fold(true, |all, (&byte, &next)| all & is_harmless(byte, next)) {
-            return false;
-        }
-    }
-    // As many line ends as there are lines, each after a last word, leave none for other places.
-    let ends_line = |byte: u8| (byte == b'\n') | (byte == b'\r');
     let last_ends =
         || ends.chunks_exact(words_per_line).map(|line| usize::from(line[words_per_line - 1]));
-    last_ends().all(|end| text[end] == b'\n')
-        || last_ends().all(|end| {
-            text[end..].iter().copied().find(|&byte| !is_blank(byte)).is_some_and(ends_line)
-        })
+    if census.words == census.breaks * words_per_line && last_ends().all(|end| text[end] == b'\n') {
+        return Some(census.breaks);
+    }
+
+    let is_harmless = |byte: u8, next: u8| {
+        (byte as i8 >= b' ' as i8)
+            | (byte == b'\n')
+            | (byte == b'\t')
+            | ((byte == b'\r') & (next == b'\n'))
+    };
+    let pairs = text[..len].iter().zip(&text[1..]);
+    let lines = memchr::memchr_iter(b'\n', &text[..len]).count();
+    let ends_line = |end: usize| {
+        matches!(text[end..].iter().find(|&&byte| !is_blank(byte)), Some(b'\n' | b'\r'))
+    };
+    let is_regular = census.words == lines * words_per_line
+        && pairs.fold(true, |all, (&byte, &next)| all & is_harmless(byte, next))
+        && last_ends().all(ends_line);
+    is_regular.then_some(lines)
 }

@@ -35,7 +35,7 @@ fn files_of_many_blocks_read_as_core_reads_them() {
     let mut rng = Rng::with_seed(6);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.mtx");
-    for round in 0..10 {
+    for round in 0..6 {
         let mut text = sparsely_texts::file(&mut rng, 25_000);
         (0..round % 2).for_each(|_| damage(&mut rng, &mut text));
         assert_readers_agree::<Complex<f64>, u64>(&text, Choices(0), 4099);

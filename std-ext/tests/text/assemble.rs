@@ -12,11 +12,11 @@ use crate::{file, load_with};
 fn every_order_and_skew_assembles_as_core_does() {
     let mut rng = Rng::with_seed(10);
     for round in 0..60 {
-        let count = if round < 12 { 70_000 } else { rng.usize(..300) };
-        let side = [3, 40, 3000, 200_000][round % 4];
+        let count = if round < 4 { 300_000 } else { rng.usize(..300) };
+        let side = [3, 40, 3000, 200_000][if round < 4 { 3 } else { round % 4 }];
         let symmetry =
             [Symmetry::General, Symmetry::Symmetric, Symmetry::General, Symmetry::SkewSymmetric]
-                [round / 3 % 4];
+                [round % 7 % 4];
         let mut positions: Vec<_> = (0..count)
             .map(|_| (rng.u32(..side) >> rng.u32(..3).pow(4), rng.u32(..side)))
             .map(|(row, col)| {
@@ -28,6 +28,12 @@ fn every_order_and_skew_assembles_as_core_does() {
             })
             .filter(|(row, col)| row != col || symmetry != Symmetry::SkewSymmetric)
             .collect();
+        if round / 2 == 1 {
+            // A narrow band is assembled without moving its entries first.
+            positions.iter_mut().zip(0..).for_each(|((row, col), at)| {
+                (*row, *col) = (at / 2 + 9 + *row % 9, at / 2 + *col % 9)
+            });
+        }
         match round % 3 {
             0 => positions.sort_unstable(),
             1 => positions.sort_unstable_by_key(|&(row, col)| (col, row)),

@@ -18,18 +18,20 @@ pub(super) const PIECE: usize = 8 << 10;
 /// Columns are converted in groups of this many lines.
 pub(super) const GROUP: usize = 8;
 
+/// The ends that the scan of 64 bytes may store. It also holds the rest of a last group.
+const ROOM: usize = 64;
+
 /// Text and its surroundings, so large that no `u16` position needs a bounds check.
 pub(super) type Window = [u8; BEFORE + AFTER];
 /// The position just past each word, with room to fill the last group.
-pub(super) type Ends = [u16; PIECE / 2 + 4 * GROUP];
+pub(super) type Ends = [u16; PIECE / 2 + ROOM];
 
-/// What a scan counts. To it, a blank is any byte up to the space.
+/// What a scan counts. To it, a blank is any byte but the visible ones of ASCII.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Census {
     pub(super) words: usize,
-    pub(super) newlines: usize,
-    /// Whether there may be a blank that is neither a space nor a newline.
-    pub(super) has_controls: bool,
+    /// The blanks that are not spaces. In the plainest text, each is a newline.
+    pub(super) breaks: usize,
 }
 
 /// The same word of each line.
@@ -107,9 +109,7 @@ impl Kernel {
 #[derive(Clone, Copy, Default)]
 struct Classes {
     blanks: u64,
-    newlines: u64,
-    /// Not zero if a byte below the space is no newline.
-    controls: u64,
+    spaces: u64,
 }
 
 /// The scan, around a way to classify bytes.
@@ -120,32 +120,33 @@ fn scan_with(
     ends: &mut Ends,
     classify: impl Fn(&[u8; 64]) -> Classes,
 ) -> Census {
-    const LANES: u64 = 0x0001_0001_0001_0001;
-
-    let mut census = Census::default();
-    let (mut after_blank, mut controls, mut base) = (1, 0, 0);
-    let blocks = window[BEFORE..].as_chunks().0.iter().take(len.div_ceil(64));
-    for (block, bytes) in blocks.enumerate() {
-        let classes = classify(bytes);
-        let inside = u64::MAX >> (64 * (block + 1)).saturating_sub(len);
-        let word_ends = classes.blanks & !(classes.blanks << 1 | after_blank) & inside;
-        after_blank = classes.blanks >> 63;
-        controls |= classes.controls;
-        census.newlines += (classes.newlines & inside).count_ones() as usize;
+    // One register for the step is cheaper than the eight constants that unrolling would make.
+    let step = std::hint::black_box(0x0008_0008_0008_0008);
+    let (mut census, mut after_blank, mut base) = (Census::default(), 1, 0);
+    let mut breaks = 0;
+    for bytes in &window[BEFORE..].as_chunks().0[..len.div_ceil(64)] {
+        let Classes { blanks, spaces } = classify(bytes);
+        let word_ends = blanks & !(blanks << 1 | after_blank);
+        after_blank = blanks >> 63;
+        breaks = blanks ^ spaces;
+        census.breaks += breaks.count_ones() as usize;
 
         // Ends never touch, so eight bytes hold at most four: store four, and keep those that are.
-        let room = &mut ends[census.words..][..4 * GROUP];
+        let Some(room) = ends.get_mut(census.words..census.words + ROOM) else { break };
         let mut kept = 0;
         for bits in word_ends.to_le_bytes() {
             let four = SET_BITS[usize::from(bits)] + base;
-            let four = [0, 16, 32, 48].map(|shift| (four >> shift) as u16);
-            room[kept.min(4 * GROUP - 4)..][..4].copy_from_slice(&four);
-            kept += bits.count_ones() as usize;
-            base += 8 * LANES;
+            room[kept..][..4].copy_from_slice(&[0, 16, 32, 48].map(|shift| (four >> shift) as u16));
+            kept += u64::from(bits).count_ones() as usize;
+            base += step;
         }
         census.words += kept;
     }
-    Census { has_controls: controls != 0, ..census }
+    // The last bytes may have gone past the text.
+    census.breaks -= (breaks >> 1 >> (len.wrapping_sub(1) % 64)).count_ones() as usize;
+    census.words -=
+        ends[..census.words].iter().rev().take_while(|&&end| usize::from(end) >= len).count();
+    census
 }
 
 /// The positions of the first four set bits of each byte, 16 bits apiece.

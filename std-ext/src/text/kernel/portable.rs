@@ -17,10 +17,8 @@ pub(super) fn classify(bytes: &[u8; 64]) -> Classes {
     let mut classes = Classes::default();
     for (index, &eight) in bytes.as_chunks().0.iter().enumerate() {
         let eight = u64::from_le_bytes(eight);
-        let newlines = below(eight ^ (u64::from(b'\n') * ONES), 1);
-        classes.blanks |= gather(below(eight, b' ' + 1)) << (8 * index);
-        classes.newlines |= gather(newlines) << (8 * index);
-        classes.controls |= below(eight, b' ') ^ newlines;
+        classes.blanks |= gather(below(eight, b' ' + 1) | (eight & HIGH)) << (8 * index);
+        classes.spaces |= gather(below(eight ^ (u64::from(b' ') * ONES), 1)) << (8 * index);
     }
     classes
 }

@@ -37,14 +37,11 @@ impl Avx2 {
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 fn scan(window: &Window, len: usize, ends: &mut Ends) -> Census {
     scan_with(window, len, ends, |bytes| {
-        let halves = [load(bytes, 0), load(bytes, 32)];
-        let bits = |[low, high]: [__m256i; 2]| u64::from(mask(low)) | u64::from(mask(high)) << 32;
-        let newline = |half| _mm256_cmpeq_epi8(half, splat(b'\n'));
-        let control = |half| _mm256_xor_si256(at_most(half, b' ' - 1), newline(half));
+        let (low, high) = (load(bytes, 0), load(bytes, 32));
+        let bits = |low, high| u64::from(mask(low)) | u64::from(mask(high)) << 32;
         Classes {
-            blanks: bits([at_most(halves[0], b' '), at_most(halves[1], b' ')]),
-            newlines: bits([newline(halves[0]), newline(halves[1])]),
-            controls: mask(_mm256_or_si256(control(halves[0]), control(halves[1]))).into(),
+            blanks: bits(blanks(low), blanks(high)),
+            spaces: bits(equal(low, b' '), equal(high, b' ')),
         }
     })
 }
@@ -63,7 +60,7 @@ fn short_naturals(column: Column<'_>, naturals: &mut [u32]) -> bool {
         let mut digits_of = |[a, b, c, d]: [usize; 4]| {
             let bytes =
                 _mm256_setr_epi64x(last_eight(a), last_eight(b), last_eight(c), last_eight(d));
-            let mut outside = at_most(bytes, b' ');
+            let mut outside = blanks(bytes);
             outside = _mm256_or_si256(outside, _mm256_srli_epi64::<8>(outside));
             outside = _mm256_or_si256(outside, _mm256_srli_epi64::<16>(outside));
             outside = _mm256_or_si256(outside, _mm256_srli_epi64::<32>(outside));
@@ -101,8 +98,14 @@ fn eights(a: __m256i, b: __m256i) -> __m256i {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn at_most(bytes: __m256i, limit: u8) -> __m256i {
-    _mm256_cmpeq_epi8(_mm256_min_epu8(bytes, splat(limit)), bytes)
+fn blanks(bytes: __m256i) -> __m256i {
+    _mm256_cmpgt_epi8(splat(b' ' + 1), bytes)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn equal(bytes: __m256i, byte: u8) -> __m256i {
+    _mm256_cmpeq_epi8(bytes, splat(byte))
 }
 
 #[inline]

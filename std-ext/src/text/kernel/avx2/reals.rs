@@ -8,92 +8,100 @@
 use std::arch::x86_64::*;
 
 use super::powers::{LARGEST_POWER, NO_POWER, POWERS};
-use super::{Column, at_most, bytes_at, eights, fours, load, mask, splat};
-use crate::text::kernel::Window;
+use super::{Column, blanks, bytes_at, eights, equal, fours, load, mask, splat};
+use crate::text::kernel::{BEFORE, Window};
 
 /// The words that go through the passes together.
 const RUN: usize = 64;
 const DIGITS: u32 = 24;
 
-/// The parts of a run of words, laid out for vector code. Positions count from after the sign.
+/// The parts of a run of words, laid out for vector code. A sign counts as a leading zero.
 struct Parts {
-    /// The digits, padded with zeros on the right, as [`fours`] gives them.
-    fours: [__m256i; RUN],
-    /// The first byte.
-    sign: [u32; RUN],
+    /// The value of each digit, without the point, and zeros after the last.
+    digits: [__m256i; RUN],
+    /// Where the word starts, counted from the text.
+    start: [u32; RUN],
+    /// Its length. A word of 32 bytes or more is cut short, but is too long to pass as plain.
+    len: [u32; RUN],
+    /// Its first four bytes.
+    head: [u32; RUN],
+    /// Its last four bytes.
+    tail: [u32; RUN],
+    /// A bit for each point in it, or soon after.
+    points: [u32; RUN],
     /// The number of digits before the point.
     whole: [u32; RUN],
-    /// The number of digits in all.
-    digits: [u32; RUN],
-    /// The number of bytes after the last of them.
-    rest: [u32; RUN],
-    /// The first of those bytes.
+    /// Where the digits stop.
+    stop: [u32; RUN],
+    /// The byte that stands there.
     letter: [u32; RUN],
-    /// The last four bytes.
-    tail: [u32; RUN],
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt")]
 pub(super) fn convert(column: Column<'_>, reals: &mut [f64]) {
-    let zeros = [0; RUN];
-    let fours = [_mm256_setzero_si256(); RUN];
-    let mut parts = Parts {
-        fours,
-        sign: zeros,
-        whole: zeros,
-        digits: zeros,
-        rest: zeros,
-        letter: zeros,
-        tail: zeros,
-    };
+    let [start, len, head, tail, points, whole, stop, letter] = [[0; RUN]; 8];
+    let digits = [_mm256_setzero_si256(); RUN];
+    let mut parts = Parts { digits, start, len, head, tail, points, whole, stop, letter };
     for (ends, reals) in column.ends.chunks(RUN * column.words_per_line).zip(reals.chunks_mut(RUN))
     {
+        // Two short loops overlap more words than one long chain of loads would.
+        let mut count = 0;
         for (at, end) in (0..RUN).zip(Column { ends, ..column }.ends()) {
-            parts.take_apart(at, column.window, end);
+            parts.measure(at, column.window, end);
+            count = at + 1;
         }
-        let mut powers = zeros;
+        for at in 0..count {
+            parts.take_apart(at, column.window);
+        }
+        let mut powers = [0; RUN];
         for (at, power) in powers.iter_mut().enumerate() {
             *power = parts.power(at);
         }
-        let inputs = parts.fours.as_chunks().0.iter().zip(powers.as_chunks().0);
-        let inputs = inputs.zip(parts.sign.as_chunks().0);
-        for (((fours, powers), signs), reals) in inputs.zip(reals.as_chunks_mut::<4>().0) {
-            *reals = bytemuck::cast(signed(scaled(mantissas(fours), powers), signs));
+        let inputs = parts.digits.as_chunks().0.iter().zip(powers.as_chunks().0);
+        let inputs = inputs.zip(parts.head.as_chunks().0).take(count / 4);
+        for (((digits, powers), heads), reals) in inputs.zip(reals.as_chunks_mut::<4>().0) {
+            *reals = bytemuck::cast(signed(scaled(mantissas(digits), powers), heads));
         }
     }
 }
 
 impl Parts {
-    /// A word of 32 bytes or more is cut short here, but is too long to pass as plain.
     #[inline]
-    #[target_feature(enable = "avx2,bmi1,lzcnt")]
-    fn take_apart(&mut self, at: usize, window: &Window, end: usize) {
-        let start = end - mask(at_most(load(window, end - 32), b' ')).leading_zeros() as usize;
-        let sign = window[start];
-        let start = start + usize::from(is_sign(sign.into()));
-
-        let digits = _mm256_sub_epi8(load(window, start), splat(b'0'));
-        let others = !mask(at_most(digits, 9));
-        let whole = others.trailing_zeros();
-        let point = u32::from(window[start + whole as usize] == b'.');
-        let stop = (others & others.wrapping_sub(point)).trailing_zeros();
-
-        let shifted = _mm256_sub_epi8(load(window, start + 1), splat(b'0'));
-        let joined = _mm256_blendv_epi8(shifted, digits, first_bytes(whole));
-        let count = stop.wrapping_sub(point);
-        self.fours[at] = fours(_mm256_and_si256(joined, first_bytes(count % 32)));
-        self.sign[at] = sign.into();
-        self.whole[at] = whole;
-        self.digits[at] = count;
-        self.rest[at] = ((end - start) as u32).wrapping_sub(stop);
-        self.letter[at] = window[start + stop as usize].into();
+    #[target_feature(enable = "avx2,lzcnt")]
+    fn measure(&mut self, at: usize, window: &Window, end: usize) {
+        let len = mask(blanks(load(window, end - 32))).leading_zeros();
+        self.start[at] = ((end - BEFORE) as u32).wrapping_sub(len);
+        self.len[at] = len;
         self.tail[at] = u32::from_le_bytes(bytes_at(window, end - 4));
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi1")]
+    fn take_apart(&mut self, at: usize, window: &Window) {
+        let start = BEFORE + usize::from(self.start[at] as u16);
+        let bytes = load(window, start);
+        let points = mask(equal(bytes, b'.'));
+        // This moves the digits to the top of the signed bytes.
+        let raised = _mm256_add_epi8(bytes, splat(127 - b'9'));
+        let digits = mask(_mm256_cmpgt_epi8(raised, splat(127 - 10)));
+        let stop = (digits | points | 1).trailing_ones();
+        let whole = points.trailing_zeros().min(stop);
+
+        let after_point = _mm256_and_si256(load(window, start + 1), first_bytes(stop - 1));
+        let joined = _mm256_blendv_epi8(after_point, bytes, first_bytes(whole));
+        self.digits[at] = _mm256_subs_epu8(joined, splat(b'0'));
+        self.head[at] = u32::from_le_bytes(bytes_at(window, start));
+        self.points[at] = points;
+        self.whole[at] = whole;
+        self.stop[at] = stop;
+        self.letter[at] = window[start + stop as usize].into();
     }
 
     /// The entry of [`POWERS`] that scales the padded digits. It has no branch, so it vectorises.
     #[inline(always)]
     fn power(&self, at: usize) -> u32 {
-        let (rest, tail) = (self.rest[at], self.tail[at]);
+        let (whole, stop, tail) = (self.whole[at], self.stop[at], self.tail[at]);
+        let rest = self.len[at].wrapping_sub(stop);
         // The bits of the tail that come before the exponent's sign, and before its digits.
         let to_sign = 5u32.wrapping_sub(rest).wrapping_mul(8);
         let sign = tail.unbounded_shr(to_sign) & 0xFF;
@@ -107,9 +115,16 @@ impl Parts {
             & (to_sign < 32)
             & (to_digits < 32)
             & ((digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080 == 0);
-        let power = exponent.wrapping_add(self.whole[at] + LARGEST_POWER as u32 - DIGITS);
-        let has_digits = self.digits[at].wrapping_sub(1) < DIGITS;
-        if has_digits & ((rest == 0) | is_exponent) { power.min(NO_POWER) } else { NO_POWER }
+
+        let (first, points) = (self.head[at] & 0xFF, self.points[at]);
+        let count = stop.wrapping_sub(u32::from(whole < stop));
+        let is_mantissa = (is_sign(first) | (first.wrapping_sub(b'0'.into()) < 10) | (whole == 0))
+            & (points & points.wrapping_sub(1) & !u32::MAX.unbounded_shl(stop) == 0)
+            & (count > u32::from(is_sign(first)))
+            & (count <= DIGITS);
+        let power = exponent.wrapping_add(whole).wrapping_add(LARGEST_POWER as u32 - DIGITS);
+        let refusal = if is_mantissa & ((rest == 0) | is_exponent) { 0 } else { u32::MAX };
+        (power | refusal).min(NO_POWER)
     }
 }
 
@@ -129,7 +144,8 @@ fn first_bytes(count: u32) -> __m256i {
 #[inline]
 #[target_feature(enable = "avx2,fma")]
 fn mantissas(&[a, b, c, d]: &[__m256i; 4]) -> [__m256d; 2] {
-    let (ab, cd) = (_mm256_castsi256_ps(eights(a, b)), _mm256_castsi256_ps(eights(c, d)));
+    let ab = _mm256_castsi256_ps(eights(fours(a), fours(b)));
+    let cd = _mm256_castsi256_ps(eights(fours(c), fours(d)));
     let outer = _mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(ab, cd));
     let inner = _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(ab, cd));
     let first = _mm256_cvtepi32_pd(_mm256_castsi256_si128(outer));
@@ -163,9 +179,8 @@ fn scaled([high, low]: [__m256d; 2], powers: &[u32; 4]) -> __m256d {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn signed(magnitudes: __m256d, signs: &[u32; 4]) -> __m256d {
-    let signs = _mm256_cvtepu32_epi64(bytemuck::cast(*signs));
-    let minus = _mm256_cmpeq_epi64(signs, _mm256_set1_epi64x(b'-'.into()));
+fn signed(magnitudes: __m256d, heads: &[u32; 4]) -> __m256d {
+    let minus = equal(_mm256_cvtepu32_epi64(bytemuck::cast(*heads)), b'-');
     _mm256_or_pd(magnitudes, _mm256_castsi256_pd(_mm256_slli_epi64::<63>(minus)))
 }
 

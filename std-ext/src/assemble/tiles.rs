@@ -1,0 +1,114 @@
+//! Finds the entries of each band of lanes, by looking at the entries a tile at a time.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::Job;
+use crate::pool::lock;
+use crate::triplets::Triplets;
+use crate::{Index, Symmetry, Value};
+
+/// A tile of this many entries, and its sorted copy, about fit a second-level cache.
+const TILE: usize = 16 << 10;
+/// So few entries fit the cache wherever they go.
+const FEW: usize = 256 << 10;
+/// With more bands, a tile would hold too little of each.
+const MOST_BANDS: usize = 128;
+
+/// Bands of `width` neighbouring lanes.
+pub(super) struct Bands {
+    pub(super) width: usize,
+    /// For each band, stretches that hold all of its entries in order, and perhaps others.
+    pub(super) stretches: Vec<Vec<Range<usize>>>,
+}
+
+impl Job<'_> {
+    /// Bands that need no entry to move: `None` unless each tile keeps to a few lanes already.
+    pub(super) fn bands_as_they_lie<I: Index>(&self, lanes: &[I], indices: &[I]) -> Option<Bands> {
+        if lanes.len() <= FEW {
+            let everything = std::iter::once(0..lanes.len()).collect();
+            return Some(Bands { width: self.lanes.max(1), stretches: vec![everything] });
+        }
+        let span = |tile: usize| {
+            let entries = tile * TILE..lanes.len().min((tile + 1) * TILE);
+            let mirrored =
+                if self.symmetry == Symmetry::General { &[] } else { &indices[entries.clone()] };
+            let widen = |(low, high): (I, I), &lane: &I| (low.min(lane), high.max(lane));
+            let first = lanes[entries.start];
+            let (low, high) =
+                lanes[entries.clone()].iter().chain(mirrored).fold((first, first), widen);
+            (entries, low.to_usize(), high.to_usize())
+        };
+        let tiles = lanes.len().div_ceil(TILE);
+        let sampled =
+            (0..8).map(|eighth| span(eighth * tiles / 8)).map(|(_, low, high)| high - low);
+        let typical = sampled.max().unwrap_or(0).max(1);
+        if typical > self.lanes / 16 {
+            return None;
+        }
+
+        // A tile is read once for each band that it touches, so bands are wider than tiles.
+        let threads = self.settings.get_threads();
+        let width = self.lanes.div_ceil((4 * threads - 3).min(MOST_BANDS)).max(4 * typical);
+        let mut stretches = vec![Vec::new(); self.lanes.div_ceil(width)];
+        for (entries, low, high) in self.settings.pool.map(0..tiles, span) {
+            stretches[low / width..=high / width]
+                .iter_mut()
+                .for_each(|band| band.push(entries.clone()));
+        }
+        Some(Bands { width, stretches })
+    }
+
+    /// Sorts each tile by band, stably and in place.
+    pub(super) fn sort_tiles<T: Value, I: Index>(&self, entries: &mut Triplets<T, I>) -> Bands {
+        let shift = self.lanes.div_ceil(MOST_BANDS).next_power_of_two().ilog2();
+        let Triplets { rows, cols, values } = entries;
+        let tiles = rows.chunks_mut(TILE).zip(cols.chunks_mut(TILE)).zip(values.chunks_mut(TILE));
+        let spare = Mutex::new(Vec::new());
+        let ends = self.settings.pool.map(tiles, |((lanes, indices), values)| {
+            let mut scratch = lock(&spare).pop().unwrap_or_else(|| vec![Default::default(); TILE]);
+            let ends = sort_tile(lanes, indices, values, shift, &mut scratch);
+            lock(&spare).push(scratch);
+            ends
+        });
+        let stretches = |band: usize| {
+            let stretch = |(tile, ends): (usize, &Ends)| {
+                let start = band.checked_sub(1).map_or(0, |before| ends[before]);
+                tile * TILE + start as usize..tile * TILE + ends[band] as usize
+            };
+            ends.iter().enumerate().map(stretch).filter(|stretch| !stretch.is_empty()).collect()
+        };
+        Bands {
+            width: 1 << shift,
+            stretches: (0..self.lanes.div_ceil(1 << shift)).map(stretches).collect(),
+        }
+    }
+}
+
+/// Where each band ends in a tile.
+type Ends = [u32; MOST_BANDS];
+
+fn sort_tile<T: Value, I: Index>(
+    lanes: &mut [I],
+    indices: &mut [I],
+    values: &mut [T],
+    shift: u32,
+    scratch: &mut [(I, I, T)],
+) -> Ends {
+    let band = |lane: I| (lane.to_usize() >> shift) % MOST_BANDS;
+    let mut ends = [0; MOST_BANDS];
+    lanes.iter().for_each(|&lane| ends[band(lane)] += 1);
+    let mut start = 0;
+    for end in &mut ends {
+        start += std::mem::replace(end, start);
+    }
+    for ((&lane, &index), &value) in lanes.iter().zip(&*indices).zip(&*values) {
+        let end = &mut ends[band(lane)];
+        scratch[*end as usize] = (lane, index, value);
+        *end += 1;
+    }
+    for (((lane, index), value), sorted) in lanes.iter_mut().zip(indices).zip(values).zip(scratch) {
+        (*lane, *index, *value) = *sorted;
+    }
+    ends
+}
