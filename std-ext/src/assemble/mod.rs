@@ -8,6 +8,8 @@ mod lane;
 mod lean;
 mod repeats;
 mod settle;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub(crate) use lean::Counts;

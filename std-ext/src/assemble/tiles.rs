@@ -8,10 +8,10 @@ use crate::pool::lock;
 use crate::triplets::Triplets;
 use crate::{Index, Symmetry, Value};
 
-/// A tile of this many entries, and its sorted copy, about fit a second-level cache.
-const TILE: usize = 16 << 10;
+/// A tile and its sorted copy about fit a second-level cache. Tests need many tiles of few entries.
+const TILE: usize = if cfg!(any(test, fuzzing)) { 16 } else { 16 << 10 };
 /// So few entries fit the cache wherever they go.
-const FEW: usize = 256 << 10;
+const FEW: usize = 16 * TILE;
 /// With more bands, a tile would hold too little of each.
 const MOST_BANDS: usize = 128;
 

@@ -1,73 +1,9 @@
-//! Loading to CSR, CSC and dense gives what `core`'s assembly gives.
+//! Loading gives the same matrix, or the same fault, for every type.
 
-use std::fmt::Write;
-
-use fastrand::Rng;
-use sparsely_std::{Assembly, CooVec, CscVec, CsrVec, DenseVec, Error, FileErrorKind};
-use sparsely_std::{ReadOptions, Settings, Symmetry, load_from};
+use sparsely_std::{CooVec, CscVec, CsrVec, DenseVec, Error, FileErrorKind};
+use sparsely_std::{ReadOptions, Settings, load_from};
 
 use crate::{file, load_with};
-
-#[test]
-fn every_order_and_skew_assembles_as_core_does() {
-    let mut rng = Rng::with_seed(10);
-    for round in 0..60 {
-        let count = if round < 4 { 300_000 } else { rng.usize(..300) };
-        let side = [3, 40, 3000, 200_000][if round < 4 { 3 } else { round % 4 }];
-        let symmetry =
-            [Symmetry::General, Symmetry::Symmetric, Symmetry::General, Symmetry::SkewSymmetric]
-                [round % 7 % 4];
-        let mut positions: Vec<_> = (0..count)
-            .map(|_| (rng.u32(..side) >> rng.u32(..3).pow(4), rng.u32(..side)))
-            .map(|(row, col)| {
-                if symmetry == Symmetry::General {
-                    (row, col)
-                } else {
-                    (row.max(col), row.min(col))
-                }
-            })
-            .filter(|(row, col)| row != col || symmetry != Symmetry::SkewSymmetric)
-            .collect();
-        if round / 2 == 1 {
-            // A narrow band is assembled without moving its entries first.
-            positions.iter_mut().zip(0..).for_each(|((row, col), at)| {
-                (*row, *col) = (at / 2 + 9 + *row % 9, at / 2 + *col % 9)
-            });
-        }
-        match round % 3 {
-            0 => positions.sort_unstable(),
-            1 => positions.sort_unstable_by_key(|&(row, col)| (col, row)),
-            _ => {}
-        }
-        if round % 5 < 3 {
-            positions.dedup();
-        }
-        let mut text = file(
-            &format!("coordinate real {symmetry}"),
-            &format!("{side} {side} {}\n", positions.len()),
-        );
-        for (row, col) in positions {
-            writeln!(text, "{} {} {}", row + 1, col + 1, rng.f32() * 1e3).unwrap();
-        }
-
-        let stored: CooVec<f32> =
-            load_with(&text, ReadOptions::new().expand(false), &Settings::new()).unwrap();
-        let plain = Assembly::new().symmetry(symmetry);
-        let (by_row, by_col): (CsrVec<f32>, CscVec<f32, i32, u64>) =
-            (plain.assemble(&stored).unwrap(), plain.assemble(&stored).unwrap());
-        for threads in [1, 3] {
-            let settings = Settings::new().threads(threads);
-            assert!(
-                by_row == load_with(&text, ReadOptions::new(), &settings).unwrap(),
-                "round {round}"
-            );
-            assert!(
-                by_col == load_with(&text, ReadOptions::new(), &settings).unwrap(),
-                "round {round}"
-            );
-        }
-    }
-}
 
 fn fault<M: sparsely_std::Load>(kind: &str, rest: &str, options: ReadOptions) -> Option<Error> {
     match load_with::<M>(&file(kind, rest), options, &Settings::new()).err()?.kind() {
