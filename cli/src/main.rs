@@ -8,6 +8,7 @@ mod env;
 mod failure;
 mod flags;
 mod generate;
+mod gpu;
 mod info;
 mod multiply;
 mod output;
@@ -42,6 +43,8 @@ enum Command {
     Spy(spy::Spy),
     Bench(bench::Bench),
     Env(env::Env),
+    #[command(subcommand)]
+    Gpu(gpu::Gpu),
 }
 
 impl Command {
@@ -57,6 +60,7 @@ impl Command {
             Self::Spy(spy) => spy.run(),
             Self::Bench(bench) => bench.run(),
             Self::Env(env) => env.run(),
+            Self::Gpu(gpu) => gpu.run(),
         }
     }
 }

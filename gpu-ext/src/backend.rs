@@ -58,8 +58,13 @@ impl Architecture {
     }
 
     /// The number of lanes in a warp: 64 up to gfx9, and 32 everywhere else.
-    pub fn warp(&self) -> usize {
+    pub(crate) fn warp(&self) -> usize {
         if self.backend == Backend::Hip && !self.name.starts_with("gfx1") { 64 } else { 32 }
+    }
+
+    /// `gfx942` for `gfx942:xnack-`. Code for it runs with any setting of the features.
+    pub(crate) fn without_features(&self) -> Self {
+        Self { name: self.name.split(':').take(1).collect(), ..*self }
     }
 }
 

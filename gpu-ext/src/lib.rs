@@ -43,6 +43,6 @@ pub use runtime::{Buffer, Device, DeviceInfo, Event, Stream};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::analysis::{Levels, Rows, Source, Tiles};
-    pub use crate::compile::Widths;
     pub use crate::compile::cache::{Entry, Key};
+    pub use crate::compile::{THREADS, TILE, Widths};
 }

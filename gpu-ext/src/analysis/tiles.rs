@@ -76,11 +76,6 @@ impl Tiles {
         Ok(tiles)
     }
 
-    /// The number of tiles.
-    pub fn count(&self) -> usize {
-        self.tiles.len() / 4
-    }
-
     fn add(
         &mut self,
         rows: &Rows,

@@ -5,9 +5,9 @@ use std::fmt;
 use crate::host::descriptor::DataType;
 
 /// The threads of a block, in every kernel.
-pub(crate) const THREADS: usize = 128;
+pub const THREADS: usize = 128;
 /// The most entries in a tile of the adaptive kernels.
-pub(crate) const TILE: usize = 1024;
+pub const TILE: usize = 1024;
 /// The entries that each lane takes in a run of the COO kernels.
 pub(crate) const STEPS: usize = 8;
 /// The columns of a dense result that one thread of the row-split kernel sums.

@@ -11,8 +11,8 @@ use std::time::Instant;
 use std::{fmt, thread};
 
 use cache::{Entry, Key};
-pub(crate) use catalogue::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS, THREADS, TILE};
-pub use catalogue::{Kernel, Widths};
+pub(crate) use catalogue::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS};
+pub use catalogue::{Kernel, THREADS, TILE, Widths};
 use variables::Shown;
 
 use crate::host::Report;
@@ -50,23 +50,24 @@ impl Compiler {
         self.rtc().map(|rtc| rtc.version.as_str())
     }
 
-    /// Puts `kernels` into the cache, on the settings' threads, and reports progress in kernels.
+    /// Puts `kernels` into the cache, on the settings' threads, and calls `done` with each.
     ///
     /// # Errors
     /// A kernel is not there yet and the compiler is missing or fails, or it cannot be stored.
-    pub fn fill_cache(&self, kernels: &[Kernel]) -> Result<(), Error> {
+    pub fn fill_cache(
+        &self,
+        kernels: &[Kernel],
+        done: impl Fn(Kernel) + Sync,
+    ) -> Result<(), Error> {
         // One reproducer file could not say which of several compilations failed.
         let serial = self.config.variables.boolean(Variable::MlirDisableMultithreading)
             || self.config.variables.path(Variable::TritonReproducerPath).is_some();
         let threads = if serial { 1 } else { self.config.settings.get_threads() };
-        let (total, queue) = (Some(kernels.len() as u64), Mutex::new((1..).zip(kernels)));
+        let queue = Mutex::new(kernels.iter());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || {
-            std::iter::from_fn(next).try_for_each(|(done, &kernel)| {
-                self.fetch(kernel)?.1?;
-                self.config.settings.report(Report::Progress { done, total });
-                Ok(())
-            })
+            std::iter::from_fn(next)
+                .try_for_each(|&kernel| self.fetch(kernel)?.1.map(|()| done(kernel)))
         };
         thread::scope(|scope| {
             let start = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
@@ -96,21 +97,29 @@ impl Compiler {
     /// A kernel's code, from the cache or else compiled, and whether storing it went well.
     fn fetch(&self, kernel: Kernel) -> Result<(Vec<u8>, Result<(), Error>), Error> {
         let Config { variables, cache_dir, .. } = &self.config;
-        let source = kernel.source(self.architecture.warp());
+        let (source, registry) =
+            (kernel.source(self.architecture.warp()), variables.cache_key().to_string());
         // The options name the exact architecture.
+        let key_for = |options: &[String]| {
+            Key::of([&source, &registry].into_iter().chain(options).map(String::as_str))
+        };
+        let load = |key| Entry::load(cache_dir.as_deref()?, key);
         let options = variables::options(kernel, &self.architecture, variables);
-        let registry = variables.cache_key().to_string();
-        let key = Key::of([&source, &registry].into_iter().chain(&options).map(String::as_str));
-        let shown = Shown::of(kernel, self.architecture.backend(), variables);
+        let (key, shown) =
+            (key_for(&options), Shown::of(kernel, self.architecture.backend(), variables));
 
-        let cached = cache_dir.as_deref().and_then(|folder| Entry::load(folder, key));
-        let rtc = match (self.rtc(), cached) {
-            (Err(_), Some(entry)) => return Ok((entry.code, Ok(()))),
+        let rtc = match (self.rtc(), load(key)) {
             // A hit would have nothing to show, so dumps appear on every run.
             (Ok(rtc), Some(entry)) if entry.compiler == rtc.version && shown.is_nothing() => {
                 return Ok((entry.code, Ok(())));
             }
-            (rtc, _) => rtc?,
+            (Ok(rtc), _) => rtc,
+            (Err(missing), exact) => {
+                let general =
+                    variables::options(kernel, &self.architecture.without_features(), variables);
+                let entry = exact.or_else(|| load(key_for(&general))).ok_or(missing)?;
+                return Ok((entry.code, Ok(())));
+            }
         };
         let code = self.compile(rtc, kernel, &source, &options, &shown)?;
         let entry = Entry { compiler: rtc.version.clone(), code };

@@ -43,7 +43,7 @@ fn run(arguments: &[String], config: &Config) -> Outcome {
         "bench" => Ok(bench::run(&open(config)?, number()?)?),
         "compile" => rest.iter().try_for_each(|name| {
             let compiler = Compiler::new(name.parse()?, config)?;
-            compiler.fill_cache(&kernels)?;
+            compiler.fill_cache(&kernels, drop)?;
             println!("{} kernels for {name}, by {}", kernels.len(), compiler.version()?);
             Ok(())
         }),

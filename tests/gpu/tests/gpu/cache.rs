@@ -60,7 +60,7 @@ fn the_key_follows_the_architecture_and_the_registry() {
     for name in ["sm_90", "sm_90a", "sm_90"] {
         Compiler::new(name.parse().unwrap(), &config(folder.path()))
             .unwrap()
-            .fill_cache(kernel)
+            .fill_cache(kernel, drop)
             .unwrap();
     }
     assert_eq!(entries(folder.path()).len(), 4);
@@ -88,7 +88,7 @@ fn an_unwritable_cache_is_a_warning_for_a_plan_and_an_error_when_it_is_to_be_fil
     assert!(heard().starts_with("warning: cannot write to the kernel cache in "));
     let compiler = Compiler::new("sm_90".parse().unwrap(), &config).unwrap();
     let kernels: Vec<_> = Kernel::all().take(1).collect();
-    assert!(matches!(compiler.fill_cache(&kernels), Err(Error::Cache { .. })));
+    assert!(matches!(compiler.fill_cache(&kernels, drop), Err(Error::Cache { .. })));
 }
 
 #[test]

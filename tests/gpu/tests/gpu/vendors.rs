@@ -15,7 +15,7 @@ fn config(library: &str, cache: &Path) -> Config {
 
 fn compile(architecture: &str, config: &Config, kernels: &[Kernel]) {
     let compiler = Compiler::new(architecture.parse().unwrap(), config).unwrap();
-    compiler.fill_cache(kernels).unwrap_or_else(|error| panic!("{error}"));
+    compiler.fill_cache(kernels, drop).unwrap_or_else(|error| panic!("{error}"));
 }
 
 fn one_kernel() -> [Kernel; 1] {
@@ -40,12 +40,9 @@ fn every_kernel_compiles_and_is_then_served_without_a_compiler() {
         _ => false,
     };
     let kernels: Vec<_> = Kernel::all().filter(|kernel| is_full() || chosen(kernel)).collect();
-    for (library, architecture) in [
-        ("NVRTC_12", "sm_90"),
-        ("NVRTC_13", "sm_90"),
-        ("HIPRTC", "gfx942:sramecc+:xnack-"),
-        ("HIPRTC", "gfx1100"),
-    ] {
+    for (library, architecture) in
+        [("NVRTC_12", "sm_90"), ("NVRTC_13", "sm_90"), ("HIPRTC", "gfx942"), ("HIPRTC", "gfx1100")]
+    {
         let cache = tempfile::tempdir().unwrap();
         compile(architecture, &config(library, cache.path()), &kernels);
         assert_eq!(entries(cache.path()).len(), kernels.len());
