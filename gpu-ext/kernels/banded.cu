@@ -3,7 +3,7 @@
 // An equation holds the coefficients of one row, from the first column that is not yet eliminated,
 // and last its right-hand side. Only the HALF + 1 equations that a column reaches are in registers.
 
-enum Method { PLAIN, PIVOTING, ROTATING };
+enum Method { PLAIN = 0, PIVOTING = 1, ROTATING = 2 };
 
 constexpr Real EPSILON = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
 

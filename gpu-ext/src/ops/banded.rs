@@ -4,14 +4,15 @@ use std::ffi::CStr;
 
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
+use crate::host::internal::Method;
 use crate::host::{self, Interleaved, Scalar};
 use crate::runtime::{Argument, Arguments, Function, Span};
 use crate::{Buffer, Device, Error};
 
 /// The solver of a batch of tridiagonal systems.
-pub type TridiagonalPlan<T> = BandedPlan<T, 3>;
+pub type GtsvPlan<T> = BandedPlan<T, 3>;
 /// The solver of a batch of pentadiagonal systems.
-pub type PentadiagonalPlan<T> = BandedPlan<T, 5>;
+pub type GpsvPlan<T> = BandedPlan<T, 5>;
 
 /// The solver of interleaved systems with `N` diagonals, and its scratch.
 ///
@@ -27,44 +28,31 @@ pub struct BandedPlan<T, const N: usize> {
     kernel: Function,
 }
 
-/// As in the kernel.
-#[derive(Clone, Copy, Debug)]
-enum Method {
-    Plain,
-    Pivoting,
-    Rotating,
-}
-
-impl<T: Scalar> TridiagonalPlan<T> {
+impl<T: Scalar> GtsvPlan<T> {
     /// A plan for batches of this layout. The default algorithm is QR.
     ///
     /// # Errors
     /// Memory runs out, or the compiler or the driver fails.
     pub fn new(
-        layout: Interleaved,
         algorithm: GtsvInterleavedAlgorithm,
+        layout: Interleaved,
         device: &Device,
     ) -> Result<Self, Error> {
-        let method = match algorithm {
-            GtsvInterleavedAlgorithm::Thomas => Method::Plain,
-            GtsvInterleavedAlgorithm::Lu => Method::Pivoting,
-            _ => Method::Rotating,
-        };
-        Self::with_method(layout, method, c"tridiagonal", device)
+        Self::with_method(layout, algorithm.into(), c"tridiagonal", device)
     }
 }
 
-impl<T: Scalar> PentadiagonalPlan<T> {
+impl<T: Scalar> GpsvPlan<T> {
     /// A plan for batches of this layout. Both algorithms are QR.
     ///
     /// # Errors
     /// Memory runs out, or the compiler or the driver fails.
     pub fn new(
+        algorithm: GpsvInterleavedAlgorithm,
         layout: Interleaved,
-        _algorithm: GpsvInterleavedAlgorithm,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::with_method(layout, Method::Rotating, c"pentadiagonal", device)
+        Self::with_method(layout, algorithm.into(), c"pentadiagonal", device)
     }
 }
 
@@ -85,9 +73,14 @@ impl<T: Scalar, const N: usize> BandedPlan<T, N> {
         }
         let (rows, count, stride, x) =
             (layout.rows(), layout.count(), layout.stride(), x.span_on(device)?);
+        let method: usize = match self.method {
+            Method::Plain => 0,
+            Method::Pivoting => 1,
+            Method::Rotating => 2,
+        };
         singular.fill_bytes(u8::MAX)?;
         let arguments: [&dyn Argument; _] =
-            [&(self.method as usize), &rows, &count, &stride, &spans, &x, scratch, singular];
+            [&method, &rows, &count, &stride, &spans, &x, scratch, singular];
         self.kernel.launch(count.min(layout.slots()), &arguments)
     }
 

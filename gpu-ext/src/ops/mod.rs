@@ -13,7 +13,7 @@ mod spmm;
 mod spmv;
 mod tiled;
 
-pub use banded::{BandedPlan, PentadiagonalPlan, TridiagonalPlan};
+pub use banded::{BandedPlan, GpsvPlan, GtsvPlan};
 pub use convert::ToDensePlan;
 pub use dense::{BatchLayout, DenseBuffer};
 pub use sddmm::SddmmPlan;

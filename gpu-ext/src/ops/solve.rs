@@ -65,7 +65,7 @@ impl<T: Scalar> SolvePlan<T> {
     ///
     /// # Errors
     /// As [`new`](Self::new).
-    pub fn derive(
+    pub fn with_options(
         &self,
         pattern: &impl SparsePattern,
         options: impl Into<SolveOptions>,
@@ -79,6 +79,11 @@ impl<T: Scalar> SolvePlan<T> {
         } else {
             Self::new(pattern, options, &self.device)
         }
+    }
+
+    /// Whether both plans run on one analysis.
+    pub fn shares_analysis(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.analysis, &other.analysis)
     }
 
     /// Queues the solution of `op(A) y = alpha x`. It neither allocates nor waits. With a zero

@@ -14,7 +14,7 @@ use crate::{Buffer, Device, Error};
 
 /// More warps than this would only queue, each with scratch of its own.
 const MOST_WARPS: usize = 8192;
-/// Scratch beyond this is slow to clear, and falls out of the caches.
+/// The most scratch that is taken, however large the budget, unless one warp needs more.
 const AMPLE_SCRATCH: u64 = 1 << 30;
 
 /// `C = alpha A B + beta D` for one set of patterns, with the values given at each run.

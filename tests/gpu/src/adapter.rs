@@ -4,7 +4,7 @@ use sparsely_gpu::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAl
 use sparsely_gpu::host::descriptor::{IndexBase, Operation};
 use sparsely_gpu::host::*;
 use sparsely_gpu::{BandedPlan, BatchLayout, Buffer, DenseBuffer, Device, Error as GpuError};
-use sparsely_gpu::{PentadiagonalPlan, ToDensePlan, TridiagonalPlan};
+use sparsely_gpu::{GpsvPlan, GtsvPlan, ToDensePlan};
 use sparsely_suite::spgemm::Product;
 use sparsely_suite::{self as suite, same_bits};
 
@@ -146,7 +146,7 @@ impl<T: Scalar, I: Index, O: Index> suite::solve::Backend<T, I, O> for Gpu {
         let earlier = SolveOptions::new().operation(Operation::Transpose);
         self.writing_dense(c.into_parts(), |c| {
             let earlier = sparsely_gpu::SolvePlan::new(a.pattern(), earlier, &self.0)?;
-            let mut plan = earlier.derive(a.pattern(), options)?;
+            let mut plan = earlier.with_options(a.pattern(), options)?;
             plan.spsm(alpha, &values, operation_b, &b, c)?;
             plan.check()
         })
@@ -220,7 +220,7 @@ impl<T: Scalar> suite::banded::Backend<T> for Gpu {
         diagonals: [&[T]; 3],
         x: &mut [T],
     ) -> Result<(), Error> {
-        self.banded(TridiagonalPlan::new(layout, algorithm, &self.0), diagonals, x)
+        self.banded(GtsvPlan::new(algorithm, layout, &self.0), diagonals, x)
     }
 
     fn gpsv(
@@ -230,6 +230,6 @@ impl<T: Scalar> suite::banded::Backend<T> for Gpu {
         diagonals: [&[T]; 5],
         x: &mut [T],
     ) -> Result<(), Error> {
-        self.banded(PentadiagonalPlan::new(layout, algorithm, &self.0), diagonals, x)
+        self.banded(GpsvPlan::new(algorithm, layout, &self.0), diagonals, x)
     }
 }

@@ -97,8 +97,7 @@ fn jobs() -> Vec<Job> {
         let mut spgemm = SpgemmPlan::new(Spgemm::new(pattern, pattern)?, on)?;
         let mut sddmm = SddmmPlan::new(pattern, SddmmOptions::new(), on)?;
         let mut to_dense = ToDensePlan::new(pattern, on)?;
-        let mut banded =
-            TridiagonalPlan::new(Interleaved::new(4, 3), GtsvInterleavedAlgorithm::Lu, on)?;
+        let mut banded = GtsvPlan::new(GtsvInterleavedAlgorithm::Lu, Interleaved::new(4, 3), on)?;
         let mut square = zeros(spgemm.entries(), on)?;
         runner(&mut || {
             solve.spsv(1.0, &values, &x, &mut y)?;

@@ -12,7 +12,7 @@ use sparsely_gpu::{
 use sparsely_gpu::{SpgemmPlan, SpmvPlan, Stream};
 use sparsely_gpu_check::matrices;
 
-use crate::stand_in::{self, Call, calls, config, device, live_objects, small_pattern};
+use crate::stand_in::{self, config, device, live_objects, small_pattern};
 
 #[test]
 fn what_is_missing_is_named() {
@@ -114,12 +114,8 @@ fn an_analysis_is_shared_only_under_reuse_and_for_the_same_triangle() -> Result<
     let (backend, lower) = (Backend::Cuda, SolveOptions::new());
     let pattern = |cols| CooPattern::new((3, 3), IndexBase::Zero, [1u32, 2], cols).unwrap();
     let plan = SolvePlan::<f64>::new(&pattern([0, 1]), lower, &device(backend))?;
-    let shares = |cols, options| {
-        let before = calls(backend, Call::Allocate);
-        plan.derive(&pattern(cols), options).unwrap();
-        // A plan has two arrays of its own.
-        calls(backend, Call::Allocate) - before <= 2
-    };
+    let shares =
+        |cols, options| plan.with_options(&pattern(cols), options).unwrap().shares_analysis(&plan);
     assert!(shares([0, 1], lower) && shares([0, 1], lower.diag_type(DiagType::Unit)));
     assert!(!shares([0, 1], lower.analysis_policy(AnalysisPolicy::Force)));
     assert!(!shares([0, 1], lower.operation(Operation::Transpose)));
