@@ -80,6 +80,8 @@ pub struct ComputeFlags {
     /// The type to compute in [default: d, or z if an operand is complex]
     #[arg(short = 'r', long, value_enum)]
     pub precision: Option<Precision>,
+    #[command(flatten)]
+    pub backend: crate::gpu::BackendFlag,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -9,6 +9,7 @@ mod failure;
 mod flags;
 mod generate;
 mod gpu;
+mod gpu_offload;
 mod info;
 mod multiply;
 mod output;

@@ -11,6 +11,7 @@ use sparsely_std::{WriteOptions, mtx, spgemm};
 use crate::context::{Context, Operand, check_one_stdin};
 use crate::failure::Failure;
 use crate::flags::{ComputeFlags, ReadFlags};
+use crate::gpu_offload::Offload;
 use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths};
 
@@ -67,23 +68,28 @@ impl Computation for Product<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
         let Self { command: Multiply { compute, storage, output, .. }, context, a, b, .. } = self;
         let settings = &context.settings;
+        let device = compute.backend.open(0, settings)?;
         if !self.is_dense {
             check_spgemm_flags(storage)?;
             let a = applied::<T, I, O>(compute.operation, a.load()?, settings)?;
-            let c = sparse_product(&a, &b.load()?, settings)?;
+            let c = match &device {
+                Some(device) => {
+                    Offload::once(device).spgemm(&a, &b.load()?, settings.get_max_memory())?
+                }
+                None => sparse_product(&a, &b.load()?, settings)?,
+            };
             return Ok(context.save(output, &c, WriteOptions::new())?);
         }
         let (options, layout) = spmm_options(compute, storage)?;
         let a = storage.store::<T, I, O>(a.load()?, layout, settings)?;
         let b: DenseVec<T> = b.load()?;
         let mut c = zeros(options.result_shape(a.shape(), b.shape()), Order::Column, settings)?;
-        SpmmPlan::new(a.pattern(), options, settings)?.run(
-            T::ONE,
-            a.values(),
-            &b,
-            T::ZERO,
-            &mut c,
-        )?;
+        if let Some(device) = &device {
+            Offload::once(device).spmm(options, &a, &b, &mut c)?;
+        } else {
+            let mut plan = SpmmPlan::new(a.pattern(), options, settings)?;
+            plan.run(T::ONE, a.values(), &b, T::ZERO, &mut c)?;
+        }
         Ok(context.save(output, &c, WriteOptions::new())?)
     }
 }

@@ -10,6 +10,7 @@ use sparsely_std::{WriteOptions, heap};
 use crate::context::{Context, Operand, check_one_stdin};
 use crate::failure::Failure;
 use crate::flags::{ComputeFlags, ReadFlags};
+use crate::gpu_offload::Offload;
 use crate::multiply::zeros;
 use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths};
@@ -112,16 +113,18 @@ impl Computation for System<'_> {
             self;
         let ((options, layout), settings) =
             (triangle.options(compute, storage)?, &context.settings);
+        let device = compute.backend.open(0, settings)?;
         let a = storage.store::<T, I, O>(a.load()?, layout, settings)?;
         let b: DenseVec<T> = b.load()?;
         let mut x = zeros(b.shape(), Order::Column, settings)?;
-        let solved = if b.shape().1 < COLUMNS_TO_ANALYSE {
-            heap::spsm(options, T::ONE, &a, Operation::None, &b, &mut x)
+        if let Some(device) = &device {
+            Offload::once(device).solve(options, &a, &b, &mut x)?;
+        } else if b.shape().1 < COLUMNS_TO_ANALYSE {
+            heap::spsm(options, T::ONE, &a, Operation::None, &b, &mut x).map_err(explain)?;
         } else {
-            let plan = PackedSolvePlan::new(&a, options, settings);
-            plan.and_then(|mut plan| plan.spsm(T::ONE, Operation::None, &b, &mut x))
-        };
-        solved.map_err(explain)?;
+            let mut plan = PackedSolvePlan::new(&a, options, settings).map_err(explain)?;
+            plan.spsm(T::ONE, Operation::None, &b, &mut x).map_err(explain)?;
+        }
         Ok(context.save(output, &x, WriteOptions::new())?)
     }
 }

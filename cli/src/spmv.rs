@@ -10,6 +10,7 @@ use sparsely_std::{SpmvOptions, SpmvPlan, WriteOptions};
 use crate::context::{Context, Operand, check_one_stdin};
 use crate::failure::Failure;
 use crate::flags::{ComputeFlags, ReadFlags, parse_scalar};
+use crate::gpu_offload::Offload;
 use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths, scalar};
 
@@ -81,6 +82,7 @@ impl Computation for Product<'_> {
         let Self { command, context, .. } = self;
         let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
         let (options, layout) = spmv_options(&command.compute, &command.storage)?;
+        let device = command.compute.backend.open(0, &context.settings)?;
         let a = command.storage.store::<T, I, O>(self.a.load()?, layout, &context.settings)?;
         let (x_len, y_len) = options.vector_lengths(a.shape());
         let vector_bytes =
@@ -89,8 +91,12 @@ impl Computation for Product<'_> {
         let x = vector(self.x, x_len, T::ONE)?;
         let mut y = vector(self.y, y_len, T::ZERO)?;
 
-        let mut plan = SpmvPlan::new(a.pattern(), options.expected_runs(1), &context.settings)?;
-        plan.run(alpha, a.values(), &x, beta, &mut y)?;
+        if let Some(device) = &device {
+            Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut y))?;
+        } else {
+            let mut plan = SpmvPlan::new(a.pattern(), options.expected_runs(1), &context.settings)?;
+            plan.run(alpha, a.values(), &x, beta, &mut y)?;
+        }
         let y = Dense::new(DensePattern::new((y_len, 1), Order::Column)?, y)?;
         Ok(context.save(&command.output, &y, WriteOptions::new())?)
     }

@@ -6,14 +6,16 @@
 use std::time::Duration;
 
 use clap::Args;
+use sparsely_gpu::Device;
 use sparsely_std::descriptor::Order;
 use sparsely_std::internal::{cast, oriented};
 use sparsely_std::{CsrVec, DenseVec, Error, Index, PackedSolvePlan, PackedSpmvPlan, Pattern};
-use sparsely_std::{Scalar, Settings, SolvePlan, SpmmPlan, SpmvPlan};
+use sparsely_std::{Matrix, Scalar, Settings, SolvePlan, SpmmPlan, SpmvPlan};
 
 use super::timing::{Measurement, checksum, once, repeat};
 use crate::failure::Failure;
 use crate::flags::ComputeFlags;
+use crate::gpu_offload::{Offload, Run};
 use crate::multiply::{applied, check_spgemm_flags, sparse_product, spmm_options, zeros};
 use crate::solve::{TriangleFlags, explain};
 use crate::spmv::spmv_options;
@@ -55,7 +57,9 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
         let (x, y) =
             (operand((x_len, 1), Order::Row, settings)?, zeros((y_len, 1), Order::Row, settings)?);
         let (one, x, zero) = (T::ONE, x.values(), T::ZERO);
-        if storage.is_chosen() {
+        if let Some(device) = compute.backend.open(0, settings)? {
+            measure_on(&device, y, |gpu, y| gpu.spmv(options, (one, &a, x), (zero, y.values_mut())))
+        } else if storage.is_chosen() {
             let plan = || SpmvPlan::new(a.pattern(), options, settings);
             measure(plan, y, |plan, y| plan.run(one, a.values(), x, zero, y.values_mut()))
         } else {
@@ -71,6 +75,9 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
         let (rows, inner) = oriented(compute.operation, a.shape());
         let b = operand((inner, flags.sizen), flags.order, settings)?;
         let c = zeros((rows, flags.sizen), flags.order, settings)?;
+        if let Some(device) = compute.backend.open(0, settings)? {
+            return measure_on(&device, c, |gpu, c| gpu.spmm(options, &a, &b, c));
+        }
         let plan = || SpmmPlan::new(a.pattern(), options, settings);
         measure(plan, c, |plan, c| plan.run(T::ONE, a.values(), &b, T::ZERO, c))
     }
@@ -81,7 +88,9 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
         let a = storage.store(a, layout, settings)?;
         let x = operand((a.shape().0, 1), Order::Row, settings)?;
         let y = zeros(x.shape(), Order::Row, settings)?;
-        if storage.is_chosen() {
+        if let Some(device) = compute.backend.open(0, settings)? {
+            measure_on(&device, y, |gpu, y| gpu.solve(options, &a, &x, y))
+        } else if storage.is_chosen() {
             let plan = || SolvePlan::new(a.pattern(), options, settings);
             measure(plan, y, |plan, y| plan.spsv(T::ONE, a.values(), x.values(), y.values_mut()))
         } else {
@@ -95,6 +104,12 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
         let Self { a, flags, compute, settings } = self;
         check_spgemm_flags(&flags.storage)?;
         let left = applied(compute.operation, a.clone(), settings)?;
+        if let Some(device) = compute.backend.open(0, settings)? {
+            let budget = settings.get_max_memory();
+            return measure_on(&device, left.clone(), |gpu, c| {
+                gpu.spgemm(&left, &a, budget).map(|product| *c = product)
+            });
+        }
         let (times, c) = repeat(|| Ok(sparse_product(&left, &a, settings)?))?;
         Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(c.values()) })
     }
@@ -108,6 +123,21 @@ fn measure<P, T: Scalar>(
 ) -> Result<Measurement, Failure> {
     let (setup, mut plan) = once(|| plan().map_err(explain))?;
     let (times, ()) = repeat(|| run(&mut plan, &mut output).map_err(explain))?;
+    Ok(Measurement { times, setup, checksum: checksum(output.values()) })
+}
+
+/// As [`measure`], where `job` writes `output` by way of a GPU. A time is that of one run and of
+/// the wait for it, without the transfers.
+fn measure_on<P: Pattern, T: Scalar>(
+    device: &Device,
+    mut output: Matrix<P, Vec<T>>,
+    job: impl FnOnce(&mut Offload<'_>, &mut Matrix<P, Vec<T>>) -> Result<(), Failure>,
+) -> Result<Measurement, Failure> {
+    let mut times = None;
+    let mut timed = |run: &mut Run<'_>| repeat(run).map(|(all, ())| times = Some(all));
+    let mut offload = Offload::repeated(device, &mut timed);
+    job(&mut offload, &mut output)?;
+    let (setup, times) = (offload.setup, times.expect("every job runs its plan"));
     Ok(Measurement { times, setup, checksum: checksum(output.values()) })
 }
 

@@ -62,6 +62,11 @@ impl Bench {
                 "a benchmark reads its file many times, so it needs a path".into(),
             ));
         }
+        if matches!(self.job, Job::Read | Job::Load | Job::Write)
+            && self.compute.backend.names_a_gpu()
+        {
+            return Err(Failure::Usage("files are read and written on the CPU alone".into()));
+        }
         let context = Context::new(&self.read)?;
         let file = context.open(&self.mtx, self.read.options())?;
         let (precision, widths) =

@@ -1,6 +1,8 @@
 //! The commands, as a user runs them.
 
 mod errors;
+#[cfg(target_os = "linux")]
+mod gpu;
 mod operations;
 mod results;
 
