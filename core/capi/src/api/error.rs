@@ -53,7 +53,7 @@ impl From<Error> for Fault {
 }
 
 impl Fault {
-    fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         match self {
             Self::Argument(_) => Status::InvalidArgument,
             Self::Unsupported(_) | Self::Matrix(Error::Unsupported { .. }) => Status::Unsupported,
@@ -78,6 +78,9 @@ impl fmt::Display for Fault {
     }
 }
 
+/// The longest message that an error can hold as text.
+pub const WORDED_BYTES: usize = 200;
+
 /// What a message is made from. All zero bytes are `None`.
 #[derive(Clone, Debug)]
 #[repr(u8)]
@@ -85,10 +88,11 @@ impl fmt::Display for Fault {
 pub enum Detail {
     None,
     Fault(Fault),
-    Worded(FixedVec<u8, 200>),
+    Worded(FixedVec<u8, WORDED_BYTES>),
 }
 
 /// `sparsely_error`.
+#[derive(Clone)]
 #[repr(C)]
 pub struct Report {
     pub status: Status,
@@ -122,7 +126,7 @@ impl From<Fault> for Report {
         let (status, mut place, mut remedy, mut needed, mut row) = (fault.status(), None, 0, 0, 0);
         match &fault {
             Fault::Parse(error) => {
-                (place, remedy) = (Some(error.place()), remedy_flag(error.remedy()))
+                (place, remedy) = (Some(error.place()), remedy_flag(error.remedy()));
             }
             Fault::Capacity(_, enough) => needed = *enough,
             Fault::Matrix(Error::ZeroPivot { row: pivot }) => row = *pivot as u64,

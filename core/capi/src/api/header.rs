@@ -4,7 +4,7 @@ use sparsely_core::Symmetry;
 use sparsely_core::descriptor::IndexBase;
 use sparsely_core::mtx::{self, Field, Layout, Object, ParseOptions, Remedy};
 
-use super::error::Fault;
+use super::error::Complaint;
 
 pub const STORED_ONLY: u32 = 1;
 pub const ZERO_BASED: u32 = 2;
@@ -19,10 +19,13 @@ pub const FIELDS: [Field; 4] = [Field::Pattern, Field::Integer, Field::Real, Fie
 pub const SYMMETRIES: [Symmetry; 4] =
     [Symmetry::General, Symmetry::Symmetric, Symmetry::SkewSymmetric, Symmetry::Hermitian];
 
-pub fn parse_options(flags: u32) -> Result<ParseOptions, Fault> {
-    if flags >= 2 * TRUST_SYMMETRY {
-        return Err(Fault::Argument("the flags are not a sum of SPARSELY_READ_* flags"));
-    }
+pub fn check_flags(flags: u32) -> Result<(), Complaint> {
+    let known = STORED_ONLY | ZERO_BASED | IGNORE_EXTRA_COLUMNS | AS_GENERAL | TRUST_SYMMETRY;
+    if flags & !known == 0 { Ok(()) } else { Err("the flags are not a sum of those that apply") }
+}
+
+pub fn parse_options(flags: u32) -> Result<ParseOptions, Complaint> {
+    check_flags(flags)?;
     let has = |flag| flags & flag != 0;
     Ok(ParseOptions::new()
         .expand(!has(STORED_ONLY))

@@ -7,7 +7,7 @@ use sparsely_core::{CooPattern, CooRef, CsrPattern, CsrRef, Error, Index, Matrix
 
 use super::error::{Complaint, Fault};
 use super::memory::{Span, check_apart, slice, slice_mut, span};
-use super::types::{self, descriptor};
+use super::types::{descriptor, with_index};
 
 /// `sparsely_coo`.
 #[derive(Clone, Copy, Debug)]
@@ -146,17 +146,6 @@ pub struct Indices {
     pub len: usize,
     pub index_type: i32,
     pub base: IndexBase,
-}
-
-macro_rules! with_index {
-    ($number:expr, $I:ident => $body:expr) => {
-        types::select! {
-            $number, ($I) => $body, types::no_such_widths($number, $number);
-            feature = "u16", types::INDEX_U16 => (u16);
-            feature = "i32", types::INDEX_I32 => (i32);
-            feature = "i64", types::INDEX_I64 => (i64);
-        }
-    };
 }
 
 impl Indices {

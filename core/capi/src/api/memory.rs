@@ -30,6 +30,12 @@ impl<T, const WORDS: usize> Opaque<T, WORDS> {
     }
 }
 
+impl<T: Clone, const WORDS: usize> Clone for Opaque<T, WORDS> {
+    fn clone(&self) -> Self {
+        Self::new(self.get().clone())
+    }
+}
+
 /// The addresses of an array.
 pub type Span = Range<usize>;
 

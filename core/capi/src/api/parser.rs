@@ -97,8 +97,9 @@ impl<T: Value> Progress<T> {
                     *room.values.get_mut(coo.nnz).ok_or_else(full)? = value;
                     // SAFETY: `room` has found the arrays to be apart.
                     unsafe {
-                        room.major.store(coo.nnz, &[row]).and(room.cols.store(coo.nnz, &[col]))?
-                    };
+                        room.major.store(coo.nnz, &[row])?;
+                        room.cols.store(coo.nnz, &[col])?;
+                    }
                     coo.nnz += 1;
                 }
                 *held = None;

@@ -69,6 +69,19 @@ macro_rules! with_scalar {
     }};
 }
 
+/// Evaluates `$body` with `$I` as the index type that `$number` names.
+macro_rules! with_index {
+    ($number:expr, $I:ident => $body:expr) => {{
+        use $crate::api::types;
+        types::select! {
+            $number, ($I) => $body, types::no_such_widths($number, $number);
+            feature = "u16", types::INDEX_U16 => (u16);
+            feature = "i32", types::INDEX_I32 => (i32);
+            feature = "i64", types::INDEX_I64 => (i64);
+        }
+    }};
+}
+
 /// Evaluates `$body` with `$T`, `$O` and `$I` as the value, offset and index types of a CSR matrix.
 macro_rules! with_csr_types {
     ($csr:expr, ($T:ident, $O:ident, $I:ident) => $body:expr) => {{
@@ -84,4 +97,4 @@ macro_rules! with_csr_types {
     }};
 }
 
-pub(crate) use {select, with_csr_types, with_scalar};
+pub(crate) use {select, with_csr_types, with_index, with_scalar};

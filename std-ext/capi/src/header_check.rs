@@ -1,0 +1,242 @@
+//! Checks the headers against the source, by having a C compiler compare them with what Rust sees:
+//! the type of each function and field, each offset and size, and each constant.
+
+use std::ffi::{c_char, c_void};
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use sparsely_std::Symmetry;
+use sparsely_std::descriptor::{
+    DataType, DiagType, FillMode, IndexType, MatrixType, Operation, Order,
+};
+use sparsely_std::mtx::{self, Field};
+
+use crate::api::error::{self, Report, Status};
+use crate::api::header::{self, Header};
+use crate::api::matrix::{Coo, Csr};
+use crate::api::memory::Opaque;
+use crate::api::{ops, parser, types};
+use crate::hosted::{self, dense::Dense, descriptor, fill, open, write};
+use crate::mlir::{matrix, tensor};
+
+/// A type that C can spell.
+trait C {
+    fn spelling() -> String;
+}
+
+macro_rules! spellings {
+    ($(<$($T:ident),*> $type:ty => $spelling:expr;)+) => {$(
+        impl<$($T: C),*> C for $type {
+            fn spelling() -> String {
+                $spelling.into()
+            }
+        }
+    )+};
+}
+
+spellings! {
+    <> () => "void";
+    <> c_void => "void";
+    <> c_char => "char";
+    <> f64 => "double";
+    <> i32 => "int32_t";
+    <> u32 => "uint32_t";
+    <> i64 => "int64_t";
+    <> u64 => "uint64_t";
+    <> isize => "ptrdiff_t";
+    <> usize => "size_t";
+    <> Status => "sparsely_status";
+    <> Report => "sparsely_error";
+    <> Header => "sparsely_header";
+    <> Coo => "sparsely_coo";
+    <> Csr => "sparsely_csr";
+    <> Dense => "sparsely_dense";
+    <> parser::Parser => "sparsely_parser";
+    <> open::Reader => "sparsely_reader";
+    <> open::Options => "sparsely_read_options";
+    <> write::Options => "sparsely_write_options";
+    <> [u64; 4] => "__typeof__(uint64_t[4])";
+    <> Opaque<error::Detail, 27> => "__typeof__(uint64_t[27])";
+    <T> *const T => format!("{} const *", T::spelling());
+    <T> *mut T => format!("{} *", T::spelling());
+    <T> &T => <*const T>::spelling();
+    <T> &mut T => <*mut T>::spelling();
+    <T> Option<T> => T::spelling();
+}
+
+macro_rules! function_spellings {
+    ($($first:ident $(, $A:ident)*)?) => {
+        spellings! {
+            <R $(, $first $(, $A)*)?> unsafe extern "C" fn($($first $(, $A)*)?) -> R => {
+                let arguments: &[String] = &[$($first::spelling() $(, $A::spelling())*)?];
+                let arguments = if arguments.is_empty() { "void".into() } else { arguments.join(", ") };
+                format!("__typeof__({} (*)({arguments}))", R::spelling())
+            };
+        }
+        $(function_spellings!($($A),*);)?
+    };
+}
+
+function_spellings!(A0, A1, A2, A3, A4, A5, A6, A7, A8, A9);
+
+fn holds(condition: String) -> String {
+    format!("_Static_assert({condition}, \"{condition}\");\n")
+}
+
+/// That `expression` has the type that `_rust` gives.
+fn has_type<S, T: C>(expression: &str, _rust: impl Fn(S) -> T) -> String {
+    holds(format!("__builtin_types_compatible_p(__typeof__({expression}), {})", T::spelling()))
+}
+
+macro_rules! functions {
+    ($($module:ident::$name:ident($($argument:tt),*);)+) => {[$(
+        has_type(concat!("&", stringify!($name)), |()| {
+            $module::$name as unsafe extern "C" fn($($argument),*) -> _
+        })
+    ),+]};
+}
+
+macro_rules! structures {
+    ($($type:ty { $($field:ident $(as $c_field:ident)?),* })+) => {[$({
+        let name = <$type>::spelling();
+        let (size, align) = (size_of::<$type>(), align_of::<$type>());
+        let checks = [holds(format!("sizeof({name}) == {size} && _Alignof({name}) == {align}")), $({
+            let [.., field] = [stringify!($field) $(, stringify!($c_field))?];
+            holds(format!("offsetof({name}, {field}) == {}", std::mem::offset_of!($type, $field)))
+                + &has_type(&format!("(({name} *)0)->{field}"), |whole: $type| whole.$field)
+        }),*];
+        checks.concat()
+    }),+]};
+}
+
+macro_rules! constants {
+    ($($name:ident = $value:expr),+ $(,)?) => {[$(
+        holds(format!("SPARSELY_{} == {}", stringify!($name), $value as isize))
+    ),+]};
+}
+
+fn checks() -> String {
+    let functions = functions! {
+        error::sparsely_status_string(_);
+        error::sparsely_error_message(_, _, _);
+        ops::sparsely_coo_to_csr(_, _, _);
+        ops::sparsely_spmv(_, _, _, _, _, _, _);
+        ops::sparsely_spsv(_, _, _, _, _, _);
+        parser::sparsely_parser_init(_, _, _, _);
+        parser::sparsely_parser_feed(_, _, _, _, _, _);
+        parser::sparsely_parser_finish(_, _, _);
+        parser::sparsely_parser_header(_, _);
+        open::sparsely_open(_, _, _, _);
+        open::sparsely_open_buffer(_, _, _, _, _);
+        open::sparsely_open_callback(_, _, _, _, _);
+        open::sparsely_close(_);
+        open::sparsely_reader_header(_, _, _);
+        open::sparsely_reader_comments(_, _);
+        fill::sparsely_read_coo(_, _, _);
+        fill::sparsely_read_csr(_, _, _);
+        fill::sparsely_read_dense(_, _, _);
+        write::sparsely_write_coo(_, _, _, _);
+        write::sparsely_write_csr(_, _, _, _);
+        write::sparsely_write_dense(_, _, _, _);
+        descriptor::sparsely_descriptor_string(_, _);
+        descriptor::sparsely_descriptor_value(_, _, _, _);
+        matrix::openMatrixC(_, _, _, _);
+        matrix::openMatrix(_, _, _, _, _, _, _, _, _, _);
+        matrix::readMatrixItemC(_, _, _);
+        matrix::readMatrixItem(_, _, _, _, _, _, _, _, _);
+        matrix::closeMatrix();
+        matrix::getMatrix(_);
+        tensor::getTensorFilename(_);
+    };
+    let structures = structures! {
+        Report { status, remedy, line, column, needed, row, detail as opaque }
+        Header { layout, field, symmetry, is_vector, rows, cols, entries, capacity }
+        Coo { value_type, index_type, base, rows, cols, nnz, capacity, row_indices, col_indices, values }
+        Csr {
+            value_type, offset_type, index_type, base, matrix_type, fill_mode, diag_type, trusted,
+            rows, cols, nnz, capacity, offset_capacity, offsets, col_indices, values
+        }
+        Dense { value_type, order, rows, cols, leading, capacity, values }
+        parser::Parser {}
+        open::Options { flags, threads, max_memory, banner, member, warn, context, reserved }
+        write::Options { field, symmetry, threads, comments, write, context, reserved }
+    };
+    let of = |header: Result<_, mtx::Cause>| Header::new(&header.unwrap(), true);
+    let field = |field| of(mtx::Header::coordinate(field, Symmetry::General, (1, 1), 1));
+    let symmetry = |symmetry| of(mtx::Header::array(Field::Complex, symmetry, (1, 1)));
+    let constants = constants! {
+        OK = Status::Ok, INVALID_ARGUMENT = Status::InvalidArgument,
+        UNSUPPORTED = Status::Unsupported, BAD_FILE = Status::BadFile,
+        BAD_MATRIX = Status::BadMatrix, CAPACITY = Status::Capacity, OVERFLOW = Status::Overflow,
+        ZERO_PIVOT = Status::ZeroPivot, IO = Status::Io, OUT_OF_MEMORY = Status::OutOfMemory,
+        INTERNAL = Status::Internal,
+        F32 = types::F32, F64 = types::F64, C32 = types::C32, C64 = types::C64,
+        INT64 = hosted::INT64,
+        F32 = DataType::F32, F64 = DataType::F64,
+        C32 = DataType::ComplexF32, C64 = DataType::ComplexF64,
+        INDEX_U16 = types::INDEX_U16, INDEX_I32 = types::INDEX_I32, INDEX_I64 = types::INDEX_I64,
+        INDEX_U16 = IndexType::U16, INDEX_I32 = IndexType::I32, INDEX_I64 = IndexType::I64,
+        NO_TRANSPOSE = Operation::None, TRANSPOSE = Operation::Transpose,
+        CONJUGATE_TRANSPOSE = Operation::ConjugateTranspose,
+        MATRIX_GENERAL = MatrixType::General, MATRIX_SYMMETRIC = MatrixType::Symmetric,
+        MATRIX_HERMITIAN = MatrixType::Hermitian, MATRIX_TRIANGULAR = MatrixType::Triangular,
+        FILL_LOWER = FillMode::Lower, FILL_UPPER = FillMode::Upper,
+        DIAG_NON_UNIT = DiagType::NonUnit, DIAG_UNIT = DiagType::Unit,
+        ROW_MAJOR = Order::Row, COLUMN_MAJOR = Order::Column,
+        COORDINATE = field(Field::Real).layout, ARRAY = symmetry(Symmetry::General).layout,
+        PATTERN = field(Field::Pattern).field, INTEGER = field(Field::Integer).field,
+        REAL = field(Field::Real).field, COMPLEX = field(Field::Complex).field,
+        GENERAL = symmetry(Symmetry::General).symmetry,
+        SYMMETRIC = symmetry(Symmetry::Symmetric).symmetry,
+        SKEW_SYMMETRIC = symmetry(Symmetry::SkewSymmetric).symmetry,
+        HERMITIAN = symmetry(Symmetry::Hermitian).symmetry,
+        READ_STORED_ONLY = header::STORED_ONLY, READ_ZERO_BASED = header::ZERO_BASED,
+        READ_IGNORE_EXTRA_COLUMNS = header::IGNORE_EXTRA_COLUMNS,
+        READ_AS_GENERAL = header::AS_GENERAL, READ_TRUST_SYMMETRY = header::TRUST_SYMMETRY,
+        READ_NO_DUPLICATES = open::NO_DUPLICATES, READ_KEEP_COMMENTS = open::KEEP_COMMENTS,
+    };
+    [functions.concat(), structures.concat(), constants.concat()].concat()
+}
+
+const HEADERS: [&str; 3] = [
+    include_str!("../../../core/capi/include/sparsely_core.h"),
+    include_str!("../include/sparsely.h"),
+    include_str!("../include/sparsely_mlir.h"),
+];
+
+/// What the compiler, which Rust needs for linking anyway, holds against the headers and `checks`.
+fn objections(checks: &str) -> String {
+    let mut cc = Command::new("cc");
+    cc.args(["-std=c11", "-fsyntax-only", "-xc", "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
+    let mut cc = cc.spawn().unwrap();
+    let source = HEADERS.concat().replace("#include \"sparsely_core.h\"", "") + checks;
+    cc.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
+    String::from_utf8(cc.wait_with_output().unwrap().stderr).unwrap()
+}
+
+#[test]
+fn the_headers_agree_with_the_source() {
+    assert_eq!(objections(&checks()), "");
+}
+
+#[test]
+fn a_disagreement_is_noticed() {
+    let wrong = checks().replacen("sparsely_csr const *", "sparsely_csr *", 1);
+    assert!(objections(&wrong).contains("sparsely_spmv"));
+}
+
+#[test]
+fn nothing_in_the_headers_goes_unchecked() {
+    let (checks, headers) = (checks(), HEADERS.concat());
+    let names = headers.split_inclusive(['(', '=']).filter_map(|piece| {
+        let (before, mark) = piece.split_at(piece.len() - 1);
+        let name = before.trim_end().rsplit([' ', '*']).next()?;
+        match mark {
+            "=" if name.starts_with("SPARSELY_") => Some(format!("({name} ==")),
+            "(" if before.ends_with(char::is_alphabetic) => Some(format!("(&{name})")),
+            _ => None,
+        }
+    });
+    assert!(names.clone().count() > 70);
+    assert_eq!(names.filter(|name| !checks.contains(name)).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,73 @@
+//! Errors of every kind as `sparsely_error`s.
+
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use sparsely_std::mtx::Place;
+use sparsely_std::{Error, FileError, FileErrorKind, FixedVec};
+
+use crate::api::error::{Complaint, Detail, Fault, Report, Status, WORDED_BYTES};
+use crate::api::header::remedy_flag;
+
+#[derive(Clone)]
+pub struct Failure(Box<Report>);
+
+impl Failure {
+    /// An error must outlive all that it speaks of, so its cause is worded now.
+    fn worded(status: Status, place: Option<Place>, cause: &dyn Display) -> Self {
+        let mut message = place.map_or_else(|| cause.to_string(), |at| format!("{at}: {cause}"));
+        if message.len() > WORDED_BYTES {
+            message.replace_range(message.floor_char_boundary(WORDED_BYTES - 3).., "...");
+        }
+        let text = FixedVec::try_from(message.as_bytes()).unwrap_or_default();
+        Self(Box::new(Report::new(status, place, Detail::Worded(text))))
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self(Box::new(fault.into()))
+    }
+}
+
+impl From<Complaint> for Failure {
+    fn from(complaint: Complaint) -> Self {
+        Fault::from(complaint).into()
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Fault::from(error).into()
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        let status = match error.kind() {
+            FileErrorKind::Parse(error) => return Fault::Parse(error.clone()).into(),
+            FileErrorKind::Io(_) => Status::Io,
+            FileErrorKind::Memory(_) => Status::OutOfMemory,
+            FileErrorKind::Matrix(error) => Fault::from(*error).status(),
+            FileErrorKind::Header(_) | FileErrorKind::Mismatch(_) => Status::BadMatrix,
+            FileErrorKind::Encode(_) | FileErrorKind::Unsuitable(_) => Status::Unsupported,
+            _ => Status::BadFile,
+        };
+        let mut failure = Self::worded(status, error.place(), error.kind());
+        failure.0.remedy = remedy_flag(error.remedy());
+        failure
+    }
+}
+
+/// The status of `work`, whose failure goes to `error`. Not even a bug unwinds into C.
+///
+/// # Safety
+/// `error` is null or valid.
+pub unsafe fn guard(error: *mut Report, work: impl FnOnce() -> Result<(), Failure>) -> Status {
+    let bug = |_| Err(Failure::worded(Status::Internal, None, &"sparsely has a bug"));
+    match catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug) {
+        Ok(()) => Status::Ok,
+        // SAFETY: the caller's pointer is valid.
+        Err(Failure(report)) => unsafe { report.deliver(error) },
+    }
+}

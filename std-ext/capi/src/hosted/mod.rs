@@ -1,0 +1,35 @@
+//! What `sparsely.h` adds to `sparsely_core.h`.
+//!
+//! Inside, every index is a `u64`, narrowed or widened at the caller's arrays, so that the readers
+//! and writers are compiled once for each value type.
+
+pub mod dense;
+pub mod descriptor;
+pub mod failure;
+pub mod fill;
+pub mod open;
+pub mod text;
+pub mod write;
+
+use crate::api::error::Complaint;
+
+pub const INT64: i32 = 200;
+
+/// Evaluates `$body` with `$T` as the type that `$number` names, of those that files hold.
+macro_rules! with_value {
+    ($number:expr, $T:ident => $body:expr) => {
+        if $number == $crate::hosted::INT64 {
+            type $T = i64;
+            $body
+        } else {
+            $crate::api::types::with_scalar!($number, $T => $body)
+        }
+    };
+}
+
+use with_value;
+
+/// Later options will take these words, so they must not hold anything yet.
+fn check_reserved(words: [u64; 4]) -> Result<(), Complaint> {
+    if words == [0; 4] { Ok(()) } else { Err("the reserved words of the options are not zero") }
+}

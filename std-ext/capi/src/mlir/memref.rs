@@ -1,0 +1,43 @@
+//! MLIR's descriptor of a one-dimensional array.
+
+use super::Fatal;
+
+/// A `memref<?xT>` as `_mlir_ciface_` functions get it. Generated code vouches for its contents.
+#[repr(C)]
+pub struct Memref<T> {
+    base: *mut T,
+    data: *mut T,
+    offset: i64,
+    size: i64,
+    stride: i64,
+}
+
+impl<T: Copy> Memref<T> {
+    /// # Safety
+    /// The result is not used once `items` has moved or gone.
+    pub unsafe fn viewing(items: &mut [T]) -> Self {
+        let data = items.as_mut_ptr();
+        Self { base: data, data, offset: 0, size: items.len() as i64, stride: 1 }
+    }
+
+    fn elements(&self) -> impl Iterator<Item = *mut T> {
+        (0..self.size)
+            .map(|at| self.data.wrapping_offset((self.offset + at * self.stride) as isize))
+    }
+
+    pub fn to_vec(&self) -> Vec<T> {
+        // SAFETY: these are the elements that the descriptor names.
+        self.elements().map(|element| unsafe { element.read() }).collect()
+    }
+
+    /// Fills the first `len` elements.
+    pub fn fill(&self, len: usize, items: impl Iterator<Item = Fatal<T>>) -> Fatal<()> {
+        if !usize::try_from(self.size).is_ok_and(|size| size >= len) {
+            return Err(format!("a buffer has {} elements, but needs {len}", self.size));
+        }
+        // SAFETY: these are the elements that the descriptor names.
+        self.elements()
+            .zip(items)
+            .try_for_each(|(to, item)| item.map(|item| unsafe { to.write(item) }))
+    }
+}

@@ -1,0 +1,51 @@
+//! The file symbols of MLIR's sparse runtime. They have no way to return an error, so on a fault
+//! they print one line and exit, as upstream's do. Each line starts with upstream's message.
+
+#![allow(non_snake_case, reason = "the names are MLIR's")]
+
+mod levels;
+pub(crate) mod matrix;
+mod memref;
+pub(crate) mod tensor;
+
+use std::ffi::{CString, c_char};
+use std::io::Write;
+use std::path::Path;
+
+use sparsely_std::env::ProcessEnvironment;
+use sparsely_std::{FileError, ReadOptions, Reader, Settings};
+
+/// A result, or the last words of the process.
+type Fatal<T> = Result<T, String>;
+
+/// Call it with no lock held: exit handlers may call back.
+#[inline]
+fn or_exit<T>(outcome: Fatal<T>) -> T {
+    outcome.unwrap_or_else(|message| exit(&message))
+}
+
+#[cold]
+fn exit(message: &str) -> ! {
+    // A path may hold a line break.
+    let line = message.replace(char::is_control, "?") + "\n";
+    let _ = std::io::stderr().write_all(line.as_bytes());
+    std::process::exit(1)
+}
+
+/// Reads a header, with the threads and instructions that the environment asks for.
+fn open(path: &Path, complain: fn(&FileError) -> &'static str) -> Fatal<Reader<'static>> {
+    let settings = Settings::from_env(&ProcessEnvironment::capture());
+    let settings = settings.map_err(|error| format!("Cannot read {}: {error}", path.display()))?;
+    Reader::open(path, ReadOptions::new(), &settings)
+        .map_err(|error| format!("{} {error}", complain(&error)))
+}
+
+/// The environment's own string for `<prefix><id>`, or null.
+fn variable(prefix: &str, id: u64) -> *mut c_char {
+    unsafe extern "C" {
+        fn getenv(name: *const c_char) -> *mut c_char;
+    }
+    let name = CString::new(format!("{prefix}{id}")).unwrap_or_default();
+    // SAFETY: the name ends in a NUL.
+    unsafe { getenv(name.as_ptr()) }
+}
