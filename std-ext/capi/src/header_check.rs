@@ -233,7 +233,10 @@ fn nothing_in_the_headers_goes_unchecked() {
         let name = before.trim_end().rsplit([' ', '*']).next()?;
         match mark {
             "=" if name.starts_with("SPARSELY_") => Some(format!("({name} ==")),
-            "(" if before.ends_with(char::is_alphabetic) => Some(format!("(&{name})")),
+            // Comments speak of op(A).
+            "(" if before.ends_with(char::is_alphabetic) && name != "op" => {
+                Some(format!("(&{name})"))
+            }
             _ => None,
         }
     });
