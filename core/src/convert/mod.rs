@@ -189,15 +189,11 @@ impl Conversion {
         arrays: P::Arrays,
         workspace: &mut [usize],
     ) -> Result<P, Error> {
-        self.with_positions(
-            source,
-            |_| true,
-            |source| {
-                let stream = Stream::new(self, P::LAYOUT, source, workspace)?;
-                let (sizes, arrays) = self.reserve::<P>(&stream, arrays, 0)?;
-                Ok(P::write(&stream, &sizes, arrays, &mut |_| ()))
-            },
-        )
+        self.with_positions(source, None, |source| {
+            let stream = Stream::new(self, P::LAYOUT, source, workspace)?;
+            let (sizes, arrays) = self.reserve::<P>(&stream, arrays, 0)?;
+            Ok(P::write(&stream, &sizes, arrays, &mut |_| ()))
+        })
     }
 
     /// Writes `source` over the whole of `dense`, with repeats summed. The gaps that a leading
@@ -264,8 +260,9 @@ impl Conversion {
         source: &Matrix<P, impl Storage<Item: Value>>,
         then: impl FnOnce(Source<'_>) -> R,
     ) -> R {
-        let (keep_zeros, values) = (!P::DENSE && !self.drop_zeros, source.values());
-        let keep = |slot| keep_zeros || values.get(slot) != Some(&Value::ZERO);
+        let values = source.values();
+        let is_not_zero = |slot| values.get(slot) != Some(&Value::ZERO);
+        let keep: Keep<'_> = if P::DENSE || self.drop_zeros { Some(&is_not_zero) } else { None };
         self.with_positions(source.pattern(), keep, then)
     }
 
@@ -273,17 +270,28 @@ impl Conversion {
     fn with_positions<R>(
         &self,
         pattern: &impl Pattern,
-        keep: impl Fn(usize) -> bool,
+        keep: Keep<'_>,
         then: impl FnOnce(Source<'_>) -> R,
     ) -> R {
-        let walk = |visit: &mut dyn FnMut(usize, usize, usize)| {
-            pattern.positions().for_each(|Entry { row, col, value: slot }| {
-                if keep(slot) {
-                    let (row, col) = oriented(self.operation, (row, col));
-                    visit(row, col, slot);
-                }
-            });
-        };
-        then(Source { shape: oriented(self.operation, pattern.shape()), walk: &walk })
+        let shape = oriented(self.operation, pattern.shape());
+        then(Source { shape, walk: &|visit| walk(pattern, self.operation, keep, visit) })
     }
+}
+
+/// Which slots to keep, if not all.
+type Keep<'a> = Option<&'a dyn Fn(usize) -> bool>;
+
+/// Stands alone so that it is compiled once for each type of pattern, not for each conversion.
+fn walk(
+    pattern: &impl Pattern,
+    operation: Operation,
+    keep: Keep<'_>,
+    visit: &mut dyn FnMut(usize, usize, usize),
+) {
+    pattern.positions().for_each(|Entry { row, col, value: slot }| {
+        if keep.is_none_or(|keep| keep(slot)) {
+            let (row, col) = oriented(operation, (row, col));
+            visit(row, col, slot);
+        }
+    });
 }
