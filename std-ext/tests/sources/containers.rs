@@ -1,0 +1,147 @@
+use std::io::Write;
+
+use sparsely_std::{Container, CsrVec, FileFormat, ReadOptions, Reader, WriteOptions};
+
+use crate::{bytes, load, random, stream};
+
+fn compress(container: Container, data: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder: Box<dyn Write> = match container {
+        Container::Gzip => Box::new(flate2::write::GzEncoder::new(&mut file, Default::default())),
+        Container::Bzip2 => Box::new(bzip2::write::BzEncoder::new(&mut file, Default::default())),
+        _ => {
+            let mut encoder = zstd::Encoder::new(&mut file, 1).unwrap();
+            encoder.include_checksum(true).unwrap();
+            Box::new(encoder.auto_finish())
+        }
+    };
+    encoder.write_all(data).unwrap();
+    drop(encoder);
+    file
+}
+
+/// An archive from an independent writer, in GNU's format.
+fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut builder = tar::Builder::new(Vec::new());
+    for &(path, data) in members {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(data.len() as u64);
+        header.set_entry_type(if path.ends_with('/') {
+            tar::EntryType::Directory
+        } else {
+            tar::EntryType::Regular
+        });
+        builder.append_data(&mut header, path, data).unwrap();
+    }
+    builder.into_inner().unwrap()
+}
+
+fn sample(count: u64) -> (CsrVec<f64>, Vec<u8>) {
+    let a = random((300, 300), count);
+    (a.clone(), bytes(&a, WriteOptions::new()))
+}
+
+const COMPRESSIONS: [Container; 3] = [Container::Gzip, Container::Zstd, Container::Bzip2];
+
+#[test]
+fn several_members_and_several_layers() {
+    let (a, text) = sample(9000);
+    for container in COMPRESSIONS {
+        let members: Vec<u8> =
+            text.chunks(70_001).flat_map(|piece| compress(container, piece)).collect();
+        assert_eq!(load(&members, ReadOptions::new()), Ok(a.clone()), "{container}");
+    }
+    let inner =
+        bytes(&a, WriteOptions::new().format(FileFormat::Rocalution).compression(Container::Gzip));
+    let nested =
+        compress(Container::Zstd, &archive(&[("README", b"x"), ("deep/a.csr.gz", &inner)]));
+    assert_eq!(load(&nested, ReadOptions::new()), Ok(a));
+    let reader = stream(&nested, ReadOptions::new()).unwrap();
+    assert_eq!(reader.containers(), [Container::Zstd, Container::Tar, Container::Gzip]);
+    assert_eq!(reader.member(), Some("deep/a.csr.gz"));
+}
+
+#[test]
+fn the_member_is_the_one_named_after_its_folder_or_the_only_matrix() {
+    let ((a, a_text), (b, b_text)) = (sample(3), sample(4));
+    let long = format!("{}/b.mtx", "long".repeat(40));
+    let suite = archive(&[
+        ("X/", b""),
+        ("X/X_b.mtx", &b_text),
+        ("X/._X.mtx", b"?"),
+        ("X/X.mtx", &a_text),
+        (&long, &b_text),
+    ]);
+    let member = |file: &[u8], name| load::<CsrVec<f64>>(file, ReadOptions::new().member(name));
+    assert_eq!(load(&suite, ReadOptions::new()), Ok(a.clone()));
+    for name in ["X/X_b.mtx", "X_b.mtx", "b.mtx", &long] {
+        assert_eq!(member(&suite, name), Ok(b.clone()), "{name}");
+    }
+    assert!(member(&suite, "c.mtx").unwrap_err().contains("X/X_b.mtx, X/._X.mtx, X/X.mtx"));
+    assert!(member(&a_text, "a.mtx").unwrap_err().contains("no members"));
+
+    let cells =
+        archive(&[("hg19/genes.tsv", b"a\tb\n"), ("hg19/matrix.mtx", &a_text), ("notes", b"")]);
+    assert_eq!(load(&cells, ReadOptions::new()), Ok(a));
+    for [first, second] in [["a.mtx", "b.mtx"], ["A/A.mtx", "B/B.mtx"]] {
+        let error = load::<CsrVec<f64>>(
+            &archive(&[(first, &a_text), (second, &b_text)]),
+            ReadOptions::new(),
+        );
+        assert!(error.unwrap_err().ends_with(&format!("among: {first}, {second}")));
+    }
+}
+
+#[test]
+fn pax_names_and_sizes_overrule_the_header() {
+    let (a, text) = sample(3);
+    let (mut builder, size) = (tar::Builder::new(Vec::new()), text.len().to_string());
+    builder
+        .append_pax_extensions([("path", "Ü/Ü.mtx".as_bytes()), ("size", size.as_bytes())])
+        .unwrap();
+    let mut header = tar::Header::new_ustar();
+    header.set_size(0);
+    builder.append_data(&mut header, "short", &text[..]).unwrap();
+    assert_eq!(load(&builder.into_inner().unwrap(), ReadOptions::new().member("Ü/Ü.mtx")), Ok(a));
+}
+
+#[test]
+fn a_cut_at_any_byte_is_a_located_error() {
+    let (_, text) = sample(30);
+    let tar = archive(&[("X/X.mtx", &text), ("X/notes", b"notes")]);
+    let compressed =
+        COMPRESSIONS.into_iter().flat_map(|kind| [compress(kind, &text), compress(kind, &tar)]);
+    for file in compressed.chain([tar.clone()]) {
+        for len in 0..file.len() {
+            let error = stream(&file[..len], ReadOptions::new())
+                .and_then(Reader::load::<CsrVec<f64>>)
+                .unwrap_err();
+            assert!(
+                error.place().is_some() || error.to_string().contains(" byte "),
+                "{len}: {error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn damage_never_changes_the_matrix() {
+    let (a, text) = sample(30);
+    for container in COMPRESSIONS {
+        let mut file = compress(container, &archive(&[("X/X.mtx", &text)]));
+        for at in 0..file.len() {
+            file[at] ^= 0x10;
+            let read = stream(&file, ReadOptions::new()).and_then(Reader::load::<CsrVec<f64>>);
+            assert!(read.is_err() || read.unwrap() == a, "{container}, byte {at}");
+            file[at] ^= 0x10;
+        }
+    }
+    let mut tar = archive(&[("X/X.mtx", &text), ("X/notes", b"")]);
+    let second = 512 + text.len().next_multiple_of(512);
+    tar[second + 130] ^= 1;
+    let error = load::<CsrVec<f64>>(&tar, ReadOptions::new()).unwrap_err();
+    assert_eq!(
+        error,
+        format!("the tar data is damaged near its byte {second}: a header is damaged")
+    );
+}
