@@ -49,6 +49,10 @@ pub struct ReadFlags {
 }
 
 impl ReadFlags {
+    pub fn with_threads(threads: Option<usize>) -> Self {
+        Self { threads, ..Self::default() }
+    }
+
     /// The options for the first matrix.
     pub fn options(&self) -> ReadOptions<'_> {
         let base = if self.index_base == Some(0) { IndexBase::Zero } else { IndexBase::One };

@@ -72,5 +72,10 @@ fn main() -> ExitCode {
             failure::say(&format_args!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));
         }));
     }
-    Command::parse().run().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let outcome = match bench::Bench::upstream_words(&arguments) {
+        Some(words) => bench::upstream::run(words),
+        None => Command::parse_from(arguments).run(),
+    };
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

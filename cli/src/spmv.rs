@@ -33,6 +33,9 @@ pub struct Spmv {
     /// The factor of y [default: 1 with --y, and otherwise 0]
     #[arg(long, value_parser = parse_scalar, allow_hyphen_values = true)]
     beta: Option<Complex<f64>>,
+    /// Multiply while reading A, in memory that does not grow with its entries
+    #[arg(long, conflicts_with_all = ["format", "alg", "lean"])]
+    stream: bool,
     /// Where the result goes
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
@@ -49,6 +52,9 @@ impl Spmv {
         check_one_stdin(
             [Some(&*self.a), self.x.as_deref(), self.y.as_deref()].into_iter().flatten(),
         )?;
+        if self.stream && self.compute.backend.names_a_gpu() {
+            return Err(Failure::Usage("--stream runs only on the cpu back end".into()));
+        }
         let context = Context::new(&self.read)?;
         let a = context.open(&self.a, self.read.options())?;
         let [x, y] = [&self.x, &self.y].map(|path| {
@@ -82,22 +88,31 @@ impl Computation for Product<'_> {
         let Self { command, context, .. } = self;
         let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
         let (options, layout) = spmv_options(&command.compute, &command.storage)?;
-        let device = command.compute.backend.open(0, &context.settings)?;
-        let a = command.storage.store::<T, I, O>(self.a.load()?, layout, &context.settings)?;
-        let (x_len, y_len) = options.vector_lengths(a.shape());
-        let vector_bytes =
-            (x_len as u64).saturating_add(y_len as u64).saturating_mul(size_of::<T>() as u64);
-        context.settings.check_memory(vector_bytes)?;
-        let x = vector(self.x, x_len, T::ONE)?;
-        let mut y = vector(self.y, y_len, T::ZERO)?;
-
-        if let Some(device) = &device {
-            Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut y))?;
+        let (rows, cols) = self.a.header().shape();
+        let vectors = || {
+            let bytes = rows.saturating_add(cols).saturating_mul(size_of::<T>() as u64);
+            context.settings.check_memory(bytes)?;
+            let (x_len, y_len) = options.vector_lengths((rows as usize, cols as usize));
+            Ok::<_, Failure>((vector(self.x, x_len, T::ONE)?, vector(self.y, y_len, T::ZERO)?))
+        };
+        let y = if command.stream {
+            let ((x, mut y), Operand { reader, name }) = (vectors()?, self.a);
+            let product = reader.spmv(command.compute.operation, alpha, &x, beta, &mut y);
+            product.map(|()| y).map_err(|error| error.in_file(name))?
         } else {
-            let mut plan = SpmvPlan::new(a.pattern(), options.expected_runs(1), &context.settings)?;
-            plan.run(alpha, a.values(), &x, beta, &mut y)?;
-        }
-        let y = Dense::new(DensePattern::new((y_len, 1), Order::Column)?, y)?;
+            let device = command.compute.backend.open(0, &context.settings)?;
+            let a = command.storage.store::<T, I, O>(self.a.load()?, layout, &context.settings)?;
+            let (x, mut y) = vectors()?;
+            if let Some(device) = &device {
+                Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut y))?;
+            } else {
+                let mut plan =
+                    SpmvPlan::new(a.pattern(), options.expected_runs(1), &context.settings)?;
+                plan.run(alpha, a.values(), &x, beta, &mut y)?;
+            }
+            y
+        };
+        let y = Dense::new(DensePattern::new((y.len(), 1), Order::Column)?, y)?;
         Ok(context.save(&command.output, &y, WriteOptions::new())?)
     }
 }

@@ -142,7 +142,7 @@ fn measure_on<P: Pattern, T: Scalar>(
 }
 
 /// A matrix whose row j is all `1 + (j mod 7) / 8`.
-fn operand<T: Scalar>(
+pub fn operand<T: Scalar>(
     shape: (usize, usize),
     order: Order,
     settings: &Settings,

@@ -2,8 +2,10 @@
 
 mod kernels;
 mod timing;
+pub mod upstream;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -17,15 +19,33 @@ use crate::flags::{ComputeFlags, ReadFlags};
 use crate::types::{Computation, Widths};
 
 /// Times a job, through the same functions that the commands call
+///
+/// With one of rocsparse-bench's functions, it takes that program's flags instead, which
+/// `sparsely bench -f csrmv --help` lists.
 #[derive(Args)]
-#[command(after_help = "Example:\n  sparsely bench -f load --mtx matrix.mtx --threads 1 --json")]
+#[command(
+    after_help = "Examples:\n  sparsely bench -f load --mtx matrix.mtx --threads 1 --json\n  \
+    sparsely bench -f csrmv --dimx 500 --dimy 500 -r d -v 1"
+)]
 pub struct Bench {
     /// The job
     #[arg(short = 'f', long = "function", value_enum)]
     job: Job,
-    /// The Matrix Market file
-    #[arg(long, value_name = "FILE")]
-    mtx: PathBuf,
+    /// A file of any kind, or a generator such as L3D:50x50x50 [default: a random matrix]
+    #[arg(long, visible_aliases = ["mtx", "rocalution", "rocsparseio"])]
+    file: Option<PathBuf>,
+    /// The size of the random matrix, which is square
+    #[arg(short = 'm', long, value_name = "N", default_value_t = 128, conflicts_with_all = ["file", "dimx"])]
+    sizem: usize,
+    /// The grid of a Laplacian along x
+    #[arg(long, value_name = "N", requires = "dimy", conflicts_with = "file")]
+    dimx: Option<usize>,
+    /// The grid along y
+    #[arg(long, value_name = "N", requires = "dimx")]
+    dimy: Option<usize>,
+    /// The grid along z, for L3D
+    #[arg(long, value_name = "N", requires = "dimx")]
+    dimz: Option<usize>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -56,8 +76,35 @@ enum Job {
 }
 
 impl Bench {
+    /// The words after `bench`, if the command line is one for rocsparse-bench.
+    pub fn upstream_words(arguments: &[OsString]) -> Option<&[OsString]> {
+        let words = arguments.get(1..)?.split_first().filter(|(first, _)| *first == "bench")?.1;
+        let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        let function = texts.iter().enumerate().find_map(|(at, word)| {
+            match word.strip_prefix("--function").or(word.strip_prefix("-f"))? {
+                "" => texts.get(at + 1).map(|next| &**next),
+                attached => Some(attached.trim_start_matches('=')),
+            }
+        });
+        let is_ours = match function {
+            Some(name) => Job::from_str(name, false).is_ok(),
+            None => texts.iter().all(|word| matches!(&**word, "-h" | "--help")),
+        };
+        (!is_ours).then_some(words)
+    }
+
+    fn source(&self) -> PathBuf {
+        let generator = match (self.dimx, self.dimy, self.dimz) {
+            (Some(x), Some(y), Some(z)) => format!("L3D:{x}x{y}x{z}"),
+            (Some(x), Some(y), None) => format!("L2D:{x}x{y}"),
+            _ => format!("rand:{0}x{0}", self.sizem),
+        };
+        self.file.clone().unwrap_or(generator.into())
+    }
+
     pub fn run(self) -> Result<(), Failure> {
-        if self.mtx == std::path::Path::new("-") {
+        let source = &self.source();
+        if source == "-" {
             return Err(Failure::Usage(
                 "a benchmark reads its file many times, so it needs a path".into(),
             ));
@@ -68,10 +115,10 @@ impl Bench {
             return Err(Failure::Usage("files are read and written on the CPU alone".into()));
         }
         let context = Context::new(&self.read)?;
-        let file = context.open(&self.mtx, self.read.options())?;
+        let file = context.open(source, self.read.options())?;
         let (precision, widths) =
             (self.compute.precision(file.is_complex()), Widths::of(&file.header()));
-        Run { command: &self, context: &context }.run_as(precision, widths)
+        Run { command: &self, context: &context, source }.run_as(precision, widths)
     }
 }
 
@@ -79,6 +126,7 @@ impl Bench {
 struct Run<'a> {
     command: &'a Bench,
     context: &'a Context,
+    source: &'a Path,
 }
 
 impl Computation for Run<'_> {
@@ -99,7 +147,7 @@ impl Computation for Run<'_> {
 
 impl Run<'_> {
     fn load<M: Load>(self) -> Result<M, Failure> {
-        Ok(self.context.open(&self.command.mtx, self.command.read.options())?.load()?)
+        Ok(self.context.open(self.source, self.command.read.options())?.load()?)
     }
 
     fn read<M: Load, T: Scalar>(self, values: fn(&M) -> &[T]) -> Result<Measurement, Failure> {
@@ -109,8 +157,7 @@ impl Run<'_> {
 
     fn write<T: Scalar, I: Index>(self) -> Result<Measurement, Failure> {
         let (matrix, settings) = (self.load::<CooVec<T, I>>()?, &self.context.settings);
-        let field =
-            self.context.open(&self.command.mtx, self.command.read.options())?.header().field();
+        let field = self.context.open(self.source, self.command.read.options())?.header().field();
         // A pattern is written with its ones, so that every line holds a value.
         let options = WriteOptions::new().field(field.max(sparsely_std::mtx::Field::Integer));
         let (times, folder) = repeat(|| {

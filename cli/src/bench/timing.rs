@@ -15,6 +15,18 @@ const LEAST_TIME: Duration = Duration::from_millis(500);
 /// The time of each run, shortest first.
 pub struct Times(Vec<Duration>);
 
+impl Times {
+    /// There is at least one time.
+    pub fn new(mut times: Vec<Duration>) -> Self {
+        times.sort_unstable();
+        Self(times)
+    }
+
+    pub fn mean(&self) -> Duration {
+        self.0.iter().sum::<Duration>().div_f64(self.0.len() as f64)
+    }
+}
+
 /// Runs `job` at least three times and for half a second, and gives its last result.
 ///
 /// A result is dropped before the next run starts, and outside its time.
@@ -24,8 +36,7 @@ pub fn repeat<R>(mut job: impl FnMut() -> Result<R, Failure>) -> Result<(Times, 
         let (time, result) = once(&mut job)?;
         times.push(time);
         if times.len() >= LEAST_RUNS && begun.elapsed() >= LEAST_TIME {
-            times.sort_unstable();
-            return Ok((Times(times), result));
+            return Ok((Times::new(times), result));
         }
     }
 }
@@ -51,17 +62,27 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// The best time, the median and the set-up.
+    fn milliseconds(&self) -> [f64; 3] {
+        let Times(times) = &self.times;
+        [times[0], times[times.len() / 2], self.setup].map(|time| time.as_secs_f64() * 1e3)
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        let [best, median, setup] = self.milliseconds();
+        json!({
+            "runs": self.times.0.len(), "best_ms": best, "median_ms": median, "setup_ms": setup,
+            "checksum": self.checksum,
+        })
+    }
+
     pub fn print(&self, job: &str, threads: usize, as_json: bool) -> io::Result<()> {
-        let (Times(times), checksum) = (&self.times, self.checksum);
-        let runs = times.len();
-        let [best, median, setup] =
-            [times[0], times[runs / 2], self.setup].map(|time| time.as_secs_f64() * 1e3);
+        let (runs, [best, median, setup], checksum) =
+            (self.times.0.len(), self.milliseconds(), self.checksum);
         let mut out = io::stdout().lock();
         if as_json {
-            let report = json!({
-                "job": job, "threads": threads, "runs": runs,
-                "best_ms": best, "median_ms": median, "setup_ms": setup, "checksum": checksum,
-            });
+            let mut report = self.to_json();
+            (report["job"], report["threads"]) = (job.into(), threads.into());
             return writeln!(out, "{report}");
         }
         writeln!(out, "job     threads    runs     best_ms   median_ms    setup_ms  checksum")?;

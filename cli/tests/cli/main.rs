@@ -5,6 +5,8 @@ mod errors;
 mod gpu;
 mod operations;
 mod results;
+mod sources;
+mod upstream;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -2,6 +2,7 @@
 
 use super::Form;
 use crate::Value;
+use crate::cast::Cast;
 use crate::mtx::{Mismatch, WriteError};
 use crate::text::{LINE_BYTES, Line, Textual};
 
@@ -66,9 +67,10 @@ impl<'a, E, S: FnMut(&[u8]) -> Result<(), E>> Writer<'a, S> {
             line.byte(b' ');
             im.print(&mut line);
         }
-        // Two whole numbers on the first line would read as the extended form.
-        let whole = line.as_bytes().iter().all(u8::is_ascii_digit);
-        if self.form == Form::Plain && self.written == 0 && self.shape.len() == 1 && whole {
+        // One point shows that the values are floats, and that a line of two numbers is no header.
+        let needs_point = T::Part::FLOAT || (self.form == Form::Plain && self.shape.len() == 1);
+        let is_whole = || line.as_bytes().iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-'));
+        if self.written == 0 && needs_point && is_whole() {
             line.text(b".0");
         }
         line.byte(b'\n');

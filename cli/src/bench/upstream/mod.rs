@@ -1,0 +1,90 @@
+//! rocsparse-bench's command line: its functions, flags, columns and sweeps.
+
+mod case;
+mod conversions;
+mod flags;
+mod function;
+mod products;
+mod row;
+mod solves;
+mod spgemm;
+mod sweep;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::Parser;
+use serde_json::Value as Json;
+use sparsely_std::{Index, Layout, Scalar};
+
+use self::case::Case;
+use self::flags::{Flags, IndexTypes};
+use self::function::Routine;
+use self::row::Row;
+use self::sweep::Sweep;
+use crate::context::Context;
+use crate::failure::Failure;
+use crate::flags::ReadFlags;
+use crate::types::{Computation, Widths};
+
+/// Runs the `words` that follow `bench`. Every case is parsed before the first one runs.
+pub fn run(words: &[OsString]) -> Result<(), Failure> {
+    let texts: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
+    if let Some(sweep) = Sweep::parse(&texts)? {
+        let cases: Vec<_> = sweep.cases().into_iter().map(Flags::parse_from).collect();
+        return sweep.run(&texts, |number| measure(&cases[number]));
+    }
+    let flags = Flags::parse_from(words);
+    let row = measure(&flags)?;
+    if flags.json {
+        let mut report = row.measurement.to_json();
+        for (name, text) in row.columns {
+            report[name] = text.parse().map_or(Json::String(text), Json::Number);
+        }
+        return Ok(writeln!(io::stdout(), "{report}")?);
+    }
+    Ok(writeln!(io::stdout(), "{}", row.lines().join("\n"))?)
+}
+
+fn measure(flags: &Flags) -> Result<Row, Failure> {
+    let widths = match flags.indextype {
+        IndexTypes::S => Widths::Narrow,
+        IndexTypes::M => Widths::WideOffsets,
+        IndexTypes::D => Widths::Wide,
+    };
+    let row = flags.run_as(flags.precision, widths)?;
+    let (init, path) = flags.source();
+    let name = path.as_deref().and_then(Path::file_stem).map(|name| name.to_string_lossy());
+    let msec = row.msec;
+    Ok((row.real("msec", msec).with("iter", flags.iters))
+        .with("verified", if flags.verify == 1 { "yes" } else { "no" })
+        .with("function", flags.function.name)
+        .with("import", name.unwrap_or(init.as_str().into())))
+}
+
+impl Computation<Row> for &Flags {
+    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<Row, Failure> {
+        let context = Context::new(&ReadFlags::with_threads(self.threads))?;
+        let device = self.backend.open(self.device, &context.settings)?;
+        let (case, chosen) =
+            (Case::<T, I, O>::new(self, &context, device.as_ref())?, &self.descriptors);
+        match self.function.routine {
+            Routine::Spmv(layout) => case.spmv(layout),
+            Routine::Spmm(layout) => case.spmm(layout, [1; 3]),
+            Routine::SpmmBatched(layout) => case
+                .spmm(layout, [chosen.batch_count_a, chosen.batch_count_b, chosen.batch_count_c]),
+            Routine::Spsv(layout) => case.solve(layout, None),
+            Routine::Spsm(layout) => case.solve(layout, Some(self.k)),
+            Routine::Spgemm => case.spgemm(false),
+            Routine::SpgemmReuse => case.spgemm(true),
+            Routine::Sddmm => case.sddmm(),
+            Routine::ToDense(layout) => case.sparse_to_dense(layout),
+            Routine::ToSparse(layout) => case.dense_to_sparse(layout),
+            Routine::CsrToCsc => case.convert(Layout::Csc),
+            Routine::CsrToHyb => case.convert(Layout::Hyb),
+            Routine::Gtsv => case.gtsv(),
+            Routine::Gpsv => case.gpsv(),
+        }
+    }
+}

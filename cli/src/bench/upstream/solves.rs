@@ -1,0 +1,140 @@
+//! Triangular solves, and batches of banded systems.
+
+use sparsely_gpu::{self as gpu, Buffer, DenseBuffer};
+use sparsely_std::descriptor::{DiagType, GpsvInterleavedAlgorithm, Operation, SpsvAlgorithm};
+use sparsely_std::internal::{cast, oriented};
+use sparsely_std::{
+    GpsvPlan, GtsvPlan, Index, Interleaved, Layout, Scalar, SolveOptions, SolvePlan,
+};
+use sparsely_std::{gpsv_interleaved, gtsv_interleaved, solve_workspace, spsm};
+
+use super::case::Case;
+use super::row::Row;
+use crate::failure::Failure;
+
+impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
+    /// SpSM for this many `sides`, or without any SpSV.
+    pub fn solve(&self, layout: Layout, sides: Option<usize>) -> Result<Row, Failure> {
+        let Self { flags, chosen, alpha, .. } = *self;
+        let options = (SolveOptions::from(chosen.uplo).diag_type(chosen.diag))
+            .operation(chosen.operation_a)
+            .analysis_policy(chosen.apolicy);
+        let a = self.store(self.matrix((flags.m, flags.m), true)?, layout)?;
+        let (m, nnz, count) = (a.shape().0, a.values().len(), sides.unwrap_or(1));
+        let operation_b = sides.map_or(Operation::None, |_| chosen.operation_b);
+        let b =
+            self.dense(oriented(operation_b, (m, count)), chosen.order_b.unwrap_or(chosen.order))?;
+        let mut c = self.dense((m, count), chosen.order_c.unwrap_or(chosen.order))?;
+
+        // The plain solve also finds a zero pivot, which a GPU would report only on request.
+        let workspace = &mut vec![0; solve_workspace(a.pattern())];
+        spsm(options, alpha, &a, operation_b, &b, &mut c, workspace)?;
+        let unsolved = self.dense(c.shape(), c.pattern().order())?;
+        let timed = if let Some(device) = self.device {
+            let (values, b) =
+                (Buffer::from_slice(a.values(), device)?, DenseBuffer::from_host(&b, device)?);
+            let plan = || gpu::SolvePlan::new(a.pattern(), options, device);
+            if sides.is_some() {
+                let c = DenseBuffer::from_host(&unsolved, device)?;
+                self.time(plan, c, |plan, c| plan.spsm(alpha, &values, operation_b, &b, c))?
+                    .without_last()
+            } else {
+                let y = Buffer::zeros(m, device)?;
+                self.time(plan, y, |plan, y| plan.spsv(alpha, &values, b.values(), y))?
+                    .without_last()
+            }
+        } else {
+            let plan = || SolvePlan::new(a.pattern(), options, &self.context.settings);
+            self.time(plan, unsolved, |plan, c| match sides {
+                Some(_) => plan.spsm(alpha, a.values(), operation_b, &b, c),
+                None => plan.spsv(alpha, a.values(), b.values(), c.values_mut()),
+            })?
+            .without_last()
+        };
+        let row = self.verified(timed, || Ok(c.into_parts().1))?.sizes(["M", "nnz_A"], [m, nnz]);
+
+        let flops = 2 * nnz + m + if chosen.diag == DiagType::Unit { 0 } else { m };
+        let bytes =
+            Self::pattern_bytes(layout, (m, m), nnz) + (2 * m + nnz) as f64 * Self::SIZES[0];
+        Ok((sides.into_iter().fold(row, |row, sides| row.with("nrhs", sides)))
+            .real("alpha", chosen.alpha)
+            .with("Algorithm", SpsvAlgorithm::Default)
+            .flops(count as f64 * flops as f64)
+            .bytes(count as f64 * bytes))
+    }
+
+    pub fn gtsv(&self) -> Result<Row, Failure> {
+        let (algorithm, (layout, diagonals, x)) =
+            (self.chosen.gtsv_interleaved_alg, self.systems::<3>()?);
+        let diagonals = diagonals.each_ref().map(Vec::as_slice);
+        let timed = if let Some(device) = self.device {
+            let on_device = upload(diagonals, device)?;
+            let plan = || gpu::GtsvPlan::new(algorithm, layout, device);
+            let x = Buffer::from_slice(&x, device)?;
+            self.time(plan, x, |plan, x| plan.run(on_device.each_ref(), x))?.without_last()
+        } else {
+            let plan = || GtsvPlan::new(algorithm, layout, &self.context.settings);
+            self.time(plan, x.clone(), |plan, x| plan.run(diagonals, x))?.without_last()
+        };
+        let row = self.verified(timed, || {
+            let (mut x, workspace) = (x, &mut vec![T::ZERO; layout.gtsv_workspace()]);
+            Ok(gtsv_interleaved(algorithm, layout, diagonals, &mut x, workspace).map(|()| x)?)
+        })?;
+        Ok(Self::banded_row(row, layout, 5.0))
+    }
+
+    pub fn gpsv(&self) -> Result<Row, Failure> {
+        let (algorithm, (layout, diagonals, x)) =
+            (GpsvInterleavedAlgorithm::Default, self.systems::<5>()?);
+        let diagonals = diagonals.each_ref().map(Vec::as_slice);
+        let timed = if let Some(device) = self.device {
+            let on_device = upload(diagonals, device)?;
+            let plan = || gpu::GpsvPlan::new(algorithm, layout, device);
+            let x = Buffer::from_slice(&x, device)?;
+            self.time(plan, x, |plan, x| plan.run(on_device.each_ref(), x))?.without_last()
+        } else {
+            let plan = || GpsvPlan::new(algorithm, layout, &self.context.settings);
+            self.time(plan, x.clone(), |plan, x| plan.run(diagonals, x))?.without_last()
+        };
+        let row = self.verified(timed, || {
+            let (mut x, workspace) = (x, &mut vec![T::ZERO; layout.gpsv_workspace()]);
+            Ok(gpsv_interleaved(algorithm, layout, diagonals, &mut x, workspace).map(|()| x)?)
+        })?;
+        Ok(Self::banded_row(row, layout, 7.0))
+    }
+
+    /// Systems near the identity, so that solving in place again and again stays in range.
+    fn systems<const N: usize>(&self) -> Result<Systems<T, N>, Failure> {
+        let (rows, count) = (self.flags.m, self.chosen.batch_count);
+        let layout = Interleaved::with_stride(rows, count, self.chosen.batch_stride.max(count))?;
+        let x = self.vector(layout.slots())?;
+        let diagonals = std::array::from_fn(|band| {
+            let slope = cast((band as f64 - (N / 2) as f64) / 256.0).unwrap_or(T::ZERO);
+            let element = |(slot, &size): (usize, &T)| {
+                let col = (slot / layout.stride() + band).checked_sub(N / 2);
+                let value = if band == N / 2 { T::ONE } else { slope * size };
+                col.filter(|&col| col < rows).map_or(T::ZERO, |_| value)
+            };
+            x.iter().enumerate().map(element).collect()
+        });
+        Ok((layout, diagonals, x))
+    }
+
+    fn banded_row(row: Row, layout: Interleaved, arrays: f64) -> Row {
+        let (rows, count) = (layout.rows(), layout.count());
+        row.sizes(["M", "batch_count", "batch_stride"], [rows, count, layout.stride()])
+            .bytes(arrays * rows as f64 * count as f64 * Self::SIZES[0])
+    }
+}
+
+/// A layout, its diagonals and its right-hand sides.
+type Systems<T, const N: usize> = (Interleaved, [Vec<T>; N], Vec<T>);
+
+fn upload<T: Scalar, const N: usize>(
+    diagonals: [&[T]; N],
+    device: &gpu::Device,
+) -> Result<[Buffer<T>; N], Failure> {
+    let buffers = diagonals.iter().map(|diagonal| Buffer::from_slice(diagonal, device));
+    let mut buffers = buffers.collect::<Result<Vec<_>, _>>()?;
+    Ok(std::array::from_fn(|_| buffers.remove(0)))
+}
