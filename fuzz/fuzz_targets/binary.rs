@@ -33,15 +33,20 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 
 fn compare<A: Axis>(file: &[u8], decoded: Option<&[Entry<C, u64>]>) {
     let settings = Settings::new().threads(1).max_memory(1 << 20);
-    let loaded = Reader::new(file, ReadOptions::new(), &settings).and_then(Reader::load::<Compressed<A>>);
+    let loaded =
+        Reader::new(file, ReadOptions::new(), &settings).and_then(Reader::load::<Compressed<A>>);
     match (loaded, decoded) {
         (Ok(loaded), Some(entries)) => {
             let mut coo = CooVec::<C>::empty(loaded.shape());
-            entries.iter().for_each(|at| coo.push(at.row as usize, at.col as usize, at.value).unwrap());
+            entries
+                .iter()
+                .for_each(|at| coo.push(at.row as usize, at.col as usize, at.value).unwrap());
             assert_eq!(bits(&loaded), bits::<A>(&Assembly::new().assemble(&coo).unwrap()));
         }
         (Ok(_), None) => panic!("a file that core refuses was loaded"),
-        (Err(error), Some(_)) => assert!(!matches!(error.kind(), FileErrorKind::Binary(_)), "{error}"),
+        (Err(error), Some(_)) => {
+            assert!(!matches!(error.kind(), FileErrorKind::Binary(_)), "{error}")
+        }
         (Err(_), None) => {}
     }
 }

@@ -12,7 +12,10 @@ const BLOCK: usize = 512;
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let file = with_tar_checksums(data);
     // A few bytes of zstd or bzip2 can hold gigabytes, which would only cost time.
-    let is_bomb = |decoder: &mut dyn Read| std::io::copy(&mut decoder.take(1 << 20), &mut std::io::sink()).is_ok_and(|len| len == 1 << 20);
+    let is_bomb = |decoder: &mut dyn Read| {
+        std::io::copy(&mut decoder.take(1 << 20), &mut std::io::sink())
+            .is_ok_and(|len| len == 1 << 20)
+    };
     if zstd::Decoder::new(&file[..]).is_ok_and(|mut decoder| is_bomb(&mut decoder))
         || is_bomb(&mut bzip2::read::MultiBzDecoder::new(&file[..]))
     {
@@ -31,7 +34,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 /// Mends each tar header's checksum, which mutation alone would never get past.
 fn with_tar_checksums(data: &[u8]) -> Vec<u8> {
     let mut file = data.to_vec();
-    for block in file.as_chunks_mut::<BLOCK>().0.iter_mut().filter(|block| &block[257..262] == b"ustar") {
+    for block in
+        file.as_chunks_mut::<BLOCK>().0.iter_mut().filter(|block| &block[257..262] == b"ustar")
+    {
         block[148..156].fill(b' ');
         let sum: u32 = block.iter().copied().map(u32::from).sum();
         block[148..155].copy_from_slice(format!("{sum:06o}\0").as_bytes());

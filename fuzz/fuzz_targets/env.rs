@@ -15,7 +15,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         if let Ok(name) = str::from_utf8(name) {
             let nearest = name.parse::<Variable>().err().map(|unknown| unknown.nearest());
             assert_eq!(nearest.is_none(), is_known);
-            assert!(Variable::near_miss(name.as_bytes()).is_none_or(|meant| Some(meant) == nearest));
+            assert!(
+                Variable::near_miss(name.as_bytes()).is_none_or(|meant| Some(meant) == nearest)
+            );
         }
     }
 

@@ -15,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert_eq!(format!("{whole:?}"), format!("{:?}", parse(text, chunk, plain)));
 
     let settings = Settings::new().threads(1);
-    let load = |text, options| Reader::new(text, options, &settings)?.load::<Tensor<Complex<f64>>>();
+    let load =
+        |text, options| Reader::new(text, options, &settings)?.load::<Tensor<Complex<f64>>>();
     let loaded = load(text, ReadOptions::new().plain_tensor(plain));
     let Ok(tensor) = whole else { return };
     if plain {

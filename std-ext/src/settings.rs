@@ -52,7 +52,7 @@ impl Settings {
     ///
     /// # Errors
     /// A variable has a value that it cannot use, or names a level that the processor lacks.
-    pub fn from_env(env: &impl Environment) -> Result<Self, SettingsError> {
+    pub fn from_env(env: &(impl Environment + ?Sized)) -> Result<Self, SettingsError> {
         let mut settings = Self::new();
         if let Some(threads) = env.checked(Variable::SparselyThreads)? {
             settings = settings.threads(threads.parse().unwrap_or(usize::MAX));

@@ -32,7 +32,10 @@ fn run(world: &SimpleCommunicator) -> Result<(), Box<dyn Error>> {
     let (x, iterations) = solve::conjugate_gradients(&rows, world)?;
     if world.rank() == 0 {
         println!("{} ranks, {iterations} iterations", world.size());
-        sparsely_std::save(solution, &Dense::new(DensePattern::new((x.len(), 1), Order::Column)?, x)?)?;
+        sparsely_std::save(
+            solution,
+            &Dense::new(DensePattern::new((x.len(), 1), Order::Column)?, x)?,
+        )?;
     }
     Ok(())
 }

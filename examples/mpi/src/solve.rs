@@ -24,7 +24,8 @@ pub fn conjugate_gradients(
     let counts: Vec<_> = (0..ranks).map(|rank| share(size, rank, ranks).len() as Count).collect();
     let starts = starts(&counts);
     let gather = |own: &[f64], whole: &mut [f64]| {
-        world.all_gather_varcount_into(own, &mut PartitionMut::new(whole, &counts[..], &starts[..]));
+        world
+            .all_gather_varcount_into(own, &mut PartitionMut::new(whole, &counts[..], &starts[..]));
     };
     let dot = |a: &[f64], b: &[f64]| {
         let (own, mut sum) = (a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>(), 0.0);
