@@ -24,14 +24,8 @@ pub(super) fn looks_extended(mut start: &[u8]) -> bool {
             Ok(Some(Event::Header(_))) => has_header = true,
             Ok(Some(Event::Entry(_)) | None) => return has_header,
             Ok(Some(_)) => {}
-            // Matrix Market's arrays start alike, but go on with too few fields.
-            Err(error) => {
-                let fields = matches!(
-                    error.cause(),
-                    mtx::Cause::Tensor(crate::tns::Cause::FieldCount { .. })
-                );
-                return has_header && !fields && parser.shape().len() > 1;
-            }
+            // An edge list, or an array without its banner, may start alike.
+            Err(_) => return false,
         }
     }
 }

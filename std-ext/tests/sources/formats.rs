@@ -149,6 +149,9 @@ fn tensors_of_any_rank() {
     assert_eq!(load(&plain, ReadOptions::new().plain_tensor(true)), Ok(tensor.clone()));
     assert!(load::<Tensor<f64>>(&plain, ReadOptions::new()).unwrap_err().contains("no banner"));
 
+    let edges = load::<CsrVec<f64>>(b"2 1\n3 1\n4 1\n", ReadOptions::new());
+    assert!(edges.unwrap_err().contains("no banner"));
+
     let file = Scratch::new("a.tns", &plain);
     assert_eq!(sparsely_std::load::<Tensor<f64>>(&file.path).unwrap(), tensor);
     let as_matrix = sparsely_std::load::<CsrVec<f64>>(&file.path);
