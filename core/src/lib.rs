@@ -35,6 +35,8 @@ mod group;
 mod index;
 #[cfg(feature = "embedded-io-0_7")]
 pub mod io_0_7;
+#[cfg(feature = "defmt")]
+mod log;
 mod magnitude;
 mod matrix;
 pub mod mtx;

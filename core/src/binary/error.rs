@@ -118,7 +118,6 @@ impl core::error::Error for Error {}
 
 /// Why a binary file could not be written. `E` is the sink's own error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum WriteError<E> {
     /// The sink failed.

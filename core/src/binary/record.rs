@@ -237,11 +237,3 @@ impl Record {
         }
     }
 }
-
-#[cfg(feature = "defmt")]
-impl defmt::Format for Record {
-    fn format(&self, f: defmt::Formatter<'_>) {
-        let Self { file, kind, shape, .. } = self;
-        defmt::write!(f, "{} record of {} {} in {}", kind, shape, self.value_type(), file);
-    }
-}

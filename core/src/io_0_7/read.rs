@@ -21,7 +21,6 @@ pub struct Reader<'a, R, const N: usize = 64> {
 
 /// Why a file could not be loaded. `E` is the source's own error.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum ReadError<E> {
     /// The source failed.

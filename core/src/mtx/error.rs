@@ -73,21 +73,6 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-#[cfg(feature = "defmt")]
-impl defmt::Format for Error {
-    fn format(&self, f: defmt::Formatter<'_>) {
-        let Place { line, column } = self.place;
-        defmt::write!(
-            f,
-            "{=u64}:{=u64}: {} at {=[u8]:a}",
-            line,
-            column,
-            self.cause,
-            self.excerpt()
-        );
-    }
-}
-
 /// The excerpt, with whatever a terminal might act on escaped.
 struct Quoted<'a>(&'a Error);
 
