@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod context;
 mod convert;
+mod embed;
 mod env;
 mod failure;
 mod flags;
@@ -42,6 +43,7 @@ enum Command {
     Convert(convert::Convert),
     Generate(generate::Generate),
     Spy(spy::Spy),
+    Embed(embed::Embed),
     Bench(bench::Bench),
     Env(env::Env),
     #[command(subcommand)]
@@ -59,6 +61,7 @@ impl Command {
             Self::Convert(convert) => convert.run(),
             Self::Generate(generate) => generate.run(),
             Self::Spy(spy) => spy.run(),
+            Self::Embed(embed) => embed.run(),
             Self::Bench(bench) => bench.run(),
             Self::Env(env) => env.run(),
             Self::Gpu(gpu) => gpu.run(),

@@ -1,5 +1,6 @@
 //! The commands, as a user runs them.
 
+mod embed;
 mod errors;
 #[cfg(target_os = "linux")]
 mod gpu;
