@@ -23,6 +23,14 @@ pub fn all<T: Value, I: Index>() {
     );
     drain(any::<&CsrPattern<&[I], &[I]>>().lanes());
 
+    keep!(
+        any::<CooPattern<&[I]>>().with_values::<T>(any()),
+        any::<CooAosPattern<&[I]>>().with_values::<T>(any()),
+        any::<CsrPattern<&[I], &[I]>>().with_values::<T>(any()),
+        any::<BlockedEllPattern<&[I]>>().with_values::<T>(any()),
+        any::<HybPattern<&[I]>>().with_values::<T>(any()),
+    );
+
     let dense: &mut DenseMut<'_, T> = any();
     keep!(dense.get(any(), any()), dense.get_mut(any(), any()));
     keep!(Batch::<DensePattern, &[T]>::new(any(), any(), any(), any()));

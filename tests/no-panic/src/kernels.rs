@@ -53,3 +53,9 @@ fn spgemm<T: Scalar, I: Index>() {
     keep!(any::<SpgemmCounted<'_, I, I, &[I]>>().symbolic(any::<&mut [I]>(), any()));
     keep!(any::<&SpgemmSymbolic<'_, I, I, &[I], &[I]>>().numeric::<T>(any(), any(), any()));
 }
+
+pub fn quantised<Q: quantised::Quantised, I: Index>() {
+    let (a, b) = (any::<&SparseRef<'_, Q, I>>, any::<&DenseRef<'_, Q>>);
+    keep!(quantised::spmv(any::<SpmvOptions>(), a(), any(), any()));
+    keep!(quantised::spmm(any::<SpmmOptions>(), a(), b(), any::<&mut DenseMut<'_, _>>()));
+}

@@ -6,6 +6,7 @@
 #![no_main]
 
 mod binary;
+mod embedded;
 mod formats;
 mod kernels;
 mod tables;
@@ -54,6 +55,9 @@ extern "C" fn _start() {
     formats::constant();
     formats::all::<f32, u16>();
     kernels::all::<f32, u16>();
+    kernels::quantised::<i8, u16>();
+    embedded::io::<f32, u16>();
+    embedded::log();
     tables::all();
     if cfg!(feature = "more-types") {
         text::all::<Complex<f64>>();
@@ -64,6 +68,8 @@ extern "C" fn _start() {
         formats::all::<i8, i32>();
         formats::all::<Complex<f64>, u64>();
         kernels::all::<Complex<f64>, i64>();
+        kernels::quantised::<i16, u32>();
+        embedded::io::<Complex<f64>, u64>();
     }
 }
 

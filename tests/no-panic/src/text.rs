@@ -10,7 +10,7 @@ pub fn all<T: Value>() {
     let parser: &mut mtx::Parser<T, 64> = any();
     parser.feed(any()).for_each(|event| keep!(event));
     parser.finish().for_each(|event| keep!(event));
-    keep!(parser.place(), parser.feed(any()).rest());
+    keep!(parser.place(), parser.header(), parser.feed(any()).rest());
     drain(mtx::parse::<T>(any(), any()));
 
     keep!(mtx::Writer::new(any(), any::<Sink>()));
@@ -39,6 +39,6 @@ pub fn untyped() {
 
 /// A sink that panics on a short line, which only a path through the writer reaches.
 pub fn planted() {
-    let sink = |line: &[u8]| Ok::<_, u8>(keep!(line[1]));
+    let sink = |line: &[u8]| if line[1] == 0 { Err(()) } else { Ok(()) };
     keep!(mtx::Writer::new(any(), sink).map(|mut writer| writer.comment(any())));
 }

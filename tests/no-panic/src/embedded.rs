@@ -1,0 +1,79 @@
+//! `embedded-io` and defmt.
+
+use core::convert::Infallible;
+use core::pin::pin;
+
+use embedded_io::ErrorKind;
+use sparsely_core::io_0_7::{ReadError, Reader, write, write_async};
+use sparsely_core::{CooFixed, CsrRef, Error, Index, Value, binary, descriptor, env, mtx, tns};
+
+use crate::{any, keep};
+
+/// A device that may answer anything, even more bytes than it was given.
+struct Device;
+
+impl embedded_io::ErrorType for Device {
+    type Error = ErrorKind;
+}
+
+macro_rules! devices {
+    ($traits:ident $($async:ident)?) => {
+        impl $traits::Read for Device {
+            $($async)? fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+                keep!(buffer);
+                any()
+            }
+        }
+
+        impl $traits::Write for Device {
+            $($async)? fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+                keep!(bytes);
+                any()
+            }
+
+            $($async)? fn flush(&mut self) -> Result<(), ErrorKind> {
+                any()
+            }
+        }
+    };
+}
+
+devices!(embedded_io);
+devices!(embedded_io_async async);
+
+pub fn io<T: Value, I: Index>() {
+    let reader = || Reader::new(Device, any(), any()).until_last_entry(any());
+    let (coo, csr) = (any::<&mut CooFixed<T, I, 16>>, any::<&CsrRef<'_, T, I>>);
+    keep!(reader().load(coo()), write(Device, csr(), any()));
+    // One poll runs each to its end. Every `async fn` panics if it is polled after that.
+    keep!(pin!(reader().load_async(coo())).poll(any()));
+    keep!(pin!(write_async(Device, csr(), any())).poll(any()));
+}
+
+pub fn log() {
+    macro_rules! log {
+        ($($logged:ty),+ $(,)?) => {$(defmt::println!("{}", any::<&$logged>());)+};
+    }
+    log!(Error, descriptor::Operation, descriptor::InvalidDescriptor, env::InvalidValue);
+    log!(mtx::Event<'_, f32>, mtx::ParseOptions, mtx::WriteError<Infallible>, tns::Event<'_, i8>);
+    log!(binary::Record, binary::Error, binary::WriteError<Infallible>);
+    log!(ReadError<ErrorKind>, ReadError<Infallible>);
+}
+
+#[defmt::global_logger]
+struct Logger;
+
+defmt::timestamp!("");
+
+// SAFETY: the image is never run.
+unsafe impl defmt::Logger for Logger {
+    fn acquire() {}
+
+    unsafe fn flush() {}
+
+    unsafe fn release() {}
+
+    unsafe fn write(bytes: &[u8]) {
+        keep!(bytes);
+    }
+}
