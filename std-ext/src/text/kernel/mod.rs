@@ -5,6 +5,8 @@
 
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 mod avx2;
+#[cfg(all(feature = "simd", target_arch = "aarch64"))]
+mod neon;
 mod portable;
 
 use crate::Simd;
@@ -66,6 +68,8 @@ pub(super) enum Kernel {
     Portable,
     #[cfg(all(feature = "simd", target_arch = "x86_64"))]
     Avx2(avx2::Avx2),
+    #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+    Neon(neon::Neon),
 }
 
 impl Kernel {
@@ -73,6 +77,8 @@ impl Kernel {
         match simd {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Simd::Avx2 | Simd::Avx512 => avx2::Avx2::detect().map_or(Self::Portable, Self::Avx2),
+            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+            Simd::Neon => neon::Neon::detect().map_or(Self::Portable, Self::Neon),
             _ => Self::Portable,
         }
     }
@@ -83,6 +89,8 @@ impl Kernel {
             Self::Portable => scan_with(window, len, ends, portable::classify),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) => avx2.scan(window, len, ends),
+            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+            Self::Neon(neon) => neon.scan(window, len, ends),
         }
     }
 
@@ -91,6 +99,8 @@ impl Kernel {
         match self {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) if avx2.short_naturals(column, naturals) => true,
+            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
+            Self::Neon(neon) if neon.short_naturals(column, naturals) => true,
             _ => portable::naturals(column, naturals),
         }
     }
@@ -98,9 +108,9 @@ impl Kernel {
     /// Gives the nearest finite `f64` to each word of a column, or NaN where it cannot tell.
     pub(super) fn reals(self, column: Column<'_>, reals: &mut [f64]) {
         match self {
-            Self::Portable => portable::reals(column, reals),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) => avx2.reals(column, reals),
+            _ => portable::reals(column, reals),
         }
     }
 }
