@@ -24,12 +24,12 @@ pub struct StorageFlags {
     blockdim: Block,
 }
 
-fn layouts() -> impl TypedValueParser<Value = Layout> {
+pub fn layouts() -> impl TypedValueParser<Value = Layout> {
     let names = Layout::ALL.iter().map(|layout| layout.as_str());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Layout>())
 }
 
-fn parse_block(text: &str) -> Result<Block, String> {
+pub fn parse_block(text: &str) -> Result<Block, String> {
     let dim = text.parse::<usize>().map_err(|error| error.to_string())?;
     Block::new(dim, Direction::Row).map_err(|error| error.to_string())
 }

@@ -12,13 +12,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use sparsely_std::descriptor::{Direction, FillMode};
+use sparsely_std::descriptor::FillMode;
 use sparsely_std::{Block, Conversion, FileError, Layout, Matrix, SparseVec, StorageMut};
 use sparsely_std::{TriangularSolver, solve_workspace, write_file};
 
 use crate::context::Context;
 use crate::failure::{Failure, say};
 use crate::flags::ReadFlags;
+use crate::storage::{layouts, parse_block};
 use tables::Pattern;
 use values::{ValueType, Values};
 
@@ -41,7 +42,7 @@ pub struct Embed {
     #[arg(long, default_value = "matrix", value_parser = parse_name)]
     name: String,
     /// The format of the arrays
-    #[arg(long, default_value = "csr", value_parser = parse_layout)]
+    #[arg(long, default_value = "csr", value_parser = layouts())]
     format: Layout,
     /// The rows and columns of a block of Blocked-ELL [default: 2]
     #[arg(long, value_name = "N", value_parser = parse_block)]
@@ -151,13 +152,4 @@ fn parse_name(name: &str) -> Result<String, &'static str> {
     let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     is_plain.then(|| name.into()).ok_or("it must be a letter, and then letters, digits or `_`")
-}
-
-fn parse_layout(name: &str) -> Result<Layout, String> {
-    let names = || Vec::from_iter(Layout::ALL.iter().map(|layout| layout.as_str())).join(", ");
-    name.parse().map_err(|_| format!("it must be one of {}", names()))
-}
-
-fn parse_block(dim: &str) -> Result<Block, Box<dyn std::error::Error + Send + Sync>> {
-    Ok(Block::new(dim.parse()?, Direction::Row)?)
 }
