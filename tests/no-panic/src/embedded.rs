@@ -2,6 +2,7 @@
 
 use core::convert::Infallible;
 use core::pin::pin;
+use core::task::Context;
 
 use embedded_io::ErrorKind;
 use sparsely_core::io_0_7::{ReadError, Reader, write, write_async};
@@ -20,14 +21,14 @@ macro_rules! devices {
     ($traits:ident $($async:ident)?) => {
         impl $traits::Read for Device {
             $($async)? fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
-                keep!(buffer);
+                buffer.fill_with(any);
                 any()
             }
         }
 
         impl $traits::Write for Device {
             $($async)? fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-                keep!(bytes);
+                bytes.iter().for_each(|&byte| keep!(byte));
                 any()
             }
 
@@ -45,9 +46,10 @@ pub fn io<T: Value, I: Index>() {
     let reader = || Reader::new(Device, any(), any()).until_last_entry(any());
     let (coo, csr) = (any::<&mut CooFixed<T, I, 16>>, any::<&CsrRef<'_, T, I>>);
     keep!(reader().load(coo()), write(Device, csr(), any()));
+    let context: &mut Context<'_> = any();
     // One poll runs each to its end. Every `async fn` panics if it is polled after that.
-    keep!(pin!(reader().load_async(coo())).poll(any()));
-    keep!(pin!(write_async(Device, csr(), any())).poll(any()));
+    keep!(pin!(reader().load_async(coo())).poll(context));
+    keep!(pin!(write_async(Device, csr(), any())).poll(context));
 }
 
 pub fn log() {
