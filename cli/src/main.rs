@@ -12,6 +12,7 @@ mod generate;
 mod gpu;
 mod gpu_offload;
 mod info;
+mod manual;
 mod multiply;
 mod output;
 mod progress;
@@ -48,6 +49,8 @@ enum Command {
     Env(env::Env),
     #[command(subcommand)]
     Gpu(gpu::Gpu),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 impl Command {
@@ -65,11 +68,23 @@ impl Command {
             Self::Bench(bench) => bench.run(),
             Self::Env(env) => env.run(),
             Self::Gpu(gpu) => gpu.run(),
+            Self::Completions(completions) => completions.run(),
+            Self::Man(man) => man.run(),
         }
     }
 }
 
+/// Makes a write past the limit on file sizes an error, like any other full disk.
+fn ignore_file_size_signal() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}
+
 fn main() -> ExitCode {
+    ignore_file_size_signal();
     if ProcessEnvironment::capture().boolean(Variable::TritonEnablePythonStacktrace) {
         std::panic::set_hook(Box::new(|panic| {
             failure::say(&format_args!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));

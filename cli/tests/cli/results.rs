@@ -44,6 +44,11 @@ fn convert_keeps_what_a_file_says_and_never_rounds_an_integer() {
     assert_eq!(summed, file("coordinate integer general", "2 2 3\n1 1 1\n1 2 2\n2 1 2\n"));
     let thinned = convert("--expand", "array real skew-symmetric", "3 3\n0\n7\n0");
     assert_eq!(thinned, file("coordinate real general", "3 3 2\n1 3 -7\n3 1 7\n"));
+    for (kind, rest) in
+        [("array real symmetric", "2 2\n1\n2\n3\n"), ("array integer skew-symmetric", "2 2\n4\n")]
+    {
+        assert_eq!(convert("", kind, rest), file(kind, rest));
+    }
     let mended = convert("--header array~real~general", "arary", "% note\n1 1\n7");
     assert_eq!(mended, file("array real general", "% note\n1 1\n7\n"));
 }
@@ -70,4 +75,14 @@ fn bench_reports_times_and_a_checksum_of_the_result() {
         let time = |name: &str| report[name].as_f64().unwrap();
         assert!(time("best_ms") <= time("median_ms") && time("setup_ms") >= 0.0);
     }
+}
+
+#[test]
+fn completions_and_manual_pages_know_the_flags() {
+    let folder = Folder::with(&[]);
+    assert!(folder.output("completions bash", "").contains("--trust-symmetry"));
+    assert!(folder.output("man", "").contains(".TH sparsely 1"));
+    folder.output("man pages", "");
+    let page = std::fs::read_to_string(folder.0.path().join("pages/sparsely-spmv.1")).unwrap();
+    assert!(page.contains("transposeA"), "{page}");
 }
