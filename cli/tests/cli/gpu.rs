@@ -105,3 +105,16 @@ fn the_cache_is_filled_without_a_device_and_then_used() {
     assert_eq!(run(&folder, "gpu compile --arch volta", &[]).0, 2);
     assert_eq!(run(&folder, "gpu compile --arch sm_90 --only nothing", &[]).0, 2);
 }
+
+#[test]
+fn upstreams_functions_verify_on_a_gpu() {
+    let functions = "csrmv csrmm_batched csrsv coosm csrgemm sddmm sparse_to_dense_csr \
+        dense_to_sparse_csc gtsv_interleaved_batch gpsv_interleaved_batch";
+    let flags = "-r d -m 12 -n 9 -k 7 -i 1 -v 1 --beta 0.5 --batch_count 5 \
+        --batch_count_A 3 --batch_count_B 1 --batch_count_C 3";
+    for function in functions.split(' ') {
+        let arguments = format!("bench -f {function} {flags} --backend cuda");
+        let (status, stdout, stderr) = run(&folder(), &arguments, &[]);
+        assert!(status == 0 && stdout.contains(" yes "), "{function}: {stderr}");
+    }
+}
