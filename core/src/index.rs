@@ -3,9 +3,10 @@
 use core::{fmt::Debug, hash::Hash};
 
 use crate::descriptor::IndexBase;
-use crate::{Array, Error, value::Zeroable};
+use crate::{Array, Error, sealed::Sealed, value::Zeroable};
 
-/// The type of an offset or an index: `u16`, `u32`, `u64`, `i32` or `i64`.
+/// The type of an offset or an index: `u16`, `u32`, `u64`, `i32` or `i64`, or the `usize` of
+/// other libraries.
 pub trait Index: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static + Zeroable {
     /// The largest value that both this type and `usize` hold.
     const LIMIT: usize;
@@ -49,7 +50,10 @@ macro_rules! indices {
     )+};
 }
 
-indices!(u16, u32, u64, i32, i64);
+indices!(u16, u32, u64, i32, i64, usize);
+
+impl Sealed for usize {}
+impl Zeroable for usize {}
 
 /// A validated offset or index, counted from zero.
 #[inline]

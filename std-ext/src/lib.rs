@@ -8,6 +8,8 @@ mod file_error;
 mod format;
 mod input;
 mod memory;
+#[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
+mod neighbours;
 mod ops;
 mod output;
 mod plain_file;
@@ -26,6 +28,8 @@ pub use container::{Candidates, Container};
 pub use file_error::{FileError, FileErrorKind};
 pub use format::FileFormat;
 pub use memory::OutOfMemory;
+#[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
+pub use neighbours::{FromSparsely, IntoSparsely};
 pub use ops::*;
 #[doc(hidden)]
 pub use output::write_file;
