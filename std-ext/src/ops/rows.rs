@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::allot::Allot;
 use super::listing::{Listing, Slot};
 use super::locality::is_scattered;
+use super::vector::stream;
 use crate::descriptor::Operation;
 use crate::internal::{Operator, Term, conjugated};
 use crate::{AnyPattern, Error, Index, Scalar};
@@ -46,7 +47,9 @@ pub(super) fn sum_terms<I: Copy, S: Copy, T: Scalar>(
 ) -> T {
     let ((cols, last_cols), (items, last_items)) = (cols.as_chunks::<4>(), items.as_chunks::<4>());
     let mut sum = T::ZERO;
-    for (&[i, j, k, l], &[a, b, c, d]) in cols.iter().zip(items) {
+    for (cols @ &[i, j, k, l], items @ &[a, b, c, d]) in cols.iter().zip(items) {
+        stream(cols);
+        stream(items);
         // Only one addition in four waits for the one before.
         sum += (term(i, a) + term(j, b)) + (term(k, c) + term(l, d));
     }

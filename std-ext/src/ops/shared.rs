@@ -26,6 +26,12 @@ impl<'a, T: Copy> Shared<'a, T> {
         Self { start: array.as_mut_ptr(), len: array.len(), borrow: PhantomData }
     }
 
+    /// Asks for the cache line of the element at `index`, which need not exist.
+    #[inline(always)]
+    pub(super) fn prefetch(self, index: usize) {
+        super::vector::prefetch_at(self.start.wrapping_add(index));
+    }
+
     /// The element at `index`.
     ///
     /// # Safety

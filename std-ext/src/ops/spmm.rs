@@ -1,12 +1,13 @@
 //! The product of a sparse and a dense matrix, on a borrowed pattern.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::allot::Allot;
 use super::rows::{Access, Rows, Visit};
 use super::shared::Shared;
 use super::tasks::{SHARE, cut};
-use super::vector::{Vectors, prefetch};
+use super::vector::{Vectors, prefetch, stream};
 use crate::internal::{DenseOperand, Operator, blend, conjugated, oriented};
 use crate::{AnyPattern, Array, Batch, Dense, DensePattern, Error, Index, Matrix, Pattern, Scalar};
 use crate::{Settings, SparsePattern, SpmmOptions, Storage, StorageMut, spmm};
@@ -152,31 +153,57 @@ impl<T: Scalar> Kernel<'_, T> {
     ) -> usize {
         let Self { alpha, b, beta, layout, c, vectors, scattered } = self;
         let ((b_down, b_across), (c_down, c_across)) = (b.pattern.strides(), layout.strides());
-        let b_values = b.values.get(first * b_across..).unwrap_or_default();
-        let start_of = |col: I| col.to_usize().wrapping_sub(a.base) * b_down;
+        let (b_values, base) = (b.values.get(first * b_across..).unwrap_or_default(), a.base);
+        let start_of = move |col: I| col.to_usize().wrapping_sub(base) * b_down;
+        // conj(B) enters as the conjugate of the product with conj(A).
+        let value = move |item| conjugated(b.conjugate, (a.decode)(item));
+        let ask = move |start: usize| {
+            for_each_line::<T, N>(|offset| prefetch(b_values, start + offset));
+            prefetch(b_values, start + N - 1);
+        };
         vectors.run(
             #[inline(always)]
             move || {
-                for (row, span) in rows.clone().zip(a.spans(rows.clone())) {
-                    let mut sums = [T::ZERO; N];
-                    let entries = a.cols[span.clone()].iter().zip(&a.items[span.clone()]);
-                    for (at, (&col, &item)) in span.zip(entries) {
-                        if scattered && let Some(&later) = a.cols.get(at + AHEAD) {
-                            let lines = (0..N).step_by(64 / size_of::<T>()).chain([N - 1]);
-                            lines.for_each(|line| prefetch(b_values, start_of(later) + line));
-                        }
-                        // conj(B) enters as the conjugate of the product with conj(A).
-                        let value = conjugated(b.conjugate, (a.decode)(item));
-                        if CONTIGUOUS {
-                            let b_row = &b_values[start_of(col)..start_of(col) + N];
-                            (0..N).for_each(|j| sums[j] += value * b_row[j]);
-                        } else {
-                            (0..N).for_each(|j| {
-                                sums[j] += value * b_values[start_of(col) + j * b_across];
-                            });
-                        }
+                let b_row = |col| -> [T; N] {
+                    if CONTIGUOUS {
+                        let row = &b_values[start_of(col)..start_of(col).wrapping_add(N)];
+                        from_fn(|j| row[j])
+                    } else {
+                        from_fn(|j| b_values[start_of(col) + j * b_across])
                     }
+                };
+                for (row, span) in rows.clone().zip(a.spans(rows.clone())) {
+                    let (cols, items) = (&a.cols[span.clone()], &a.items[span.clone()]);
+                    let later =
+                        a.cols.get(span.start + AHEAD..).filter(|_| scattered).unwrap_or_default();
                     let start = row * c_down + first * c_across;
+                    for_each_line::<T, N>(|offset| c.prefetch(start + AHEAD * c_down + offset));
+                    // In a banded matrix, the last column is the one that no row has needed yet.
+                    if let Some(&last) = cols.last().filter(|_| !scattered) {
+                        ask(start_of(last) + AHEAD * b_down);
+                    }
+
+                    let mut sums = [T::ZERO; N];
+                    let ((col_pairs, odd_col), (item_pairs, odd_item)) =
+                        (cols.as_chunks(), items.as_chunks());
+                    for (pair, (&[i, k], items @ &[p, q])) in
+                        col_pairs.iter().zip(item_pairs).enumerate()
+                    {
+                        stream(items);
+                        if let Some(later) = later.as_chunks::<2>().0.get(pair) {
+                            later.iter().for_each(|&col| ask(start_of(col)));
+                        }
+                        let (p, q, b_i, b_k) = (value(p), value(q), b_row(i), b_row(k));
+                        (0..N).for_each(|j| sums[j] += p * b_i[j] + q * b_k[j]);
+                    }
+                    if let (&[i], &[p]) = (odd_col, odd_item) {
+                        if let Some(&col) = later.get(cols.len() - 1) {
+                            ask(start_of(col));
+                        }
+                        let (p, b_i) = (value(p), b_row(i));
+                        (0..N).for_each(|j| sums[j] += p * b_i[j]);
+                    }
+
                     let store =
                         |c: &mut T, sum| *c = blend(alpha, conjugated(b.conjugate, sum), beta, *c);
                     if CONTIGUOUS {
@@ -194,4 +221,11 @@ impl<T: Scalar> Kernel<'_, T> {
         );
         N
     }
+}
+
+/// Calls `visit` with an offset in each cache line of `N` elements that start at a line's start.
+#[inline(always)]
+fn for_each_line<T, const N: usize>(visit: impl Fn(usize)) {
+    let line = 64 / size_of::<T>();
+    (0..N.div_ceil(line)).for_each(|number| visit(number * line));
 }

@@ -35,12 +35,28 @@ impl Vectors {
 /// Asks for the cache line of `array[index]`, which need not exist.
 #[inline(always)]
 pub(crate) fn prefetch<T>(array: &[T], index: usize) {
+    prefetch_at(array.as_ptr().wrapping_add(index));
+}
+
+/// Asks for what lies a few hundred nanoseconds of reading past `element`. The processor's own
+/// prefetcher keeps too few lines in flight for one core to use the memory's bandwidth.
+#[inline(always)]
+pub(super) fn stream<T>(element: *const T) {
+    const AHEAD: usize = 2048;
+    if size_of::<T>() > 0 {
+        prefetch_at(element.wrapping_byte_add(AHEAD));
+    }
+}
+
+/// Asks for the cache line at any address.
+#[inline(always)]
+pub(super) fn prefetch_at<T>(address: *const T) {
     #[cfg(all(feature = "simd", target_arch = "x86_64"))]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever its address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(array.as_ptr().wrapping_add(index).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
     }
     #[cfg(not(all(feature = "simd", target_arch = "x86_64")))]
-    let _ = (array, index);
+    let _ = address;
 }

@@ -4,7 +4,7 @@ use sparsely_std::descriptor::{AnalysisPolicy, DiagType, FillMode, Operation, Or
 use sparsely_std::*;
 
 use crate::backend::{SETTINGS, under_all_settings};
-use crate::matrices::{blocks, operand, scattered, stencil, with_full_row};
+use crate::matrices::{blocks, counts, operand, scattered, stencil, with_full_row};
 
 #[track_caller]
 fn assert_close(found: &[f64], expected: &[f64]) {
@@ -27,6 +27,8 @@ fn each_packed_form_is_chosen_and_right() {
         (scattered(70_000, 90_000, u32::MAX), "tiles"),
         (scattered(3000, 70_000, 1), "narrow rows"),
         (scattered(3000, 70_000, 256), "narrow rows"),
+        (counts(scattered(3000, 70_000, 1024)), "narrow rows"),
+        (counts(scattered(9000, 20_000, 1024)), "tiles"),
         (scattered(3000, 70_000, 257), "narrow rows"),
         (with_full_row(), "rows"),
     ] {
@@ -34,11 +36,12 @@ fn each_packed_form_is_chosen_and_right() {
         let mut x = operand(a.shape().1);
         x[a.shape().1 / 2] = f64::INFINITY;
         let (mut y, mut expected) = (operand(a.shape().0), operand(a.shape().0));
-        spmv(Operation::None, 0.5, &a, &x, -2.0, &mut expected).unwrap();
+        let alpha = if a.shape().0 % 2000 == 0 { 1.0 } else { 0.5 };
+        spmv(Operation::None, alpha, &a, &x, -2.0, &mut expected).unwrap();
         let packed = |settings: &Settings, y: &mut [f64]| {
             let mut plan = PackedSpmvPlan::new(&a, Operation::None, settings)?;
             assert_eq!(plan.form(), form);
-            plan.run(0.5, &x, -2.0, y)
+            plan.run(alpha, &x, -2.0, y)
         };
         under_all_settings(&mut y, packed).unwrap();
         assert_close(&y, &expected);

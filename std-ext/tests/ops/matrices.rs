@@ -47,6 +47,12 @@ pub fn scattered(size: usize, entries: usize, distinct: u32) -> CsrVec<f64> {
     })
 }
 
+/// `a` with whole numbers for its values, which are multiples of 2⁻¹⁴.
+pub fn counts(mut a: CsrVec<f64>) -> CsrVec<f64> {
+    a.values_mut().iter_mut().for_each(|value| *value *= 16384.0);
+    a
+}
+
 /// Rows of six entries near the diagonal, and one that is full.
 pub fn with_full_row() -> CsrVec<f64> {
     let (size, mut rng) = (100_000, Rng::with_seed(5));

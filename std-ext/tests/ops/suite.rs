@@ -9,8 +9,8 @@ macro_rules! operations {
     ($($test:ident: $operation:ident on $backend:ident),+) => {$(
         #[test]
         fn $test() {
-            tuned_types!($operation::check(&$backend, 2));
-            $operation::check::<f64, u16, u16>(&$backend, 1);
+            tuned_types!($operation::check(&$backend, 4));
+            $operation::check::<f64, u16, u16>(&$backend, 2);
         }
     )+};
 }

@@ -26,7 +26,7 @@ pub(super) trait Pack {
     ) -> Result<Box<dyn Packed<T>>, Error>;
 }
 
-/// Packs `a` with the shortest code that holds all its values.
+/// Packs `a` with the quickest short code that holds all its values.
 pub(super) fn pack<T: Scalar>(
     a: &Listing<T>,
     form: impl Pack,
@@ -34,6 +34,7 @@ pub(super) fn pack<T: Scalar>(
 ) -> Result<Box<dyn Packed<T>>, Error> {
     match Table::new(&a.items) {
         Some(table) if table.len == 1 => form.pack(a, Same(table.values[0]), allot),
+        _ if a.items.iter().all(|&value| Small::holds(value)) => form.pack(a, Small, allot),
         Some(table) => form.pack(a, table, allot),
         None => form.pack(a, Full, allot),
     }
@@ -71,7 +72,30 @@ impl<T: Scalar> Code<T> for Same<T> {
     }
 }
 
-/// A byte that names one of at most 256 values, such as counts or constant coefficients.
+/// A 16-bit integer, as for counts. Unlike a [`Table`], it decodes in vector registers.
+#[derive(Debug)]
+struct Small;
+
+impl Small {
+    fn holds<T: Scalar>(value: T) -> bool {
+        bits::<T>(Self.decode(Self.encode(value))) == bits(value)
+    }
+}
+
+impl<T: Scalar> Code<T> for Small {
+    type Item = i16;
+
+    fn encode(&self, value: T) -> i16 {
+        cast(value.parts().0).unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn decode(&self, integer: i16) -> T {
+        cast(integer).unwrap_or(T::ZERO)
+    }
+}
+
+/// A byte that names one of at most 256 values, such as constant coefficients.
 #[derive(Debug)]
 struct Table<T> {
     values: [T; 256],

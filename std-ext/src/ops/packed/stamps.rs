@@ -9,13 +9,11 @@ use std::ops::Range;
 use super::{Allot, Listing, Operands, Packed};
 use crate::internal::blend;
 use crate::ops::tasks::{SHARE, cut};
-use crate::ops::vector::prefetch;
+use crate::ops::vector::stream;
 use crate::{Error, Scalar};
 
 /// About this many slices decide between the shapes.
 const SAMPLED_SLICES: usize = 512;
-/// How far ahead of their use values are asked for, in bytes.
-const AHEAD: usize = 2048;
 
 #[derive(Debug)]
 struct Stamps<T, const H: usize, const W: usize> {
@@ -139,9 +137,12 @@ impl<T: Scalar, const H: usize, const W: usize> Stamps<T, H, W> {
         let mut sums = [[T::ZERO; H]; W];
         for (&key, values) in self.keys[stamps.clone()].iter().zip(&self.values[stamps]) {
             for line in (0..size_of_val(values)).step_by(64) {
-                prefetch(&values[0], (AHEAD + line) / size_of::<T>());
+                stream(values.as_ptr().wrapping_byte_add(line));
             }
             let x: &[T; H] = x.get((key as usize).wrapping_sub(H)..)?.first_chunk()?;
+            if W == 1 {
+                stream(x);
+            }
             for col in 0..W {
                 for row in 0..H {
                     sums[col][row] += values[col][row] * x[Self::across(row, col)];
@@ -191,6 +192,7 @@ impl<T: Scalar, const H: usize, const W: usize> Packed<T> for Stamps<T, H, W> {
                         store(alpha, self.careful_sums(stamps, x), beta, y);
                         continue;
                     };
+                    stream(y);
                     store(alpha, sums, beta, y);
                 }
             },

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::coded::{Code, Pack};
 use super::{Allot, Listing, Operands, Packed};
-use crate::internal::{faded, scaled};
+use crate::internal::faded;
 use crate::ops::tasks::{SHARE, cut};
+use crate::ops::vector::stream;
 use crate::{Error, Scalar};
 
 /// The bytes of `y` that one panel adds to.
@@ -19,6 +20,8 @@ const TILE_BITS: u32 = u16::BITS;
 
 #[derive(Debug)]
 struct Tiles<T, C: Code<T>> {
+    /// The number of columns, which no entry reaches.
+    width: usize,
     panels: Vec<Range<usize>>,
     /// For each panel, the first column and the entries of each tile that has any.
     tiles: Vec<Vec<(usize, Range<usize>)>>,
@@ -61,6 +64,7 @@ impl Pack for Packer {
             let mut next = span.start;
             starts.iter_mut().for_each(|start| next += std::mem::replace(start, next));
             a.entries(rows.clone()).for_each(|(row, col, value)| {
+                assert!(col < a.shape.1, "the kernel relies on it");
                 let at = &mut starts[(col >> shift) + 1];
                 positions[*at] = [(row - rows.start) as u16, col as u16];
                 items[*at] = code.encode(value);
@@ -73,7 +77,7 @@ impl Pack for Packer {
             tiles.filter(|(_, entries)| !entries.is_empty()).collect()
         });
         let tiles = tiles.collect();
-        Ok(Box::new(Tiles { panels, tiles, positions, items, code }))
+        Ok(Box::new(Tiles { width: a.shape.1, panels, tiles, positions, items, code }))
     }
 }
 
@@ -86,18 +90,51 @@ impl<T: Scalar, C: Code<T>> Packed<T> for Tiles<T, C> {
         &self.panels
     }
 
-    fn multiply(
-        &self,
-        panel: usize,
-        Operands { alpha, x, beta, .. }: Operands<'_, T>,
-        y: &mut [T],
-    ) {
+    fn multiply(&self, panel: usize, operands: Operands<'_, T>, y: &mut [T]) {
+        let Operands { alpha, x, beta, .. } = operands;
+        assert_eq!((x.len(), y.len()), (self.width, self.panels[panel].len()));
         y.iter_mut().for_each(|y| *y = faded(beta, *y));
         for (first, entries) in &self.tiles[panel] {
-            let (x, items) = (&x[*first..], &self.items[entries.clone()]);
-            for (&[row, col], &item) in self.positions[entries.clone()].iter().zip(items) {
-                y[usize::from(row)] += scaled(alpha, self.code.decode(item) * x[usize::from(col)]);
+            let (positions, items) =
+                (&self.positions[entries.clone()], &self.items[entries.clone()]);
+            let (x, value) = (&x[*first..], |item| self.code.decode(item));
+            // SAFETY: `pack` gave the tile only rows of this panel, and columns below the width.
+            unsafe {
+                if alpha == T::ONE {
+                    add_tile(positions, items, |item, x| value(item) * x, x, y);
+                } else {
+                    add_tile(positions, items, |item, x| alpha * (value(item) * x), x, y);
+                }
             }
         }
     }
+}
+
+/// Adds the `term` of each entry to its element of `y`.
+///
+/// # Safety
+/// Each position must be that of an element of `y` and of one of `x`.
+#[inline(always)]
+unsafe fn add_tile<T: Scalar, S: Copy>(
+    positions: &[[u16; 2]],
+    items: &[S],
+    term: impl Fn(S, T) -> T,
+    x: &[T],
+    y: &mut [T],
+) {
+    let mut add = |[row, col]: [u16; 2], item| {
+        // SAFETY: the caller promises that both exist.
+        unsafe {
+            *y.get_unchecked_mut(usize::from(row)) += term(item, *x.get_unchecked(usize::from(col)))
+        };
+    };
+    let ((positions, last_positions), (items, last_items)) =
+        (positions.as_chunks::<8>(), items.as_chunks::<8>());
+    for (positions, items) in positions.iter().zip(items) {
+        stream(positions);
+        stream(items);
+        stream(x.as_ptr().wrapping_add(positions[0][1].into()));
+        (0..8).for_each(|at| add(positions[at], items[at]));
+    }
+    last_positions.iter().zip(last_items).for_each(|(&position, &item)| add(position, item));
 }

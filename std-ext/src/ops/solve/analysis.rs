@@ -15,8 +15,10 @@ use crate::{Error, Pattern, SolveOptions};
 /// in that order.
 #[derive(Debug)]
 pub(super) struct Schedule {
-    /// The row and the number of entries of each step.
-    pub(super) steps: Vec<[u32; 2]>,
+    /// The row of each step.
+    pub(super) steps: Vec<u32>,
+    /// For each task, its steps as runs of equal length: that length, and the number of steps.
+    pub(super) runs: Vec<Vec<[u32; 2]>>,
     /// The columns of each step in turn, the most recently solved last.
     pub(super) cols: Vec<u32>,
     pub(super) tasks: Vec<Task>,
@@ -97,18 +99,22 @@ fn arrange(
     tasks.iter().for_each(|task| interleave(&a, &mut order[task.steps.clone()], &mut marks));
 
     let (mut cols, mut slots) = (allot.room(a.cols.len())?, allot.room(a.cols.len())?);
-    let steps = order.iter().map(|&row| {
+    for &row in &order {
         let (span, start) = (a.span(row as usize..row as usize + 1), cols.len());
         cols.extend_from_slice(&a.cols[span.clone()]);
-        slots.extend_from_slice(&a.items[span.clone()]);
+        slots.extend_from_slice(&a.items[span]);
         if !forward {
             cols[start..].reverse();
             slots[start..].reverse();
         }
-        [row, span.len() as u32]
+    }
+    let len = |row: &u32| a.cols_of(*row as usize).len() as u32;
+    let runs = tasks.iter().map(|task| {
+        let runs = order[task.steps.clone()].chunk_by(|a, b| len(a) == len(b));
+        runs.map(|rows| [len(&rows[0]), rows.len() as u32]).collect()
     });
-    let steps = allot.collect(order.len(), steps)?;
-    Ok((Schedule { steps, cols, tasks, parallel: is_parallel }, slots))
+    let runs = runs.collect();
+    Ok((Schedule { steps: order, runs, cols, tasks, parallel: is_parallel }, slots))
 }
 
 /// Sorts `order` into waves whose *chains* do not need each other, and returns where each wave

@@ -3,16 +3,16 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::analysis::{Schedule, Task};
+use super::analysis::Schedule;
 use crate::internal::{DenseOperand, scaled};
 use crate::ops::rows::sum_terms;
 use crate::ops::shared::Shared;
-use crate::ops::vector::prefetch;
+use crate::ops::vector::{prefetch, stream};
 use crate::pool::Pool;
 use crate::{DenseMut, Pattern, Scalar};
 
-/// How many entries ahead of their use columns and values are asked for.
-const AHEAD: usize = 256;
+/// How many steps ahead of their use the elements of a row are asked for.
+const AHEAD: usize = 96;
 
 /// A [`Schedule`] with values: `decode` gives them from the `items` of its entries.
 pub(super) struct Sweep<'a, T, S, F> {
@@ -32,7 +32,8 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
         let y = Shared::new(y);
         // SAFETY: `for_each_task` keeps the promise of `solve`, and the rows are the elements.
         self.for_each_task(|task| unsafe {
-            self.solve(task, |row| scaled(alpha, x[row]), y, |row| row);
+            let known = move |row| scaled(alpha, x[row]);
+            self.solve(task, known, |row| prefetch(x, row), y, |row| row);
         });
     }
 
@@ -45,16 +46,16 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                 let known = |row| scaled(alpha, b.at(row, col));
                 // SAFETY: `for_each_task` keeps the promise of `solve`, and a dense layout gives
                 // each position an element of its own.
-                unsafe { self.solve(task, known, c, |row| row * down + col * across) };
+                unsafe { self.solve(task, known, |_| (), c, |row| row * down + col * across) };
             }
         });
     }
 
-    /// Calls `work` once on each task, after it has returned for every task which that one needs.
-    fn for_each_task(&self, work: impl Fn(&Task) + Sync) {
+    /// Calls `work` once with the number of each task, after it has returned for every task which that one needs.
+    fn for_each_task(&self, work: impl Fn(usize) + Sync) {
         let tasks = &self.schedule.tasks;
         if !self.schedule.parallel {
-            return tasks.iter().for_each(work);
+            return (0..tasks.len()).for_each(work);
         }
         self.done.iter().for_each(|done| done.store(false, Relaxed));
         // Tasks are taken in order, so the earliest unfinished one is always running and never waits.
@@ -66,7 +67,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                 let Some(task) = tasks.get(number) else { break };
                 self.done.get(seen_done..task.needs).unwrap_or_default().iter().for_each(wait_for);
                 seen_done = seen_done.max(task.needs);
-                work(task);
+                work(number);
                 self.done[number].store(true, Release);
             }
         };
@@ -74,6 +75,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
     }
 
     /// Finds the unknowns of one task, where that of `row` stands at `place(row)` in `y`.
+    /// `expect(row)` says that `known(row)` will soon be called.
     ///
     /// # Safety
     /// The tasks that this one needs are finished, no other thread runs this one, and `place`
@@ -81,28 +83,74 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
     #[inline(always)]
     unsafe fn solve(
         &self,
-        task: &Task,
+        number: usize,
         known: impl Fn(usize) -> T,
+        expect: impl Fn(usize),
         y: Shared<'_, T>,
         place: impl Fn(usize) -> usize,
     ) {
-        let (mut cols, mut items) =
-            (&self.schedule.cols[task.first_entry..], &self.items[task.first_entry..]);
-        for &[row, len] in &self.schedule.steps[task.steps.clone()] {
-            let (row, len) = (row as usize, len as usize);
-            let (row_cols, row_items);
-            ((row_cols, cols), (row_items, items)) = (cols.split_at(len), items.split_at(len));
-            prefetch(cols, AHEAD);
-            prefetch(items, AHEAD);
-            // SAFETY: a column is the row of an earlier step of this task or of a task that it
-            // needs, and each row is written once.
-            let term =
-                |col: u32, item| (self.decode)(item) * unsafe { y.read(place(col as usize)) };
-            let rest = known(row) - sum_terms(row_cols, row_items, term);
-            let unknown = self.pivots.map_or(rest, |pivots| rest.over(pivots[row]));
-            // SAFETY: the row belongs to this task, and its readers wait for the task to finish.
-            *unsafe { y.element(place(row)) } = unknown;
+        let Self { schedule, pivots, ref decode, .. } = *self;
+        let task = &schedule.tasks[number];
+        let (mut step, mut entry) = (task.steps.start, task.first_entry);
+        for &[len, count] in &schedule.runs[number] {
+            let (len, count) = (len as usize, count as usize);
+            let (rows, later) = (&schedule.steps[step..][..count], &schedule.steps[step..]);
+            let (cols, items) =
+                (&schedule.cols[entry..][..len * count], &self.items[entry..][..len * count]);
+            (step, entry) = (step + count, entry + len * count);
+            for_each_step(
+                len,
+                (rows, cols, items),
+                #[inline(always)]
+                |at, row, cols, items| {
+                    if let Some(&later) = later.get(at + AHEAD) {
+                        expect(later as usize);
+                        y.prefetch(place(later as usize));
+                    }
+                    stream(items.as_ptr());
+                    // SAFETY: a column is the row of an earlier step of this task or of a task that
+                    // it needs, and each row is written once.
+                    let term =
+                        |col: u32, item| decode(item) * unsafe { y.read(place(col as usize)) };
+                    // The last unknown may only just have been found, so little must wait for it.
+                    let rest = match (cols.split_last(), items.split_last()) {
+                        (Some((&col, cols)), Some((&item, items))) => {
+                            known(row) - sum_terms(cols, items, term) - term(col, item)
+                        }
+                        _ => known(row),
+                    };
+                    let unknown = pivots.map_or(rest, |pivots| rest.over(pivots[row]));
+                    // SAFETY: the row belongs to this task, and its readers wait for it to finish.
+                    *unsafe { y.element(place(row)) } = unknown;
+                },
+            );
         }
+    }
+}
+
+/// Calls `step` with the number, the row and the `len` entries of each step of a run. Short rows
+/// get loops of their own, without an inner one.
+#[inline(always)]
+fn for_each_step<S>(
+    len: usize,
+    (rows, cols, items): (&[u32], &[u32], &[S]),
+    step: impl Fn(usize, usize, &[u32], &[S]),
+) {
+    macro_rules! each {
+        ($cols:expr, $items:expr) => {
+            for (at, ((&row, cols), items)) in rows.iter().zip($cols).zip($items).enumerate() {
+                step(at, row as usize, cols, items);
+            }
+        };
+    }
+    match len {
+        1 => each!(cols.as_chunks::<1>().0, items.as_chunks::<1>().0),
+        2 => each!(cols.as_chunks::<2>().0, items.as_chunks::<2>().0),
+        3 => each!(cols.as_chunks::<3>().0, items.as_chunks::<3>().0),
+        _ => each!(
+            (0..).map(|at| &cols[at * len..][..len]),
+            (0..).map(|at| &items[at * len..][..len])
+        ),
     }
 }
 

@@ -10,7 +10,6 @@ const FEW: usize = 24;
 #[derive(Debug)]
 pub(super) struct ColumnSet {
     words: Vec<u64>,
-    /// One longer than `words`, so that a word can be written there before it is known to be new.
     touched: Vec<usize>,
     len: usize,
     spare: Vec<usize>,
@@ -19,7 +18,7 @@ pub(super) struct ColumnSet {
 impl ColumnSet {
     pub(super) fn new(cols: usize, allot: &mut Allot<'_>) -> Result<Self, Error> {
         let words = cols.div_ceil(64);
-        let (touched, spare) = (allot.filled(words + 1, 0)?, allot.filled(words, 0)?);
+        let (touched, spare) = (allot.filled(words, 0)?, allot.filled(words, 0)?);
         Ok(Self { words: allot.zeros(words)?, touched, len: 0, spare })
     }
 
@@ -28,9 +27,11 @@ impl ColumnSet {
     pub(super) fn extend(&mut self, masks: impl Iterator<Item = (usize, u64)>) {
         let (words, touched, mut len) = (&mut self.words[..], &mut self.touched[..], self.len);
         for (word, bits) in masks {
-            let old = words[word];
-            (words[word], touched[len]) = (old | bits, word);
-            len += usize::from(old == 0);
+            if words[word] == 0 {
+                touched[len] = word;
+                len += 1;
+            }
+            words[word] |= bits;
         }
         self.len = len;
     }

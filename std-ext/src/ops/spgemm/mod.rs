@@ -10,7 +10,8 @@ use std::ops::Range;
 
 use super::allot::Allot;
 use super::tasks::{SHARE, cut, for_each_with, take_front, workers};
-use super::vector::Vectors;
+use super::vector::{Vectors, prefetch};
+use crate::descriptor::IndexBase;
 use crate::internal::shifted;
 use crate::{Array, CsrPattern, CsrVec, Error, Index, Matrix, Pattern, Scalar, Settings};
 use crate::{Spgemm, SpgemmValues};
@@ -140,10 +141,16 @@ impl<'a, T: Scalar, I: Index, O: Index> Engine<'a, T, I, O> {
             Vectors::of(settings).run(
                 #[inline(always)]
                 || {
+                    let mut before = None;
                     for (row, count) in rows.zip(counts) {
-                        operands.mark(row, set);
-                        // Read back as a `usize`, all ones is too large for any sum of offsets.
-                        *count = O::from_usize(set.take_count()).unwrap_or(O::PADDING);
+                        *count = before.filter(|_| operands.shift(row).is_some()).unwrap_or_else(
+                            #[inline(always)]
+                            || {
+                                operands.mark(row, set);
+                                O::from_usize(set.take_count()).unwrap_or(O::PADDING)
+                            },
+                        );
+                        before = Some(*count);
                     }
                 },
             );
@@ -151,6 +158,7 @@ impl<'a, T: Scalar, I: Index, O: Index> Engine<'a, T, I, O> {
         let base = product.get_base() as usize;
         let mut end = base;
         for offset in &mut offsets {
+            // All ones stands for a count that did not fit.
             let count = Some(offset.to_usize()).filter(|_| *offset != O::PADDING);
             end = count.and_then(|count| end.checked_add(count)).ok_or(Error::IndexOverflow)?;
             *offset = O::from_usize(end).ok_or(Error::IndexOverflow)?;
@@ -181,23 +189,23 @@ impl<'a, T: Scalar, I: Index, O: Index> Engine<'a, T, I, O> {
             Vectors::of(settings).run(
                 #[inline(always)]
                 || {
+                    let mut before: Option<&[I]> = None;
                     for row in rows {
                         let len = len(row..row + 1);
-                        if let Some(values) = values {
-                            operands.add(row, values, sums);
-                        }
-                        let cols: &[I] = match cols.take_front(len) {
+                        let cols = match cols.take_front(len) {
                             Cols::Known(cols) => cols,
                             Cols::Found(cols) => {
-                                operands.mark(row, set);
-                                let mut next = 0;
-                                set.take_sorted(|col| {
-                                    cols[next] = I::truncate(col + base as usize);
-                                    next += 1;
-                                });
-                                cols
+                                find_cols(operands, (row, before), base, set, cols)
                             }
                         };
+                        before = Some(cols);
+                        let sums = &mut sums[..];
+                        if let Some(values) = values {
+                            if operands.is_scattered() {
+                                cols.iter().for_each(|col| prefetch(sums, shifted(*col, base)));
+                            }
+                            operands.add(row, values, sums);
+                        }
                         for (c, &col) in take_front(&mut c, len).iter_mut().zip(cols) {
                             *c = std::mem::take(&mut sums[shifted(col, base)]);
                         }
@@ -210,6 +218,32 @@ impl<'a, T: Scalar, I: Index, O: Index> Engine<'a, T, I, O> {
     fn pattern(&self, offsets: Vec<O>, cols: Vec<I>) -> CsrPattern<Vec<O>, Vec<I>> {
         CsrPattern::assume_valid(self.product.shape(), self.product.get_base(), offsets, cols)
     }
+}
+
+/// Writes the `cols` of a row of `C`, which may come with those of the row before it.
+#[inline(always)]
+fn find_cols<'c, I: Index>(
+    operands: &Operands<'_, impl Index, I>,
+    (row, before): (usize, Option<&[I]>),
+    base: IndexBase,
+    set: &mut ColumnSet,
+    cols: &'c mut [I],
+) -> &'c [I] {
+    if let Some(before) = before
+        && let Some(shift) = operands.shift(row)
+    {
+        cols.iter_mut()
+            .zip(before)
+            .for_each(|(col, old)| *col = I::truncate(old.to_usize() + shift));
+    } else {
+        operands.mark(row, set);
+        let mut next = 0;
+        set.take_sorted(|col| {
+            cols[next] = I::truncate(col + base as usize);
+            next += 1;
+        });
+    }
+    cols
 }
 
 impl<I> Cols<'_, I> {

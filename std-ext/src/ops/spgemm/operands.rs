@@ -41,7 +41,15 @@ impl<'a, O: Index, I: Index> Lanes<'a, O, I> {
         self.cols(self.span(row)).map(|col| (col / 64, 1 << (col % 64)))
     }
 
-    /// Adds `factor` times one row to `sums`.
+    /// Whether `row` has the columns of the row before it, each `shift` further right.
+    #[inline(always)]
+    fn repeats(&self, row: usize, shift: usize) -> bool {
+        let (before, cols) = (&self.cols[self.span(row - 1)], &self.cols[self.span(row)]);
+        before.len() == cols.len()
+            && before.iter().zip(cols).all(|(p, q)| p.to_usize() + shift == q.to_usize())
+    }
+
+    /// Adds the `term` of each value of one row to `sums`.
     #[inline(always)]
     fn add_row<T: Scalar>(&self, row: usize, term: impl Fn(T) -> T, values: &[T], sums: &mut [T]) {
         let span = self.span(row);
@@ -65,6 +73,8 @@ pub(super) struct Operands<'a, O, I> {
     b: Lanes<'a, O, I>,
     d: Option<Lanes<'a, O, I>>,
     joined: Option<Joined>,
+    /// For each row of `B`, whether it is the one before, moved one column to the right.
+    slides: Vec<bool>,
     /// Whether the rows of `B` are needed in no order that the processor foresees.
     scattered: bool,
 }
@@ -76,7 +86,14 @@ impl<'a, O: Index, I: Index> Operands<'a, O, I> {
         let words = breaks.count() + b.offsets.len();
         let joined = (words < b.cols.len() / 2).then(|| join(&b, words, allot)).transpose()?;
         let scattered = crate::ops::locality::is_scattered(a.cols, 0);
-        Ok(Self { a, b, d: product.addend().map(Lanes::new), joined, scattered })
+        let rows = b.offsets.len() - 1;
+        let slides = allot.collect(rows, (0..rows).map(|row| row > 0 && b.repeats(row, 1)))?;
+        Ok(Self { a, b, d: product.addend().map(Lanes::new), joined, slides, scattered })
+    }
+
+    /// Whether the columns of `A` follow no order that a cache would favour.
+    pub(super) fn is_scattered(&self) -> bool {
+        self.scattered
     }
 
     /// An estimate of the work in the rows before `row`.
@@ -86,6 +103,19 @@ impl<'a, O: Index, I: Index> Operands<'a, O, I> {
         entries(&self.a)
             .saturating_mul(per_entry)
             .saturating_add(self.d.as_ref().map_or(0, entries) + row)
+    }
+
+    /// How far the columns of the row before `row` of `C` must move to be its own, if the operands
+    /// show that: not at all among the rows of a block, and by one along a line of a grid.
+    #[inline(always)]
+    pub(super) fn shift(&self, row: usize) -> Option<usize> {
+        let slides = || self.a.cols(self.a.span(row)).all(|inner| self.slides[inner]);
+        let shift = match self.a.repeats(row, 0) {
+            true => 0,
+            false if self.a.repeats(row, 1) && slides() => 1,
+            false => return None,
+        };
+        self.d.as_ref().is_none_or(|d| d.repeats(row, shift)).then_some(shift)
     }
 
     /// Adds the columns of one row of `C` to `set`.
@@ -108,13 +138,14 @@ impl<'a, O: Index, I: Index> Operands<'a, O, I> {
     /// Adds the values of one row of `C` to `sums`, by column.
     #[inline(always)]
     pub(super) fn add<T: Scalar>(&self, row: usize, values: &SpgemmValues<'_, T>, sums: &mut [T]) {
+        let Self { a: a_rows, b: b_rows, .. } = *self;
         let ((alpha, a, b), (beta, d), span) =
             (values.product(), values.addend(), self.a.span(row));
-        for (at, inner) in span.clone().zip(self.a.cols(span)) {
-            self.ask_ahead(at, self.b.cols);
+        for (at, inner) in span.clone().zip(a_rows.cols(span)) {
+            self.ask_ahead(at, b_rows.cols);
             self.ask_ahead(at, b);
             let factor = scaled(alpha, a[at]);
-            self.b.add_row(inner, |value| factor * value, b, sums);
+            b_rows.add_row(inner, |value| factor * value, b, sums);
         }
         if let Some(lanes) = self.d.as_ref().filter(|_| beta != T::ZERO) {
             lanes.add_row(row, |value| scaled(beta, value), d, sums);
