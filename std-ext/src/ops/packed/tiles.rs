@@ -125,7 +125,8 @@ unsafe fn add_tile<T: Scalar, S: Copy>(
     let mut add = |[row, col]: [u16; 2], item| {
         // SAFETY: the caller promises that both exist.
         unsafe {
-            *y.get_unchecked_mut(usize::from(row)) += term(item, *x.get_unchecked(usize::from(col)))
+            *y.get_unchecked_mut(usize::from(row)) +=
+                term(item, *x.get_unchecked(usize::from(col)));
         };
     };
     let ((positions, last_positions), (items, last_items)) =
