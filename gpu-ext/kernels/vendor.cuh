@@ -33,7 +33,11 @@ template <class T> DEVICE void store_shared_by_blocks(T *to, T value) {
 template <class T> DEVICE T shuffle(T value, u32 lane) { return __shfl_sync(~0u, value, lane); }
 DEVICE u64 votes_of(bool vote) { return __ballot_sync(~0u, vote); }
 DEVICE void sync_warp() { __syncwarp(); }
-DEVICE void back_off() { __nanosleep(20); }
+DEVICE void back_off() {
+#if __CUDA_ARCH__ >= 700
+  __nanosleep(20);
+#endif
+}
 DEVICE void trap() { __trap(); }
 
 // The loads with cache hints exist for built-in types only.

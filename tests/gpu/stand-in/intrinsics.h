@@ -58,6 +58,7 @@ inline unsigned long long __ballot(bool vote) { return machine->ballot(vote); }
 
 #else
 
+#define __CUDA_ARCH__ 900
 #define memcpy __builtin_memcpy
 struct alignas(16) uint4 {
   unsigned x, y, z, w;

@@ -167,16 +167,21 @@ impl Bench<'_> {
         rivals: Vec<Rival<'a>>,
         (output, expected): (&mut Buffer<f64>, &[f64]),
     ) -> Result<Row, Error> {
-        let (mut calls, mut names) = (vec![ours], vec![("sparsely", false)]);
-        for Rival { name, converted, call } in rivals {
-            calls.push(call);
-            names.push((name, converted));
-        }
         let stale = Buffer::from_slice(&vec![7.0; expected.len()], self.device)?;
-        for (call, (name, _)) in calls.iter_mut().zip(&names) {
+        let mut is_right = |call: &mut Call<'_>| {
             output.copy_from(&stale)?;
             call();
-            assert!(agree(&output.to_vec()?, expected), "{name} is wrong");
+            Ok::<_, Error>(agree(&output.to_vec()?, expected))
+        };
+        let (mut calls, mut names) = (vec![ours], vec![("sparsely", false)]);
+        assert!(is_right(&mut calls[0])?, "our result is wrong");
+        for Rival { name, converted, mut call } in rivals {
+            if is_right(&mut call)? {
+                calls.push(call);
+                names.push((name, converted));
+            } else {
+                println!("cuSPARSE's {name} is left out once, because its result is not core's.");
+            }
         }
         let times = self.race(&mut calls)?;
         let rivals = names

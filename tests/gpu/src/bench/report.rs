@@ -34,7 +34,10 @@ impl Report {
         Self { copy_rate, rival_version, tables: Vec::new() }
     }
 
+    /// Also logs every contestant's time to standard error.
     pub fn add(&mut self, operation: &'static str, matrix: &'static str, row: Row) {
+        let rivals = row.rivals.iter().map(|(name, _, time)| format!(", {name} {time:.1?}"));
+        eprintln!("{operation}, {matrix}: {:.1?}{}", row.time, rivals.collect::<String>());
         match self.tables.iter_mut().find(|table| table.0 == operation) {
             Some(table) => table.1.push((matrix, row)),
             None => self.tables.push((operation, vec![(matrix, row)])),
