@@ -127,7 +127,6 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Matrix(error) => error.into(),
-            Error::HostMemory(error) => error.into(),
             _ => Self::Operation(error.to_string()),
         }
     }

@@ -9,7 +9,7 @@ use crate::{Backend, host};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The operands are at fault, exactly as they would be on the CPU.
+    /// The operands are at fault, or pass a memory budget, exactly as they would on the CPU.
     Matrix(host::Error),
     /// A vendor's library could not be loaded.
     #[non_exhaustive]
@@ -55,9 +55,7 @@ pub enum Error {
         /// What the system said.
         cause: String,
     },
-    /// An analysis does not fit the host's memory.
-    HostMemory(host::OutOfMemory),
-    /// The device's memory is full, or the work does not fit the budget it was given.
+    /// The device's memory is full.
     #[non_exhaustive]
     OutOfMemory {
         /// The size of the allocation.
@@ -85,12 +83,6 @@ impl From<host::Error> for Error {
     }
 }
 
-impl From<host::OutOfMemory> for Error {
-    fn from(error: host::OutOfMemory) -> Self {
-        Self::HostMemory(error)
-    }
-}
-
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -113,7 +105,6 @@ impl fmt::Display for Error {
             Self::Cache { folder, cause } => {
                 write!(f, "cannot write to the kernel cache in {}: {cause}", folder.display())
             }
-            Self::HostMemory(error) => error.fmt(f),
             Self::OutOfMemory { bytes } => write!(f, "no room for {bytes} bytes on the device"),
             Self::Driver { call, code, name } => write!(f, "{call} failed with {name} ({code})"),
             Self::WrongDevice => f.write_str("an operand belongs to another device"),

@@ -1,6 +1,6 @@
 //! The analysis of a triangular solve. `kernels/solve.cu` reads what is made here.
 
-use super::{Rows, accumulate, filled, group_bits, reserved};
+use super::{Rows, accumulate, filled, group_bits};
 use crate::Error;
 use crate::host::Settings;
 
@@ -61,9 +61,9 @@ impl Levels {
 }
 
 fn reordered(rows: &Rows, order: &[usize], settings: &Settings) -> Result<Rows, Error> {
-    let mut offsets = reserved(order.len() + 1, settings)?;
-    let mut cols = reserved(rows.cols.len(), settings)?;
-    let mut sources = reserved(rows.cols.len(), settings)?;
+    let mut offsets = settings.room(order.len() + 1)?;
+    let mut cols = settings.room(rows.cols.len())?;
+    let mut sources = settings.room(rows.cols.len())?;
     offsets.push(0);
     for &row in order {
         cols.extend_from_slice(&rows.cols[rows.row(row)]);

@@ -12,19 +12,11 @@ pub use rows::{Rows, Source};
 pub use tiles::Tiles;
 
 use crate::Error;
-use crate::host::{self, Settings};
-
-/// An empty vector with room for `len` elements, if the memory budget allows.
-pub(crate) fn reserved<T>(len: usize, settings: &Settings) -> Result<Vec<T>, Error> {
-    settings.check_memory((len as u64).saturating_mul(size_of::<T>() as u64))?;
-    let mut items = Vec::new();
-    items.try_reserve_exact(len).or(Err(host::Error::Capacity { needed: len }))?;
-    Ok(items)
-}
+use crate::host::Settings;
 
 /// `len` copies of `item`, if the memory budget allows.
 pub(crate) fn filled<T: Clone>(item: T, len: usize, settings: &Settings) -> Result<Vec<T>, Error> {
-    let mut items = reserved(len, settings)?;
+    let mut items = settings.room(len)?;
     items.resize(len, item);
     Ok(items)
 }

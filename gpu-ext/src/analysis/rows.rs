@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{accumulate, filled, reserved};
+use super::{accumulate, filled};
 use crate::Error;
 use crate::compile::Widths;
 use crate::host::descriptor::Operation;
-use crate::host::internal::{Operator, oriented};
-use crate::host::{self, Array, Pattern, Settings};
+use crate::host::internal::{Operator, oriented, shifted};
+use crate::host::{self, Array, CsrPattern, Index, Pattern, Settings, SparsePattern};
 
 /// Where an entry's value comes from, encoded as the kernels' `Values` reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,11 +41,28 @@ impl Rows {
     /// # Errors
     /// The host's memory does not hold them.
     pub fn new(
-        pattern: &impl Pattern,
+        pattern: &impl SparsePattern,
         operator: Operator,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        Self::filtered(pattern, operator, |_, _| true, settings)
+        match operator.rows(pattern) {
+            Some(lanes) => Self::copied(&lanes, settings),
+            None => Self::filtered(pattern, operator, |_, _| true, settings),
+        }
+    }
+
+    /// Rows that are stored as such need only their base taken off.
+    fn copied<O: Index, I: Index>(
+        lanes: &CsrPattern<&[O], &[I]>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (shape, base) = (lanes.shape(), lanes.base());
+        CsrPattern::new(shape, base, lanes.offsets(), lanes.indices())?;
+        let mut offsets = settings.room(lanes.offsets().len())?;
+        offsets.extend(lanes.offsets().iter().map(|&offset| shifted(offset, base)));
+        let mut cols = settings.room(lanes.indices().len())?;
+        cols.extend(lanes.indices().iter().map(|&col| shifted(col, base)));
+        Ok(Self { width: shape.1, offsets, cols, sources: Vec::new() })
     }
 
     /// As [`new`](Self::new), with only the positions that `keeps` accepts.
@@ -80,7 +97,7 @@ impl Rows {
         accumulate(&mut offsets);
 
         if in_order {
-            let mut cols = reserved(entries, settings)?;
+            let mut cols = settings.room(entries)?;
             terms.for_each(|_, col, _| cols.push(col));
             return Ok(Self { width, offsets, cols, sources: Vec::new() });
         }
@@ -138,7 +155,7 @@ impl Rows {
                 continue;
             }
             if self.sources.is_empty() {
-                self.sources = reserved(self.cols.len(), settings)?;
+                self.sources = settings.room(self.cols.len())?;
                 self.sources.extend((0..self.cols.len()).map(|slot| Source::stored(slot, false)));
             }
             pairs.extend(entries.clone().map(|entry| (self.cols[entry], self.sources[entry])));
@@ -180,7 +197,6 @@ impl<P: Pattern, F: Fn(usize, usize) -> bool> Terms<'_, P, F> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::CsrPattern;
     use crate::host::descriptor::IndexBase;
 
     fn rows_of(cols: [u32; 3], operation: Operation) -> Result<Rows, Error> {
@@ -200,7 +216,10 @@ mod tests {
 
     #[test]
     fn a_pattern_that_was_never_validated_cannot_reach_a_kernel() {
-        let outside = host::Error::BadIndex { array: Array::Indices, position: 1 };
-        assert_eq!(rows_of([3, 4, 1], Operation::None).unwrap_err(), outside.into());
+        for (op, array) in [(Operation::None, Array::Cols), (Operation::Transpose, Array::Indices)]
+        {
+            let outside = host::Error::BadIndex { array, position: 1 };
+            assert_eq!(rows_of([3, 4, 1], op).unwrap_err(), outside.into());
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Rows, filled, group_bits, reserved};
+use super::{Rows, filled, group_bits};
 use crate::Error;
 use crate::compile::{THREADS, TILE};
 use crate::host::Settings;
@@ -45,7 +45,7 @@ impl Tiles {
         narrowing: bool,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let narrow = reserved(if narrowing { rows.cols.len() } else { 0 }, settings)?;
+        let narrow = settings.room(if narrowing { rows.cols.len() } else { 0 })?;
         let row_ends = filled(0, rows.height(), settings)?;
         let mut tiles = Self { narrow, row_ends, ..Self::default() };
         let add = |tiles: &mut Self, entries, first_row, height| {

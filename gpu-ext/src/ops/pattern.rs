@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::marker::PhantomData;
 
-use crate::analysis::{Rows, reserved};
+use crate::analysis::Rows;
 use crate::compile::{Program, Widths};
 use crate::host::Scalar;
 use crate::host::descriptor::Operation;
@@ -113,11 +113,11 @@ impl<'a, T: Scalar> Target<'a, T> {
     ) -> Result<Numbers, Error> {
         let device = self.device;
         if bits == 32 {
-            let mut narrow = reserved(len, device.settings())?;
+            let mut narrow = device.settings().room(len)?;
             all.for_each(|number| narrow.push(number as u32));
             Buffer::from_slice(&narrow, device).map(Numbers::Narrow)
         } else {
-            let mut wide = reserved(len, device.settings())?;
+            let mut wide = device.settings().room(len)?;
             all.for_each(|number| wide.push(number as u64));
             Buffer::from_slice(&wide, device).map(Numbers::Wide)
         }

@@ -59,7 +59,9 @@ impl<T: Scalar> SpgemmPlan<T> {
         device: &Device,
     ) -> Result<Self, Error> {
         let ([a, b], shape, settings) = (product.factors(), product.shape(), device.settings());
-        let rows_of = |pattern| Rows::new(&pattern, Operator::general(Operation::None), settings);
+        let rows_of = |pattern: CsrPattern<&[O], &[I]>| {
+            Rows::new(&pattern, Operator::general(Operation::None), settings)
+        };
         let d = match product.addend() {
             Some(d) => rows_of(d)?.sorted(settings)?,
             None => {

@@ -10,6 +10,12 @@ impl Settings {
     pub fn zeros<T: Zeroable>(&self, len: usize) -> Result<Vec<T>, Error> {
         Allot::new(self).zeros(len)
     }
+
+    /// An empty array with room for `len` elements, on the same terms.
+    #[doc(hidden)]
+    pub fn room<T>(&self, len: usize) -> Result<Vec<T>, Error> {
+        Allot::new(self).room(len)
+    }
 }
 
 /// Hands out arrays until their sum would pass the budget.

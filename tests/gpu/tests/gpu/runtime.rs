@@ -151,7 +151,7 @@ fn sizes_past_a_limit_are_errors() -> Result<(), Error> {
     let tall = CooPattern::new((1 << 40, 1), IndexBase::Zero, [0u64], [0u64])?;
     let plan =
         SpmvPlan::<f64>::new(&tall, Operation::None, &Device::open(Backend::Cuda, 0, &frugal)?);
-    assert!(matches!(plan, Err(Error::HostMemory(_))));
+    assert!(matches!(plan, Err(Error::Matrix(host::Error::Budget { .. }))));
 
     let wide = Dense::new(DensePattern::new((1, 70_000), Order::Row)?, vec![0.0; 70_000])?;
     let narrow = DenseBuffer::from_host(&wide, &device)?
