@@ -19,7 +19,7 @@ use crate::{FileErrorKind, Index, Matrix, Settings, Symmetry, Value};
 /// |---|---|
 /// | [`CooVec`], [`Tensor`] | the entries in the order of the source, each followed by its mirror image |
 /// | [`CsrVec`](crate::CsrVec), [`CscVec`] | sorted entries, with duplicates summed in the order of the source |
-/// | [`DenseVec`] | every element, in column order |
+/// | [`DenseVec`] | every element, in column order; the symmetry of an array is always expanded |
 ///
 /// Zeros that a sparse source stores are kept. Those of a dense one are no entries.
 pub trait Load: sealed::Load {}
@@ -90,7 +90,7 @@ impl<T: Value> sealed::Load for DenseVec<T> {
         if header.symmetry() == Symmetry::General && window.is_identity() {
             return Ok(Matrix::new(DensePattern::new(shape, Order::Column)?, values)?);
         }
-        let mirrors = reader.options.parse.get_expand() && header.symmetry() != Symmetry::General;
+        let mirrors = header.symmetry() != Symmetry::General;
         let entries = header.positions().zip(values).flat_map(|((row, col), value)| {
             let mirror = (mirrors && row != col).then(|| {
                 let overflow = Error::ValueOverflow { row: col as usize, col: row as usize };
