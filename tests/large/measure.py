@@ -10,8 +10,8 @@ import subprocess
 import time
 from pathlib import Path
 
-import scipy.io  # type: ignore[import-untyped]
-import scipy.io._fast_matrix_market as fmm  # type: ignore[import-untyped]
+import scipy.io
+import scipy.io._fast_matrix_market as fmm
 
 MIB = 1 << 20
 

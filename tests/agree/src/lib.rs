@@ -96,7 +96,7 @@ pub fn assert_readers_agree<T: Value, I: Index>(
             (Err(_), Some(error))
                 if is_array && matches!(error.cause(), mtx::Cause::MirrorOutOfRange { .. }) => {}
             (Err(FileErrorKind::Parse(found)), Some(error)) => {
-                assert_eq!(found, error, "{settings:?}")
+                assert_eq!(found, error, "{settings:?}");
             }
             (Err(&FileErrorKind::Matrix(Error::BothSides { row, col })), None) => {
                 let stored = parse::<T>(text, options.expand(false), usize::MAX).1;
