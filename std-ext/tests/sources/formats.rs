@@ -199,11 +199,11 @@ fn upstream_samples_hold_their_matrices() {
     for name in files.map(|file| file.unwrap().file_name().into_string().unwrap()) {
         match name.split(['_', '.']).next().unwrap() {
             "vector3" => {
-                assert_eq!(values("vector3_f64.bin"), [(1.5, 0.0), (-2.0, 0.0), (0.25, 0.0)])
+                assert_eq!(values("vector3_f64.bin"), [(1.5, 0.0), (-2.0, 0.0), (0.25, 0.0)]);
             }
             "herm2x2" => assert_eq!(values("herm2x2_unconjugated.csr")[1..3], [(1.0, 3.0); 2]),
             "two" => {
-                assert_eq!(read(&name, ReadOptions::new().record("Z")), whole("complex3x3.mtx"))
+                assert_eq!(read(&name, ReadOptions::new().record("Z")), whole("complex3x3.mtx"));
             }
             "bundle" => assert_eq!(whole(&name), read(&name, ReadOptions::new().member("m.mtx"))),
             matrix => assert_eq!(whole(&name), whole(&format!("{matrix}.mtx")), "{name}"),
