@@ -15,9 +15,7 @@ Matrix = list[Vector]
 
 def load(name: str) -> Matrix:
     banner, *lines = (Path(__file__).parent / "data" / name).read_text().splitlines()
-    (rows, cols, _), *entries = (
-        line.split() for line in lines if not line.startswith("%")
-    )
+    (rows, cols, _), *entries = (line.split() for line in lines if not line.startswith("%"))
     matrix = [[0.0] * int(cols) for _ in range(int(rows))]
     for row, col, value in entries:
         i, j = int(row) - 1, int(col) - 1
@@ -57,9 +55,7 @@ def check_host(results: dict[str, Vector]) -> None:
         # Up to seven weights, each off by half a step, times inputs below two.
         (results["layer"], times(load("layer.mtx"), x), 7 * 0.0032 * 2),
     ]:
-        if not all(
-            abs(a - b) <= tolerance for a, b in zip(found, expected, strict=True)
-        ):
+        if not all(abs(a - b) <= tolerance for a, b in zip(found, expected, strict=True)):
             sys.exit(f"expected {expected}, found {found}")
 
 
