@@ -21,6 +21,7 @@ const BLOCK: usize = if cfg!(fuzzing) { 192 } else { 128 << 10 };
 /// Enough that a thread seldom waits for the last block of a round.
 const BLOCKS_PER_THREAD: usize = 16;
 const MOST_BLOCKS: usize = 64;
+const LEAST_ROUNDS: u64 = 32;
 
 #[derive(Debug)]
 pub(crate) struct TextStream<'a, T: Value, I> {
@@ -111,8 +112,10 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         if is_short || self.settings.get_threads() == 1 {
             return 1;
         }
-        let most = blocks_left.unwrap_or(u64::MAX).min(self.most_blocks as u64) as usize;
-        most.min(BLOCKS_PER_THREAD * self.settings.get_threads())
+        let (left, threads) = (blocks_left.unwrap_or(u64::MAX), self.settings.get_threads());
+        // Fresh buffers cost more than parsing them once, so each should serve many rounds.
+        let reused = (left / LEAST_ROUNDS).max(2 * threads as u64).max(self.blocks.len() as u64);
+        reused.min(left).min(self.most_blocks.min(BLOCKS_PER_THREAD * threads) as u64) as usize
     }
 
     /// Parses the next blocks, and returns their number.
