@@ -199,7 +199,7 @@ fn checks() -> String {
 }
 
 const HEADERS: [&str; 3] = [
-    include_str!("../../../core/capi/include/sparsely_core.h"),
+    include_str!("../include/sparsely_core.h"),
     include_str!("../include/sparsely.h"),
     include_str!("../include/sparsely_mlir.h"),
 ];

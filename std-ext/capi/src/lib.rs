@@ -5,9 +5,9 @@
 
 #![allow(missing_debug_implementations, reason = "the types are public for the fuzzer alone")]
 
-// Not a dependency, since that crate has a panic handler and a workspace of its own.
+// A symbolic link to the source of `sparsely-core-capi`, which `cargo package` follows. That crate
+// cannot be a dependency, since it has a panic handler and a workspace of its own.
 #[doc(hidden)]
-#[path = "../../../core/capi/src/api/mod.rs"]
 pub mod api;
 #[cfg(test)]
 mod header_check;
