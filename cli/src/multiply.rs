@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{Operation, Order, SpgemmAlgorithm, SpmmAlgorithm};
-use sparsely_std::{Conversion, CsrVec, Dense, DensePattern, DenseVec, Error, Index, Layout};
+use sparsely_std::{Conversion, CsrVec, Dense, DensePattern, DenseVec, Error, Index, SparseFormat};
 use sparsely_std::{Pattern, Scalar, Settings, Spgemm, SpgemmValues, SpmmOptions, SpmmPlan};
 use sparsely_std::{WriteOptions, mtx, spgemm};
 
@@ -80,8 +80,8 @@ impl Computation for Product<'_> {
             };
             return Ok(context.save(output, &c, WriteOptions::new())?);
         }
-        let (options, layout) = spmm_options(compute, storage)?;
-        let a = storage.store::<T, I, O>(a.load()?, layout, settings)?;
+        let (options, format) = spmm_options(compute, storage)?;
+        let a = storage.store::<T, I, O>(a.load()?, format, settings)?;
         let b: DenseVec<T> = b.load()?;
         let mut c = zeros(options.result_shape(a.shape(), b.shape()), Order::Column, settings)?;
         if let Some(device) = &device {
@@ -97,17 +97,17 @@ impl Computation for Product<'_> {
 pub fn spmm_options(
     compute: &ComputeFlags,
     storage: &StorageFlags,
-) -> Result<(SpmmOptions, Layout), Failure> {
+) -> Result<(SpmmOptions, SparseFormat), Failure> {
     let options = |algorithm| SpmmOptions::from(compute.operation).algorithm(algorithm);
-    let suits = |algorithm, layout| options(algorithm).check_format(layout);
-    let (algorithm, layout) = storage.choose(SpmmAlgorithm::ALL, suits)?;
-    Ok((options(algorithm), layout))
+    let suits = |algorithm, format| options(algorithm).check_format(format);
+    let (algorithm, format) = storage.choose(SpmmAlgorithm::ALL, suits)?;
+    Ok((options(algorithm), format))
 }
 
 pub fn check_spgemm_flags(storage: &StorageFlags) -> Result<(), Failure> {
-    let suits = |_, layout: Layout| match layout {
-        Layout::Csr => Ok(()),
-        _ => Err(Error::Unsupported { what: layout.as_str(), with: "spgemm" }),
+    let suits = |_, format: SparseFormat| match format {
+        SparseFormat::Csr => Ok(()),
+        _ => Err(Error::Unsupported { what: format.as_str(), with: "spgemm" }),
     };
     storage.choose(SpgemmAlgorithm::ALL, suits).map(drop)
 }
@@ -120,7 +120,7 @@ pub fn applied<T: Scalar, I: Index, O: Index>(
 ) -> Result<CsrVec<T, I, O>, Error> {
     match op {
         Operation::None => Ok(a),
-        _ => Conversion::new().operation(op).memory_budget(settings.get_max_memory()).convert(&a),
+        _ => Conversion::new().operation(op).max_memory(settings.get_max_memory()).convert(&a),
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::{Direction, IndexBase, Order};
 use sparsely_std::mtx::Field;
-use sparsely_std::{Conversion, CsrVec, FileError, FileFormat, Layout, Value, WriteOptions};
+use sparsely_std::{Conversion, CsrVec, FileError, FileFormat, SparseFormat, Value, WriteOptions};
 
 use crate::context::Context;
 use crate::failure::Failure;
@@ -111,13 +111,13 @@ impl OutputFlags {
         field: Field,
     ) -> Result<(), Failure> {
         let options = self.options().field(field);
-        let conversion = Conversion::new().memory_budget(context.settings.get_max_memory());
-        let layout = match self.kind.unwrap_or(Kind::Csr) {
+        let conversion = Conversion::new().max_memory(context.settings.get_max_memory());
+        let format = match self.kind.unwrap_or(Kind::Csr) {
             Kind::Csr => return Ok(context.save(path, &a, options)?),
-            Kind::Csc => Layout::Csc,
-            Kind::Coo => Layout::Coo,
-            Kind::Ell => Layout::Ell,
-            Kind::Hyb => Layout::Hyb,
+            Kind::Csc => SparseFormat::Csc,
+            Kind::Coo => SparseFormat::Coo,
+            Kind::Ell => SparseFormat::Ell,
+            Kind::Hyb => SparseFormat::Hyb,
             Kind::Dense => {
                 return Ok(context.save(
                     path,
@@ -127,7 +127,7 @@ impl OutputFlags {
             }
             kind => return Ok(self.save_rearranged(kind, path, &a, field)?),
         };
-        Ok(context.save(path, &conversion.convert_to::<T, u64, u64>(layout, &a)?, options)?)
+        Ok(context.save(path, &conversion.convert_to::<T, u64, u64>(format, &a)?, options)?)
     }
 
     /// The kinds of record that have no matrix type are written straight from CSR.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{DiagType, FillMode, Operation, Order, SpsmAlgorithm};
-use sparsely_std::{DenseVec, Error, Index, Layout, PackedSolvePlan, Scalar, SolveOptions};
+use sparsely_std::{DenseVec, Error, Index, PackedSolvePlan, Scalar, SolveOptions, SparseFormat};
 use sparsely_std::{WriteOptions, heap};
 
 use crate::context::{Context, Operand, check_one_stdin};
@@ -68,11 +68,11 @@ impl TriangleFlags {
         &self,
         compute: &ComputeFlags,
         storage: &StorageFlags,
-    ) -> Result<(SolveOptions, Layout), Failure> {
-        let (_, layout) = storage.choose(SpsmAlgorithm::ALL, |_, _| Ok(()))?;
+    ) -> Result<(SolveOptions, SparseFormat), Failure> {
+        let (_, format) = storage.choose(SpsmAlgorithm::ALL, |_, _| Ok(()))?;
         Ok((
             SolveOptions::from(self.uplo).diag_type(self.diag).operation(compute.operation),
-            layout,
+            format,
         ))
     }
 }
@@ -111,10 +111,10 @@ impl Computation for System<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
         let Self { command: Solve { triangle, compute, storage, output, .. }, context, a, b } =
             self;
-        let ((options, layout), settings) =
+        let ((options, format), settings) =
             (triangle.options(compute, storage)?, &context.settings);
         let device = compute.backend.open(0, settings)?;
-        let a = storage.store::<T, I, O>(a.load()?, layout, settings)?;
+        let a = storage.store::<T, I, O>(a.load()?, format, settings)?;
         let b: DenseVec<T> = b.load()?;
         let mut x = zeros(b.shape(), Order::Column, settings)?;
         if let Some(device) = &device {

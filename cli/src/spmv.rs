@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sparsely_std::descriptor::{Order, SpmvAlgorithm};
-use sparsely_std::{Complex, Dense, DensePattern, DenseVec, Index, Layout, Scalar};
+use sparsely_std::{Complex, Dense, DensePattern, DenseVec, Index, Scalar, SparseFormat};
 use sparsely_std::{SpmvOptions, SpmvPlan, WriteOptions};
 
 use crate::context::{Context, Operand, check_one_stdin};
@@ -87,7 +87,7 @@ impl Computation for Product<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
         let Self { command, context, .. } = self;
         let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
-        let (options, layout) = spmv_options(&command.compute, &command.storage)?;
+        let (options, format) = spmv_options(&command.compute, &command.storage)?;
         let (rows, cols) = self.a.header().shape();
         let vectors = || {
             let bytes = rows.saturating_add(cols).saturating_mul(size_of::<T>() as u64);
@@ -101,7 +101,7 @@ impl Computation for Product<'_> {
             product.map(|()| y).map_err(|error| error.in_file(name))?
         } else {
             let device = command.compute.backend.open(0, &context.settings)?;
-            let a = command.storage.store::<T, I, O>(self.a.load()?, layout, &context.settings)?;
+            let a = command.storage.store::<T, I, O>(self.a.load()?, format, &context.settings)?;
             let (x, mut y) = vectors()?;
             if let Some(device) = &device {
                 Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut y))?;
@@ -120,11 +120,11 @@ impl Computation for Product<'_> {
 pub fn spmv_options(
     compute: &ComputeFlags,
     storage: &StorageFlags,
-) -> Result<(SpmvOptions, Layout), Failure> {
+) -> Result<(SpmvOptions, SparseFormat), Failure> {
     let options = |algorithm| SpmvOptions::from(compute.operation).algorithm(algorithm);
-    let suits = |algorithm, layout| options(algorithm).check_format(layout);
-    let (algorithm, layout) = storage.choose(SpmvAlgorithm::ALL, suits)?;
-    Ok((options(algorithm), layout))
+    let suits = |algorithm, format| options(algorithm).check_format(format);
+    let (algorithm, format) = storage.choose(SpmvAlgorithm::ALL, suits)?;
+    Ok((options(algorithm), format))
 }
 
 /// The `len` elements of a file with one row or one column, or else of `fill`.

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sparsely_std::descriptor::Direction;
-use sparsely_std::{AnyPattern, Block, Conversion, CsrVec, Error, Index, Layout, Matrix, Scalar};
+use sparsely_std::{AnyPattern, Block, Conversion, CsrVec, Error, Index, Matrix};
+use sparsely_std::{Scalar, SparseFormat};
 use sparsely_std::{Settings, SparseVec};
 
 use crate::failure::Failure;
@@ -14,8 +15,8 @@ use crate::failure::Failure;
 #[command(next_help_heading = "Computing")]
 pub struct StorageFlags {
     /// The format that A is stored in [default: csr, or the one that --alg is for]
-    #[arg(long, value_parser = layouts())]
-    format: Option<Layout>,
+    #[arg(long, value_parser = formats())]
+    format: Option<SparseFormat>,
     /// The algorithm, by its rocSPARSE string, such as csradaptive
     #[arg(long)]
     alg: Option<String>,
@@ -24,9 +25,9 @@ pub struct StorageFlags {
     blockdim: Block,
 }
 
-pub fn layouts() -> impl TypedValueParser<Value = Layout> {
-    let names = Layout::ALL.iter().map(|layout| layout.as_str());
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Layout>())
+pub fn formats() -> impl TypedValueParser<Value = SparseFormat> {
+    let names = SparseFormat::ALL.iter().map(|format| format.as_str());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<SparseFormat>())
 }
 
 pub fn parse_block(text: &str) -> Result<Block, String> {
@@ -44,33 +45,33 @@ impl StorageFlags {
     pub fn choose<A: Copy + Display>(
         &self,
         all: &[A],
-        suits: impl Fn(A, Layout) -> Result<(), Error>,
-    ) -> Result<(A, Layout), Failure> {
+        suits: impl Fn(A, SparseFormat) -> Result<(), Error>,
+    ) -> Result<(A, SparseFormat), Failure> {
         let names: Vec<_> = all.iter().map(A::to_string).collect();
         let position =
             self.alg.as_ref().map_or(Some(0), |alg| names.iter().position(|name| name == alg));
         let Some(&algorithm) = position.and_then(|position| all.get(position)) else {
             return Err(Failure::Usage(format!("--alg must be one of: {}", names.join(", "))));
         };
-        let mut layouts = [Layout::Csr].iter().chain(Layout::ALL).copied();
-        let suited = || layouts.find(|&layout| suits(algorithm, layout).is_ok());
-        let layout = self.format.or_else(suited).unwrap_or_default();
-        suits(algorithm, layout).map_err(|error| Failure::Usage(error.to_string()))?;
-        Ok((algorithm, layout))
+        let mut formats = [SparseFormat::Csr].iter().chain(SparseFormat::ALL).copied();
+        let suited = || formats.find(|&format| suits(algorithm, format).is_ok());
+        let format = self.format.or_else(suited).unwrap_or_default();
+        suits(algorithm, format).map_err(|error| Failure::Usage(error.to_string()))?;
+        Ok((algorithm, format))
     }
 
-    /// `a` in `layout`.
+    /// `a` in `format`.
     pub fn store<T: Scalar, I: Index, O: Index>(
         &self,
         a: CsrVec<T, I, O>,
-        layout: Layout,
+        format: SparseFormat,
         settings: &Settings,
     ) -> Result<SparseVec<T, I, O>, Error> {
-        if layout == Layout::Csr {
+        if format == SparseFormat::Csr {
             let (pattern, values) = a.into_parts();
             return Matrix::new(AnyPattern::Csr(pattern), values);
         }
-        let conversion = Conversion::new().memory_budget(settings.get_max_memory());
-        conversion.block(self.blockdim).convert_to(layout, &a)
+        let conversion = Conversion::new().max_memory(settings.get_max_memory());
+        conversion.block(self.blockdim).convert_to(format, &a)
     }
 }

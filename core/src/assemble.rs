@@ -2,6 +2,7 @@
 
 use crate::descriptor::IndexBase;
 use crate::index::{check_fits, shifted};
+use crate::symmetry::has_both_sides;
 use crate::value::Element;
 use crate::{Axis, CompressedPattern, Entry, Error, Growable, Index, Matrix, Pattern};
 use crate::{Storage, StorageMut, Symmetry, Value, sort::sort_pairs};
@@ -109,7 +110,7 @@ impl Assembly {
             values: values.as_mut_slice(),
             base: self.base,
         };
-        if self.symmetry != Symmetry::General && has_both_sides(source.pattern()) {
+        if self.symmetry != Symmetry::General && has_both_sides(source.pattern().positions()) {
             output.scatter::<A>(source.entries(), Symmetry::General)?;
             output.refuse_both_sides()?;
         }
@@ -120,10 +121,6 @@ impl Assembly {
         values.try_resize(len, Value::ZERO)?;
         Matrix::new(CompressedPattern::assume_valid(shape, self.base, offsets, indices), values)
     }
-}
-
-fn has_both_sides(pattern: &impl Pattern) -> bool {
-    pattern.positions().any(|at| at.row > at.col) && pattern.positions().any(|at| at.row < at.col)
 }
 
 /// The arrays under construction. Offsets count from zero until duplicates are merged.

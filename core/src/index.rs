@@ -15,6 +15,7 @@ pub trait Index: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static + Z
     const PADDING: Self;
 
     /// Keeps the low bits of `value`, which is exact up to [`LIMIT`](Self::LIMIT).
+    #[doc(hidden)]
     fn truncate(value: usize) -> Self;
 
     /// The value as `as usize` gives it, which is exact from zero to [`LIMIT`](Self::LIMIT).

@@ -1,5 +1,7 @@
 //! A value that keeps integers exact beside fractions.
 
+use core::fmt;
+
 use crate::Value;
 use crate::cast::{Cast, Wide};
 use crate::sealed::Sealed;
@@ -15,6 +17,7 @@ use crate::value::{Element, Part, Zeroable};
 ///
 /// assert_eq!(Number::from(u64::MAX).to_i128(), Some(u64::MAX.into()));
 /// assert_eq!(Number::from(0.5).to_i128(), None);
+/// assert_eq!(Number::from(-7i64).to_string(), "-7");
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Number(Kind);
@@ -75,6 +78,15 @@ impl Default for Number {
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
         self.to_i128() == other.to_i128() && self.to_f64() == other.to_f64()
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.widen() {
+            Wide::Integer(integer) => integer.fmt(f),
+            Wide::Float(real) => real.fmt(f),
+        }
     }
 }
 

@@ -97,7 +97,7 @@ pub fn spmm<Q: Quantised>(
     c: &mut Dense<impl StorageMut<Item = Q::Sum>>,
 ) -> Result<(), Error> {
     let options = options.into();
-    options.check_format(a.pattern().layout())?;
+    options.check_format(a.pattern().format())?;
     options.check_operands(a.shape(), b.pattern(), c.pattern())?;
     Operator::general(options.get_operation_a()).for_each_term(a.pattern(), |term| {
         let Some(&value) = a.values().get(term.slot) else { return };

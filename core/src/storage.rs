@@ -2,11 +2,13 @@
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use crate::{Error, sealed::Sealed};
 
-/// An array: `&[T]`, `&mut [T]`, `[T; N]`, [`FixedVec`], or `Vec<T>` with the `alloc` feature.
+/// An array: `&[T]`, `&mut [T]`, `[T; N]`, `&[T; N]`, [`FixedVec`], or with the `alloc` feature
+/// `Vec<T>` or `&Vec<T>`.
 pub trait Storage: Sealed {
     /// The type of the elements.
     type Item: Copy;
@@ -33,7 +35,7 @@ pub trait StorageMut: Storage {
 pub trait Growable: StorageMut + Default {}
 
 /// A vector of at most `N` elements, without a heap.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FixedVec<T, const N: usize>(heapless::Vec<T, N>);
 
 impl<T, const N: usize> FixedVec<T, N> {
@@ -80,6 +82,27 @@ impl<T, const N: usize> DerefMut for FixedVec<T, N> {
     }
 }
 
+impl<T, const N: usize> AsRef<[T]> for FixedVec<T, N> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a FixedVec<T, N> {
+    type Item = &'a T;
+    type IntoIter = core::slice::Iter<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: fmt::Debug, const N: usize> fmt::Debug for FixedVec<T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self).finish()
+    }
+}
+
 macro_rules! storage {
     ($storage:ty $(, const $capacity:ident)?) => {
         impl<T $(, const $capacity: usize)?> Sealed for $storage {}
@@ -89,7 +112,7 @@ macro_rules! storage {
 
             #[inline]
             fn as_slice(&self) -> &[T] {
-                self
+                &self[..]
             }
         }
     };
@@ -98,9 +121,12 @@ macro_rules! storage {
 storage!(&[T]);
 storage!(&mut [T]);
 storage!([T; N], const N);
+storage!(&[T; N], const N);
 storage!(FixedVec<T, N>, const N);
 #[cfg(feature = "alloc")]
 storage!(Vec<T>);
+#[cfg(feature = "alloc")]
+storage!(&Vec<T>);
 
 impl<T: Copy> StorageMut for &mut [T] {
     fn as_mut_slice(&mut self) -> &mut [T] {

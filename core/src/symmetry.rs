@@ -1,7 +1,7 @@
 //! How one stored triangle stands for a whole matrix.
 
-use crate::Value;
 use crate::value::Part;
+use crate::{Entry, Value};
 
 /// How an entry off the diagonal determines its mirror image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,4 +33,9 @@ impl Symmetry {
             Self::Hermitian => Some(T::from_parts(re, im.negated()?)),
         }
     }
+}
+
+/// Whether there is an entry below the diagonal, and one above it.
+pub(crate) fn has_both_sides<T>(mut entries: impl Iterator<Item = Entry<T>> + Clone) -> bool {
+    entries.clone().any(|at| at.row > at.col) && entries.any(|at| at.row < at.col)
 }

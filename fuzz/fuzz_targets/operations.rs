@@ -41,7 +41,7 @@ impl Input<'_> {
 
     /// A pattern from raw arrays. Now and then its sizes are enormous.
     fn pattern(&mut self) -> Result<AnyPattern<Vec<i32>, Vec<i32>>, Error> {
-        let (layout, base) = (self.pick(Layout::ALL), self.pick(IndexBase::ALL));
+        let (format, base) = (self.pick(SparseFormat::ALL), self.pick(IndexBase::ALL));
         let [rows, cols, width, dim] = [(); 4].map(|()| match self.byte() {
             huge @ 250.. => usize::MAX >> (8 * (255 - huge)),
             small => usize::from(small) % 40,
@@ -49,13 +49,13 @@ impl Input<'_> {
         let (shape, block) =
             ((rows, cols), Block::new(dim.wrapping_add(1), self.pick(Direction::ALL))?);
         let [a, b, c] = [(); 3].map(|()| self.indices());
-        Ok(match layout {
-            Layout::Coo => AnyPattern::Coo(CooPattern::new(shape, base, a, b)?),
-            Layout::CooAos => AnyPattern::CooAos(CooAosPattern::new(shape, base, a)?),
-            Layout::Csr => AnyPattern::Csr(CsrPattern::new(shape, base, a, b)?),
-            Layout::Csc => AnyPattern::Csc(CscPattern::new(shape, base, a, b)?),
-            Layout::Ell => AnyPattern::Ell(EllPattern::new(shape, base, width, a)?),
-            Layout::BlockedEll => {
+        Ok(match format {
+            SparseFormat::Coo => AnyPattern::Coo(CooPattern::new(shape, base, a, b)?),
+            SparseFormat::CooAos => AnyPattern::CooAos(CooAosPattern::new(shape, base, a)?),
+            SparseFormat::Csr => AnyPattern::Csr(CsrPattern::new(shape, base, a, b)?),
+            SparseFormat::Csc => AnyPattern::Csc(CscPattern::new(shape, base, a, b)?),
+            SparseFormat::Ell => AnyPattern::Ell(EllPattern::new(shape, base, width, a)?),
+            SparseFormat::BlockedEll => {
                 AnyPattern::BlockedEll(BlockedEllPattern::new(shape, base, block, width, a)?)
             }
             _ => {
@@ -89,8 +89,8 @@ fuzz_target!(|bytes: &[u8]| {
 /// Whatever the answer, it comes at once and within the budget.
 fn enormous(a: &Owned, input: &mut Input<'_>, settings: &Settings) {
     let (op, pattern) = (input.pick(Operation::ALL), a.pattern());
-    let conversion = Conversion::new().operation(op).memory_budget(settings.get_max_memory());
-    let _: Result<Owned, _> = conversion.convert_to(input.pick(Layout::ALL), a);
+    let conversion = Conversion::new().operation(op).max_memory(settings.get_max_memory());
+    let _: Result<Owned, _> = conversion.convert_to(input.pick(SparseFormat::ALL), a);
     let _ = conversion.to_dense_vec(a, Order::Row);
     let _ = (SpmvPlan::<f64, _>::new(pattern, op, settings), PackedSpmvPlan::new(a, op, settings));
     let _ = (
@@ -114,7 +114,8 @@ fn convert(a: &Owned, input: &mut Input<'_>) {
         .hyb_width(input.below(4))
         .hyb_partition(input.pick(HybPartition::ALL))
         .drop_zeros(input.below(2) == 1);
-    let converted: Owned = conversion.operation(op).convert_to(input.pick(Layout::ALL), a).unwrap();
+    let converted: Owned =
+        conversion.operation(op).convert_to(input.pick(SparseFormat::ALL), a).unwrap();
     assert_eq!(
         conversion.to_dense_vec(&converted, Order::Row),
         conversion.operation(op).to_dense_vec(a, Order::Row)

@@ -51,8 +51,8 @@ pub struct Kernels<'a, T, I, O> {
 impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
     pub fn spmv(self) -> Result<Measurement, Failure> {
         let Self { a, flags: KernelFlags { storage, .. }, compute, settings } = self;
-        let (options, layout) = spmv_options(compute, storage)?;
-        let a = storage.store(a, layout, settings)?;
+        let (options, format) = spmv_options(compute, storage)?;
+        let a = storage.store(a, format, settings)?;
         let (x_len, y_len) = options.vector_lengths(a.shape());
         let (x, y) =
             (operand((x_len, 1), Order::Row, settings)?, zeros((y_len, 1), Order::Row, settings)?);
@@ -70,8 +70,8 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
 
     pub fn spmm(self) -> Result<Measurement, Failure> {
         let Self { a, flags, compute, settings } = self;
-        let (options, layout) = spmm_options(compute, &flags.storage)?;
-        let a = flags.storage.store(a, layout, settings)?;
+        let (options, format) = spmm_options(compute, &flags.storage)?;
+        let a = flags.storage.store(a, format, settings)?;
         let (rows, inner) = oriented(compute.operation, a.shape());
         let b = operand((inner, flags.sizen), flags.order, settings)?;
         let c = zeros((rows, flags.sizen), flags.order, settings)?;
@@ -84,8 +84,8 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
 
     pub fn spsv(self) -> Result<Measurement, Failure> {
         let Self { a, flags: KernelFlags { storage, triangle, .. }, compute, settings } = self;
-        let (options, layout) = triangle.options(compute, storage)?;
-        let a = storage.store(a, layout, settings)?;
+        let (options, format) = triangle.options(compute, storage)?;
+        let a = storage.store(a, format, settings)?;
         let x = operand((a.shape().0, 1), Order::Row, settings)?;
         let y = zeros(x.shape(), Order::Row, settings)?;
         if let Some(device) = compute.backend.open(0, settings)? {

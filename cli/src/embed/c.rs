@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use sparsely_std::{Layout, Number, Pattern, SparsePattern};
+use sparsely_std::{Number, Pattern, SparseFormat, SparsePattern};
 
 use super::Embedding;
 use super::tables::{Tables, literals, narrowest};
@@ -18,7 +18,7 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
     let (tables, kind, (rows, cols)) = (Tables::of(pattern), values.kind, pattern.shape());
     let mut index = narrowest(INDEX_TYPES, tables.largest_index);
     let mut offset = narrowest(INDEX_TYPES, pattern.slots());
-    let suits_library = pattern.layout() == Layout::Csr && kind.integers().is_none();
+    let suits_library = pattern.format() == SparseFormat::Csr && kind.integers().is_none();
     if suits_library {
         // The library takes offsets of the indices' type, or of 64 bits beside 32.
         let narrow = pattern.slots().min(i32::MAX as usize);
@@ -32,7 +32,7 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
         writeln!(out, "#include <math.h>")?;
     }
     writeln!(out, "#include <stdint.h>\n")?;
-    writeln!(out, "// The format is {}, and indices count from zero.", pattern.layout())?;
+    writeln!(out, "// The format is {}, and indices count from zero.", pattern.format())?;
     let sizes = [
         ("ROWS", Some(rows)),
         ("COLS", Some(cols)),

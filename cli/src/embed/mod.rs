@@ -13,13 +13,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::FillMode;
-use sparsely_std::{Block, Conversion, FileError, Layout, Matrix, SparseVec, StorageMut};
+use sparsely_std::{Block, Conversion, FileError, Matrix, SparseFormat, SparseVec, StorageMut};
 use sparsely_std::{TriangularSolver, solve_workspace, write_file};
 
 use crate::context::Context;
 use crate::failure::{Failure, say};
 use crate::flags::ReadFlags;
-use crate::storage::{layouts, parse_block};
+use crate::storage::{formats, parse_block};
 use tables::Pattern;
 use values::{ValueType, Values};
 
@@ -42,8 +42,8 @@ pub struct Embed {
     #[arg(long, default_value = "matrix", value_parser = parse_name)]
     name: String,
     /// The format of the arrays
-    #[arg(long, default_value = "csr", value_parser = layouts())]
-    format: Layout,
+    #[arg(long, default_value = "csr", value_parser = formats())]
+    format: SparseFormat,
     /// The rows and columns of a block of Blocked-ELL [default: 2]
     #[arg(long, value_name = "N", value_parser = parse_block)]
     blockdim: Option<Block>,
@@ -110,8 +110,8 @@ impl Embed {
             Some(kind) if self.solve && kind.integers().is_some() => {
                 "--solve needs a floating-point type"
             }
-            _ if self.blockdim.is_some() && self.format != Layout::BlockedEll => {
-                &format!("--blockdim needs --format {}", Layout::BlockedEll)
+            _ if self.blockdim.is_some() && self.format != SparseFormat::BlockedEll => {
+                &format!("--blockdim needs --format {}", SparseFormat::BlockedEll)
             }
             _ => return Ok(()),
         };
@@ -130,7 +130,7 @@ impl Embed {
 
         // Converting each entry's number in place of its value serves every value type at once.
         let numbered = Matrix::new(csr, Vec::from_iter(1..=values.items.len() as u64))?;
-        let conversion = Conversion::new().memory_budget(context.settings.get_max_memory());
+        let conversion = Conversion::new().max_memory(context.settings.get_max_memory());
         let conversion = self.blockdim.map_or(conversion, |block| conversion.block(block));
         let converted: SparseVec<u64, u64> = conversion.convert_to(self.format, &numbered)?;
         let (pattern, numbers) = converted.into_parts();

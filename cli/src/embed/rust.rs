@@ -15,7 +15,8 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
     let Embedding { origin, pattern, values, analysis, .. } = embedding;
     let (name, (rows, cols)) = (embedding.name.to_ascii_uppercase(), pattern.shape());
     comment(out, origin)?;
-    for (suffix, what, len) in [("ROWS", "rows", rows), ("COLS", "columns", cols)] {
+    let slots = ("SLOTS", "length of the value array", pattern.slots());
+    for (suffix, what, len) in [("ROWS", "rows", rows), ("COLS", "columns", cols), slots] {
         item(out, &format!("The {what} of [`{name}`]."))?;
         writeln!(out, "pub const {name}_{suffix}: usize = {len};")?;
     }
@@ -24,7 +25,7 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
         item(out, &format!("What a stored one is worth. The largest error is {error:e}."))?;
         writeln!(out, "pub const {name}_SCALE: f32 = {:?};", scale.unit)?;
     }
-    item(out, &format!("A matrix of {rows} x {cols}, as `{}`.", pattern.layout()))?;
+    item(out, &format!("A matrix of {rows} x {cols}, as `{}`.", pattern.format()))?;
     matrix(out, &name, embedding)?;
     if let Some(analysis) = analysis {
         item(out, "For `TriangularSolver::with_analysis`. It is empty for CSR and CSC.")?;

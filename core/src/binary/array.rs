@@ -44,6 +44,7 @@ impl NumberType {
     }
 
     /// The size of one number in bytes.
+    #[doc(hidden)]
     pub const fn size(self) -> u64 {
         match self {
             Self::I32 | Self::F32 => 4,

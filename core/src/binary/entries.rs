@@ -10,6 +10,7 @@ use crate::{Complex, Entry, Value};
 /// The entries of a [`Record`]. It ends after the first error: a bad offset or index, a value
 /// that `T` cannot hold, or a failure of the medium.
 #[derive(Clone, Debug)]
+#[must_use = "a record is only read as its entries are taken"]
 pub struct Entries<T, M> {
     medium: M,
     shape: (u64, u64),

@@ -163,4 +163,4 @@ impl<E: fmt::Display> fmt::Display for WriteError<E> {
     }
 }
 
-impl<E: core::error::Error> core::error::Error for WriteError<E> {}
+impl<E: fmt::Debug + fmt::Display> core::error::Error for WriteError<E> {}

@@ -22,6 +22,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// The kind of file that starts with `start`, of which 32 bytes are enough.
+    #[doc(hidden)]
     pub fn recognise(start: &[u8]) -> Option<Self> {
         let all = [Self::Rocalution, Self::RocalutionVector, Self::Rocsparseio];
         all.into_iter().find(|kind| start.starts_with(kind.magic()))

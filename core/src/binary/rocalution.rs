@@ -12,7 +12,7 @@ const WIDE_VERSION: u64 = 30200;
 const FIRST_WIDE_VERSION: u64 = 30000;
 
 /// How wide the sizes in a rocALUTION file are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum RocalutionForm {

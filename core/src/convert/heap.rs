@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use super::{Conversion, ConvertTarget};
 use crate::descriptor::Order;
 use crate::ops::operator::oriented;
-use crate::{AnyPattern, Dense, DensePattern, DenseVec, Error, Growable, Index, Layout, Matrix};
+use crate::{AnyPattern, Dense, DensePattern, DenseVec, Error, Growable, Index};
+use crate::{Matrix, SparseFormat};
 use crate::{Pattern, SparseVec, Storage, StorageMut, Value};
 
 impl Conversion {
@@ -29,7 +30,7 @@ impl Conversion {
         &self,
         source: &Matrix<impl Pattern, impl Storage<Item = V::Item>>,
     ) -> Result<Matrix<P, V>, Error> {
-        let mut workspace = self.allocate(self.workspace(P::LAYOUT, source), 0)?;
+        let mut workspace = self.allocate(self.workspace(P::FORMAT, source), 0)?;
         self.convert_in(source, P::Arrays::default(), V::default(), &mut workspace)
     }
 
@@ -39,15 +40,15 @@ impl Conversion {
     /// As [`convert`](Self::convert).
     pub fn convert_to<T: Value, I: Index, O: Index>(
         &self,
-        layout: Layout,
+        format: SparseFormat,
         source: &Matrix<impl Pattern, impl Storage<Item = T>>,
     ) -> Result<SparseVec<T, I, O>, Error> {
         macro_rules! convert_to {
-            ($($format:ident),+) => {
-                match layout {
-                    $(Layout::$format => {
+            ($($variant:ident),+) => {
+                match format {
+                    $(SparseFormat::$variant => {
                         let (pattern, values) = self.convert(source)?.into_parts();
-                        Matrix::new(AnyPattern::$format(pattern), values)
+                        Matrix::new(AnyPattern::$variant(pattern), values)
                     })+
                 }
             };

@@ -14,7 +14,8 @@ pub use target::ConvertTarget;
 
 use crate::descriptor::{Action, HybPartition, IndexBase, Operation, StorageMode};
 use crate::ops::operator::oriented;
-use crate::{Array, Block, Dense, Entry, Error, Layout, Matrix, Pattern, Storage, StorageMut};
+use crate::{Array, Block, Dense, Entry, Error, Matrix, Pattern, SparseFormat};
+use crate::{Storage, StorageMut};
 use crate::{Symmetry, Value};
 use stream::{Source, Stream};
 use target::Placement;
@@ -26,12 +27,12 @@ use target::Placement;
 ///
 /// ```
 /// use sparsely_core::descriptor::Order;
-/// use sparsely_core::{Conversion, Dense, DensePattern, Ell, Layout};
+/// use sparsely_core::{Conversion, Dense, DensePattern, Ell, SparseFormat};
 ///
 /// let dense = Dense::new(DensePattern::new((2, 2), Order::Row)?, [1.0f32, 2.0, 0.0, 3.0])?;
 /// let conversion = Conversion::new();
-/// assert_eq!(conversion.workspace(Layout::Ell, &dense), 0);
-/// assert_eq!(conversion.sizes(Layout::Ell, &dense, &mut [])?.values(), 4);
+/// assert_eq!(conversion.workspace(SparseFormat::Ell, &dense), 0);
+/// assert_eq!(conversion.sizes(SparseFormat::Ell, &dense, &mut [])?.values(), 4);
 /// let ell: Ell<_, _> = conversion.convert_in(&dense, [0u16; 4], [0.0; 4], &mut [])?;
 /// assert_eq!(ell.pattern().cols(), [0, 1, 1, u16::MAX]);
 /// assert_eq!(ell.values(), [1.0, 3.0, 2.0, 0.0]);
@@ -49,7 +50,7 @@ pub struct Conversion {
     hyb_partition: HybPartition,
     hyb_width: usize,
     drop_zeros: bool,
-    budget: u64,
+    max_memory: u64,
 }
 
 impl Default for Conversion {
@@ -70,7 +71,7 @@ impl Conversion {
             hyb_partition: HybPartition::Auto,
             hyb_width: 0,
             drop_zeros: false,
-            budget: u64::MAX,
+            max_memory: u64::MAX,
         }
     }
 
@@ -116,31 +117,31 @@ impl Conversion {
     }
 
     /// Refuses output of more than `bytes`, before any of it is allocated.
-    pub const fn memory_budget(self, bytes: u64) -> Self {
-        Self { budget: bytes, ..self }
+    pub const fn max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: bytes, ..self }
     }
 
-    /// The length of the workspace that converting `source` to `layout` needs. It is zero where
+    /// The length of the workspace that converting `source` to `format` needs. It is zero where
     /// the source's order already suits, as from sorted CSR to anything but Blocked-ELL.
     pub fn workspace(
         &self,
-        layout: Layout,
+        format: SparseFormat,
         source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     ) -> usize {
-        self.with_source(source, |source| Stream::workspace(self, layout, source))
+        self.with_source(source, |source| Stream::workspace(self, format, source))
     }
 
-    /// The lengths of the arrays that `source` takes in `layout`.
+    /// The lengths of the arrays that `source` takes in `format`.
     ///
     /// # Errors
     /// The workspace is too short, or a length does not fit `usize`.
     pub fn sizes(
         &self,
-        layout: Layout,
+        format: SparseFormat,
         source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
         workspace: &mut [usize],
     ) -> Result<Sizes, Error> {
-        self.with_source(source, |source| Stream::new(self, layout, source, workspace)?.measure())
+        self.with_source(source, |source| Stream::new(self, format, source, workspace)?.measure())
     }
 
     /// Converts `source` into the storage given. `arrays` are as the target's `into_arrays` has
@@ -160,7 +161,7 @@ impl Conversion {
     ) -> Result<Matrix<P, V>, Error> {
         let from = source.values();
         let pattern = self.with_source(source, |source| {
-            let stream = Stream::new(self, P::LAYOUT, source, workspace)?;
+            let stream = Stream::new(self, P::FORMAT, source, workspace)?;
             let (sizes, arrays) = self.reserve::<P>(&stream, arrays, size_of::<V::Item>())?;
             values.try_resize(sizes.values(), Value::ZERO)?;
             let values = values.as_mut_slice();
@@ -190,7 +191,7 @@ impl Conversion {
         workspace: &mut [usize],
     ) -> Result<P, Error> {
         self.with_positions(source, None, |source| {
-            let stream = Stream::new(self, P::LAYOUT, source, workspace)?;
+            let stream = Stream::new(self, P::FORMAT, source, workspace)?;
             let (sizes, arrays) = self.reserve::<P>(&stream, arrays, 0)?;
             Ok(P::write(&stream, &sizes, arrays, &mut |_| ()))
         })
@@ -242,7 +243,7 @@ impl Conversion {
     }
 
     fn check_budget(&self, needed: u64) -> Result<(), Error> {
-        let budget = self.budget;
+        let budget = self.max_memory;
         if needed <= budget { Ok(()) } else { Err(Error::Budget { needed, budget }) }
     }
 

@@ -5,7 +5,7 @@ use core::num::NonZeroUsize;
 use super::stream::Stream;
 use crate::descriptor::HybPartition;
 use crate::index::check_fits;
-use crate::{Error, Index, Layout};
+use crate::{Error, Index, SparseFormat};
 
 /// The lengths of the arrays of a matrix in one format. Those that it lacks are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,13 +63,13 @@ impl Sizes {
         // In an unsigned type the largest number is the padding.
         let reserved = usize::from(I::truncate(I::LIMIT) == I::PADDING);
         let fits_padded = |len: usize| fits(len.saturating_add(reserved));
-        match stream.layout {
-            Layout::Coo | Layout::CooAos => fits(rows.max(cols)),
-            Layout::Csr => fits(cols).and(check_fits::<O>(self.indices, base)),
-            Layout::Csc => fits(rows).and(check_fits::<O>(self.indices, base)),
-            Layout::Ell => fits_padded(cols),
-            Layout::BlockedEll => fits_padded(stream.conversion.block.covering(cols)),
-            Layout::Hyb => fits_padded(cols).and(fits(rows)),
+        match stream.format {
+            SparseFormat::Coo | SparseFormat::CooAos => fits(rows.max(cols)),
+            SparseFormat::Csr => fits(cols).and(check_fits::<O>(self.indices, base)),
+            SparseFormat::Csc => fits(rows).and(check_fits::<O>(self.indices, base)),
+            SparseFormat::Ell => fits_padded(cols),
+            SparseFormat::BlockedEll => fits_padded(stream.conversion.block.covering(cols)),
+            SparseFormat::Hyb => fits_padded(cols).and(fits(rows)),
         }
     }
 }
@@ -90,14 +90,14 @@ impl Stream<'_> {
             let values = indices.checked_mul(area)?.checked_add(coordinates)?;
             Some(Sizes { offsets: 0, indices, coordinates, values, width })
         };
-        let sizes = match self.layout {
-            Layout::Coo => Some(Sizes { coordinates: entries, ..none }),
-            Layout::CooAos => entries.checked_mul(2).map(|indices| Sizes { indices, ..none }),
-            Layout::Csr => compressed(rows),
-            Layout::Csc => compressed(cols),
-            Layout::Ell => padded(longest, 1, 0),
-            Layout::BlockedEll => padded(longest, self.conversion.block.area(), 0),
-            Layout::Hyb => {
+        let sizes = match self.format {
+            SparseFormat::Coo => Some(Sizes { coordinates: entries, ..none }),
+            SparseFormat::CooAos => entries.checked_mul(2).map(|indices| Sizes { indices, ..none }),
+            SparseFormat::Csr => compressed(rows),
+            SparseFormat::Csc => compressed(cols),
+            SparseFormat::Ell => padded(longest, 1, 0),
+            SparseFormat::BlockedEll => padded(longest, self.conversion.block.area(), 0),
+            SparseFormat::Hyb => {
                 let width = match self.conversion.hyb_partition {
                     HybPartition::Auto => {
                         NonZeroUsize::new(rows).map_or(0, |rows| entries.div_ceil(rows.get()))

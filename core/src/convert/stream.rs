@@ -3,7 +3,7 @@
 use super::Conversion;
 use crate::descriptor::StorageMode;
 use crate::group::{Groups, Walk};
-use crate::{Block, Error, Layout};
+use crate::{Block, Error, SparseFormat};
 
 /// The shape and the entries that are to be converted, in their own order.
 #[derive(Clone, Copy)]
@@ -30,24 +30,28 @@ pub(super) struct Step {
 #[allow(missing_debug_implementations, reason = "nothing outside the crate can name it")]
 pub struct Stream<'a> {
     pub(super) conversion: &'a Conversion,
-    pub(super) layout: Layout,
+    pub(super) format: SparseFormat,
     source: Source<'a>,
     groups: Option<Groups<'a>>,
 }
 
 impl<'a> Stream<'a> {
-    pub(super) fn workspace(conversion: &Conversion, layout: Layout, source: Source<'_>) -> usize {
-        let stream = Stream { conversion, layout, source, groups: None };
+    pub(super) fn workspace(
+        conversion: &Conversion,
+        format: SparseFormat,
+        source: Source<'_>,
+    ) -> usize {
+        let stream = Stream { conversion, format, source, groups: None };
         stream.entries_to_sort().map_or(0, |entries| Groups::workspace(stream.lanes(), entries))
     }
 
     pub(super) fn new(
         conversion: &'a Conversion,
-        layout: Layout,
+        format: SparseFormat,
         source: Source<'a>,
         workspace: &'a mut [usize],
     ) -> Result<Self, Error> {
-        let stream = Self { conversion, layout, source, groups: None };
+        let stream = Self { conversion, format, source, groups: None };
         let Some(entries) = stream.entries_to_sort() else { return Ok(stream) };
         let block = stream.block();
         if block.is_some_and(|block| source.shape.1.checked_mul(block.dim()).is_none()) {
@@ -108,7 +112,7 @@ impl<'a> Stream<'a> {
     }
 
     pub(super) fn block(&self) -> Option<Block> {
-        (self.layout == Layout::BlockedEll).then_some(self.conversion.block)
+        (self.format == SparseFormat::BlockedEll).then_some(self.conversion.block)
     }
 
     fn sorts(&self) -> bool {
@@ -125,11 +129,11 @@ impl<'a> Stream<'a> {
             by_col &= (last.1, last.0) <= (col, row);
             (entries, last) = (entries + 1, (row, col));
         });
-        let suits = match (self.layout, self.sorts()) {
-            (Layout::BlockedEll, _) => entries == 0,
-            (Layout::Csr | Layout::Csc, true) => by_row || by_col,
+        let suits = match (self.format, self.sorts()) {
+            (SparseFormat::BlockedEll, _) => entries == 0,
+            (SparseFormat::Csr | SparseFormat::Csc, true) => by_row || by_col,
             (_, true) => by_row,
-            (Layout::Ell | Layout::Hyb, false) => rows_together,
+            (SparseFormat::Ell | SparseFormat::Hyb, false) => rows_together,
             (_, false) => true,
         };
         (!suits).then_some(entries)

@@ -2,9 +2,8 @@
 
 use super::sizes::Sizes;
 use super::stream::{Step, Stream};
-use crate::descriptor::Format;
 use crate::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, EllPattern};
-use crate::{Error, HybPattern, Index, Layout, SparsePattern, StorageMut};
+use crate::{Error, HybPattern, Index, SparseFormat, SparsePattern, StorageMut};
 
 /// Where a value of the source goes.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +23,7 @@ pub trait ConvertTarget: SparsePattern + Sized {
     /// The storage of the index arrays, as the pattern's `into_arrays` gives it back.
     type Arrays;
     /// The format.
-    const LAYOUT: Layout;
+    const FORMAT: SparseFormat;
 
     #[doc(hidden)]
     fn reserve(arrays: &mut Self::Arrays, sizes: &Sizes) -> Result<(), Error>;
@@ -60,7 +59,7 @@ fn claim(next: &mut usize, step: Step) -> usize {
 
 impl<I: StorageMut<Item: Index>> ConvertTarget for CooPattern<I> {
     type Arrays = (I, I);
-    const LAYOUT: Layout = Layout::Coo;
+    const FORMAT: SparseFormat = SparseFormat::Coo;
 
     fn reserve((rows, cols): &mut (I, I), sizes: &Sizes) -> Result<(), Error> {
         resize(rows, sizes.coordinates())?;
@@ -86,7 +85,7 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for CooPattern<I> {
 
 impl<I: StorageMut<Item: Index>> ConvertTarget for CooAosPattern<I> {
     type Arrays = I;
-    const LAYOUT: Layout = Layout::CooAos;
+    const FORMAT: SparseFormat = SparseFormat::CooAos;
 
     fn reserve(indices: &mut I, sizes: &Sizes) -> Result<(), Error> {
         resize(indices, sizes.indices())
@@ -108,7 +107,7 @@ impl<A: Axis, O: StorageMut<Item: Index>, I: StorageMut<Item: Index>> ConvertTar
     for CompressedPattern<A, O, I>
 {
     type Arrays = (O, I);
-    const LAYOUT: Layout = if matches!(A::FORMAT, Format::Csr) { Layout::Csr } else { Layout::Csc };
+    const FORMAT: SparseFormat = A::FORMAT;
 
     fn reserve((offsets, indices): &mut (O, I), sizes: &Sizes) -> Result<(), Error> {
         resize(offsets, sizes.offsets())?;
@@ -146,7 +145,7 @@ impl<A: Axis, O: StorageMut<Item: Index>, I: StorageMut<Item: Index>> ConvertTar
 
 impl<I: StorageMut<Item: Index>> ConvertTarget for EllPattern<I> {
     type Arrays = I;
-    const LAYOUT: Layout = Layout::Ell;
+    const FORMAT: SparseFormat = SparseFormat::Ell;
 
     fn reserve(cols: &mut I, sizes: &Sizes) -> Result<(), Error> {
         resize(cols, sizes.indices())
@@ -167,7 +166,7 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for EllPattern<I> {
 
 impl<I: StorageMut<Item: Index>> ConvertTarget for BlockedEllPattern<I> {
     type Arrays = I;
-    const LAYOUT: Layout = Layout::BlockedEll;
+    const FORMAT: SparseFormat = SparseFormat::BlockedEll;
 
     fn reserve(cols: &mut I, sizes: &Sizes) -> Result<(), Error> {
         resize(cols, sizes.indices())
@@ -189,7 +188,7 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for BlockedEllPattern<I> {
 
 impl<I: StorageMut<Item: Index>> ConvertTarget for HybPattern<I> {
     type Arrays = (I, I, I);
-    const LAYOUT: Layout = Layout::Hyb;
+    const FORMAT: SparseFormat = SparseFormat::Hyb;
 
     fn reserve((ell, rows, cols): &mut (I, I, I), sizes: &Sizes) -> Result<(), Error> {
         resize(ell, sizes.indices())?;

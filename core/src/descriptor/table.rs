@@ -169,7 +169,7 @@ descriptors! {
         Column = 1, "col";
     }
 
-    /// The layout of a sparse matrix.
+    /// The formats that rocSPARSE numbers. [`SparseFormat`](crate::SparseFormat) adds HYB.
     Format = "rocsparse_format" {
         /// Separate arrays of rows and columns.
         Coo = 0, "coo";

@@ -217,6 +217,7 @@ impl Generator {
 
 /// The entries of a [`Generator`].
 #[derive(Clone, Debug)]
+#[must_use = "entries are only computed as they are taken"]
 pub struct Entries<T> {
     walk: Walk,
     triangle: Option<FillMode>,

@@ -8,7 +8,7 @@
 //!
 //! let uart = &b"%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 0.5\n"[..];
 //! let mut coo = CooFixed::<f32, u16, 8>::EMPTY;
-//! Reader::new(uart, &mut [0; 16], ParseOptions::new().expand(true)).load(&mut coo)?;
+//! Reader::new(uart, &mut [0; 16], ParseOptions::new()).load(&mut coo)?;
 //! assert_eq!(coo.values(), [0.5, 0.5]);
 //!
 //! let mut flash = [0; 80];

@@ -63,8 +63,8 @@ impl<'a, R, const N: usize> Reader<'a, R, N> {
 
     /// Replaces `matrix` by the file's entries, in their order. The zeros of an array are none.
     ///
-    /// Unless the options [expand](ParseOptions::expand) a symmetry, the header's
-    /// [symmetry](Header::symmetry) is still to be applied, as [`Assembly`](crate::Assembly) can.
+    /// To save room here, turn [`expand`](ParseOptions::expand) off, and have
+    /// [`Assembly`](crate::Assembly) apply the header's [symmetry](Header::symmetry).
     ///
     /// # Errors
     /// Any [`ReadError`]. `matrix` is then valid, but holds only some of the file or what it held.

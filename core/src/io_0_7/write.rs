@@ -1,14 +1,16 @@
 //! From a matrix to a stream of bytes, a line at a time.
 
 use crate::mtx::{Field, Header, Mismatch, WriteError, Writer, print_entry};
+use crate::symmetry::has_both_sides;
 use crate::text::{LINE_BYTES, Line};
 use crate::{Entry, Matrix, Pattern, Storage, Symmetry, Value};
 
 /// Writes the stored entries of `matrix` as a `coordinate` file that reads back exactly, and
-/// flushes `sink`. With a `symmetry`, they stand for their mirror images too.
+/// flushes `sink`. With a `symmetry`, they are one triangle and stand for their mirror images too.
 ///
 /// # Errors
-/// The sink fails or takes nothing, or the matrix cannot have that symmetry.
+/// The sink fails or takes nothing, or the matrix cannot have that symmetry, or has entries on
+/// both sides of the diagonal.
 pub fn write<W: embedded_io::Write>(
     mut sink: W,
     matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
@@ -59,7 +61,9 @@ impl<T: Value, Entries: Iterator<Item = Entry<T>> + Clone> Text<Entries> {
             (field.widened_for(at.value), count + 1)
         });
         let header = Header::coordinate(field, symmetry, (rows as u64, cols as u64), count)
-            .map_err(|_| WriteError::Mismatch { entry: 0, mismatch: Mismatch::Symmetry })?;
+            .ok()
+            .filter(|_| symmetry == Symmetry::General || !has_both_sides(entries.clone()))
+            .ok_or(WriteError::Mismatch { entry: 0, mismatch: Mismatch::Symmetry })?;
 
         // The longest banner and the longest size line fit one line's room together.
         let mut line = [0; LINE_BYTES];

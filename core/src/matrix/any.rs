@@ -4,8 +4,8 @@
 use alloc::vec::Vec;
 
 use super::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, CscPattern};
-use super::{CsrPattern, EllPattern, Entry, HybPattern, Layout, Matrix, Pattern};
-use crate::descriptor::{Format, IndexBase, StorageMode};
+use super::{CsrPattern, EllPattern, Entry, HybPattern, Matrix, Pattern, SparseFormat};
+use crate::descriptor::{IndexBase, StorageMode};
 use crate::{Index, Storage, sealed::Sealed};
 
 /// A sparse matrix in any format.
@@ -28,21 +28,21 @@ pub trait SparsePattern: Pattern {
 
     /// The format.
     #[inline]
-    fn layout(&self) -> Layout {
+    fn format(&self) -> SparseFormat {
         match self.as_any() {
-            AnyPattern::Coo(_) => Layout::Coo,
-            AnyPattern::CooAos(_) => Layout::CooAos,
-            AnyPattern::Csr(_) => Layout::Csr,
-            AnyPattern::Csc(_) => Layout::Csc,
-            AnyPattern::Ell(_) => Layout::Ell,
-            AnyPattern::BlockedEll(_) => Layout::BlockedEll,
-            AnyPattern::Hyb(_) => Layout::Hyb,
+            AnyPattern::Coo(_) => SparseFormat::Coo,
+            AnyPattern::CooAos(_) => SparseFormat::CooAos,
+            AnyPattern::Csr(_) => SparseFormat::Csr,
+            AnyPattern::Csc(_) => SparseFormat::Csc,
+            AnyPattern::Ell(_) => SparseFormat::Ell,
+            AnyPattern::BlockedEll(_) => SparseFormat::BlockedEll,
+            AnyPattern::Hyb(_) => SparseFormat::Hyb,
         }
     }
 }
 
 /// The positions of a [`Sparse`], with offsets in storage `O` and indices in storage `I`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AnyPattern<O, I> {
     /// COO.
@@ -186,7 +186,7 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> SparsePattern
     fn as_any(&self) -> AnyPattern<&[O::Item], &[I::Item]> {
         let (shape, base) = (self.shape(), self.base());
         let (offsets, indices) = (self.offsets(), self.indices());
-        if A::FORMAT == Format::Csr {
+        if A::FORMAT == SparseFormat::Csr {
             AnyPattern::Csr(CompressedPattern::assume_valid(shape, base, offsets, indices))
         } else {
             AnyPattern::Csc(CompressedPattern::assume_valid(shape, base, offsets, indices))

@@ -4,7 +4,7 @@ use super::{Matrix, Pattern};
 use crate::{Array, Error, Storage, StorageMut, Value};
 
 /// `count` matrices that share a pattern. The values of number `i` start at `i * stride`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Batch<P, V> {
     pattern: P,
     values: V,

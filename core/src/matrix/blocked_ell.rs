@@ -18,7 +18,7 @@ pub type BlockedEllRef<'a, T, I = u32> = BlockedEll<&'a [I], &'a [T]>;
 pub type BlockedEllVec<T, I = u32> = BlockedEll<Vec<I>, Vec<T>>;
 
 /// The size and the layout of a square block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Block {
     dim: NonZeroUsize,
@@ -53,6 +53,7 @@ impl Block {
     }
 
     /// How many blocks it takes to cover `len` rows or columns.
+    #[doc(hidden)]
     #[inline]
     pub const fn covering(&self, len: usize) -> usize {
         len.div_ceil(self.dim.get())
@@ -84,7 +85,7 @@ impl Block {
 /// A block whose column is [`Index::PADDING`], or below the base, is skipped wherever it stands.
 /// Where the block does not divide the shape, the last blocks reach past the matrix, and that part
 /// is padding too. Every other element of a block is a stored entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlockedEllPattern<I> {
     shape: (usize, usize),
     base: IndexBase,

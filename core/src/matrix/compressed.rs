@@ -2,10 +2,10 @@
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
-use core::{fmt::Debug, marker::PhantomData, ops::Range};
+use core::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Range};
 
-use super::{Entry, Matrix, Pattern};
-use crate::descriptor::{Format, IndexBase, StorageMode};
+use super::{Entry, Matrix, Pattern, SparseFormat};
+use crate::descriptor::{IndexBase, StorageMode};
 use crate::index::{check_range, shifted};
 use crate::{Array, Error, FixedVec, Index, Storage, sealed::Sealed};
 
@@ -36,25 +36,26 @@ pub type CscFixed<T, I, const OFFSETS: usize, const N: usize> =
 pub type CscVec<T, I = u32, O = I> = Csc<Vec<O>, Vec<I>, Vec<T>>;
 
 /// The axis along which a pattern is compressed. A *lane* is one row of CSR or one column of CSC.
-pub trait Axis: Copy + Debug + Eq + Send + Sync + 'static + Sealed {
+pub trait Axis: Copy + Debug + Eq + Hash + Send + Sync + 'static + Sealed {
     /// The other axis.
     type Other: Axis;
-    /// [`Format::Csr`] or [`Format::Csc`].
-    const FORMAT: Format;
+    /// [`SparseFormat::Csr`] or [`SparseFormat::Csc`].
+    const FORMAT: SparseFormat;
 
     /// Turns (row, column) into (lane, index within it), and back.
+    #[doc(hidden)]
     #[inline]
     fn orient<T>((a, b): (T, T)) -> (T, T) {
-        if Self::FORMAT == Format::Csr { (a, b) } else { (b, a) }
+        if Self::FORMAT == SparseFormat::Csr { (a, b) } else { (b, a) }
     }
 }
 
 /// The [`Axis`] of CSR.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ByRow {}
 
 /// The [`Axis`] of CSC.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ByCol {}
 
 impl Sealed for ByRow {}
@@ -62,16 +63,16 @@ impl Sealed for ByCol {}
 
 impl Axis for ByRow {
     type Other = ByCol;
-    const FORMAT: Format = Format::Csr;
+    const FORMAT: SparseFormat = SparseFormat::Csr;
 }
 
 impl Axis for ByCol {
     type Other = ByRow;
-    const FORMAT: Format = Format::Csc;
+    const FORMAT: SparseFormat = SparseFormat::Csc;
 }
 
 /// The positions of a [`Csr`] or a [`Csc`]. Indices may come in any order, and repeats add up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CompressedPattern<A, O, I> {
     shape: (usize, usize),
     base: IndexBase,
@@ -81,7 +82,8 @@ pub struct CompressedPattern<A, O, I> {
 }
 
 impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> CompressedPattern<A, O, I> {
-    const INDICES: Array = if matches!(A::FORMAT, Format::Csr) { Array::Cols } else { Array::Rows };
+    const INDICES: Array =
+        if matches!(A::FORMAT, SparseFormat::Csr) { Array::Cols } else { Array::Rows };
 
     /// Adopts an offset for each lane and one for the end, and an index for each entry.
     ///
@@ -242,7 +244,7 @@ macro_rules! const_constructors {
                 offsets: &'a [$offset],
                 indices: &'a [$index],
             ) -> Result<Self, Error> {
-                let by_row = matches!(A::FORMAT, Format::Csr);
+                let by_row = matches!(A::FORMAT, SparseFormat::Csr);
                 let (lanes, width) = if by_row { shape } else { (shape.1, shape.0) };
                 const_try!(Array::Offsets.check_length(lanes.saturating_add(1), offsets.len()));
                 let (mut position, mut reached) = (0, 0);

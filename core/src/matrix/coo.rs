@@ -19,7 +19,7 @@ pub type CooFixed<T, I, const N: usize> = Coo<FixedVec<I, N>, FixedVec<T, N>>;
 pub type CooVec<T, I = u32> = Coo<Vec<I>, Vec<T>>;
 
 /// The positions of a [`Coo`]. They may come in any order, and repeats add up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CooPattern<I> {
     shape: (usize, usize),
     base: IndexBase,

@@ -18,7 +18,7 @@ pub type CooAosVec<T, I = u32> = CooAos<Vec<I>, Vec<T>>;
 
 /// The positions of a [`CooAos`]: entry `k` has its row at `2k` and its column at `2k + 1`.
 /// They may come in any order, and repeats add up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CooAosPattern<I> {
     shape: (usize, usize),
     base: IndexBase,

@@ -18,7 +18,7 @@ pub type DenseMut<'a, T> = Dense<&'a mut [T]>;
 pub type DenseVec<T> = Dense<Vec<T>>;
 
 /// The layout of a [`Dense`]. The value array may go on past the last element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct DensePattern {
     shape: (usize, usize),

@@ -20,7 +20,7 @@ pub type EllVec<T, I = u32> = Ell<Vec<I>, Vec<T>>;
 ///
 /// A short row ends in slots whose column is [`Index::PADDING`], and whose values are never read.
 /// Columns may come in any order, and repeats add up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EllPattern<I> {
     shape: (usize, usize),
     base: IndexBase,

@@ -17,7 +17,7 @@ pub type HybVec<T, I = u32> = Hyb<Vec<I>, Vec<T>>;
 
 /// The positions of a [`Hyb`], the sum of an ELL part and a COO part. The value array holds the
 /// slots of the first and then those of the second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HybPattern<I> {
     ell: EllPattern<I>,
     coo: CooPattern<I>,

@@ -10,8 +10,8 @@ mod coo;
 mod coo_aos;
 mod dense;
 mod ell;
+mod format;
 mod hyb;
-mod layout;
 
 pub use any::*;
 pub use batch::*;
@@ -21,13 +21,13 @@ pub use coo::*;
 pub use coo_aos::*;
 pub use dense::*;
 pub use ell::*;
+pub use format::*;
 pub use hyb::*;
-pub use layout::*;
 
 use crate::{Array, Error, Storage, StorageMut, Value, sealed::Sealed};
 
 /// One stored entry. Rows and columns count from zero, whatever the index base.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Entry<T, I = usize> {
     /// Its row.
@@ -75,7 +75,7 @@ pub trait Pattern: Sealed + crate::binary::Encode {
 }
 
 /// A [`Pattern`] with values attached. Each format is an alias, such as [`Csr`] or [`Dense`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Matrix<P, V> {
     pattern: P,
     values: V,

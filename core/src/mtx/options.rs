@@ -17,14 +17,14 @@ pub struct ParseOptions {
 }
 
 impl ParseOptions {
-    /// Reads a file as it describes itself, and gives the entries that it stores.
+    /// Reads a file as it describes itself, and gives the whole matrix: a symmetry is expanded.
     pub const fn new() -> Self {
         Self {
             index_base: IndexBase::One,
             ignore_extra_columns: false,
             as_general: false,
             trust_symmetry: false,
-            expand: false,
+            expand: true,
             banner: None,
         }
     }
@@ -44,7 +44,8 @@ impl ParseOptions {
         Self { as_general, ..self }
     }
 
-    /// Follows each entry off the diagonal of a file with a symmetry by its mirror image.
+    /// Follows each entry off the diagonal of a file with a symmetry by its mirror image, which is
+    /// the default. Otherwise only the stored entries are given.
     ///
     /// A parser keeps no entries, so it cannot see a pair that is stored on both sides. It stops
     /// at the first entry on a second side, unless told to [trust](Self::trust_symmetry) the file.
@@ -63,16 +64,19 @@ impl ParseOptions {
     }
 
     /// The index of the file's first row and column.
+    #[doc(hidden)]
     pub const fn get_index_base(&self) -> IndexBase {
         self.index_base
     }
 
     /// Whether entries are followed by their mirror images.
+    #[doc(hidden)]
     pub const fn get_expand(&self) -> bool {
         self.expand
     }
 
     /// Whether entries on both sides of the diagonal are taken on trust.
+    #[doc(hidden)]
     pub const fn get_trust_symmetry(&self) -> bool {
         self.trust_symmetry
     }

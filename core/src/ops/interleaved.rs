@@ -6,7 +6,7 @@ use crate::{Array, Error, Scalar};
 
 /// The layout of a batch of banded systems: row `i` of system `s` stands at `i * stride + s`, in
 /// every diagonal and in the right-hand sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Interleaved {
     rows: usize,

@@ -65,7 +65,7 @@ pub fn spsm<T: Scalar>(
 /// assert_eq!(y, [1.0, 2.0]);
 /// # Ok::<(), sparsely_core::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TriangularSolver<'a, P, W> {
     pattern: &'a P,
     options: SolveOptions,

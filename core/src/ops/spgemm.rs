@@ -61,11 +61,13 @@ impl<'a, T: Scalar> SpgemmValues<'a, T> {
     }
 
     /// `alpha` and the values of `A` and of `B`.
+    #[doc(hidden)]
     pub fn product(&self) -> (T, &'a [T], &'a [T]) {
         (self.alpha, self.a, self.b)
     }
 
     /// `beta` and the values of `D`.
+    #[doc(hidden)]
     pub fn addend(&self) -> (T, &'a [T]) {
         (self.beta, self.d)
     }
@@ -102,16 +104,19 @@ impl<'a, O: Index, I: Index> Spgemm<'a, O, I> {
     }
 
     /// The index base of `C`.
+    #[doc(hidden)]
     pub fn get_base(&self) -> IndexBase {
         self.base
     }
 
     /// The patterns of `A` and of `B`.
+    #[doc(hidden)]
     pub fn factors(&self) -> [Rows<'a, O, I>; 2] {
         [self.a, self.b]
     }
 
     /// The pattern of `D`, if there is one.
+    #[doc(hidden)]
     pub fn addend(&self) -> Option<Rows<'a, O, I>> {
         self.d
     }
@@ -177,7 +182,7 @@ impl<'a, O: Index, I: Index> Spgemm<'a, O, I> {
 }
 
 /// A [`Spgemm`] whose result has its offsets, in storage `S`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SpgemmCounted<'a, O, I, S> {
     product: Spgemm<'a, O, I>,
     offsets: S,
@@ -225,7 +230,7 @@ impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, O, I, S>
 }
 
 /// A [`Spgemm`] whose result has its whole pattern, in storages `S` and `J`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SpgemmSymbolic<'a, O, I, S, J> {
     product: Spgemm<'a, O, I>,
     c: CsrPattern<S, J>,

@@ -3,7 +3,7 @@
 use super::operator::{DenseOperand, Operator, check_operand, oriented};
 use super::scale::{faded, scaled};
 use crate::descriptor::{Operation, SpmmAlgorithm};
-use crate::{Array, Batch, Dense, DenseMut, DensePattern, Error, Layout, Matrix, Pattern};
+use crate::{Array, Batch, Dense, DenseMut, DensePattern, Error, Matrix, Pattern, SparseFormat};
 use crate::{Scalar, SparsePattern, Storage, StorageMut};
 
 /// What a sparse-dense product computes, and how. An [`Operation`] alone is the one on `A`.
@@ -60,13 +60,16 @@ impl SpmmOptions {
 
     /// Checks the algorithm against a format, with the same error on every back end.
     #[doc(hidden)]
-    pub fn check_format(&self, layout: impl Into<Layout>) -> Result<(), Error> {
+    pub fn check_format(&self, format: impl Into<SparseFormat>) -> Result<(), Error> {
         use SpmmAlgorithm::*;
-        match (self.algorithm, layout.into()) {
+        match (self.algorithm, format.into()) {
             (Default, _)
-            | (Csr | CsrRowSplit | CsrMerge, Layout::Csr | Layout::Csc)
-            | (CooSegmented | CooAtomic | CooSegmentedAtomic, Layout::Coo | Layout::CooAos)
-            | (BlockedEll, Layout::BlockedEll) => Ok(()),
+            | (Csr | CsrRowSplit | CsrMerge, SparseFormat::Csr | SparseFormat::Csc)
+            | (
+                CooSegmented | CooAtomic | CooSegmentedAtomic,
+                SparseFormat::Coo | SparseFormat::CooAos,
+            )
+            | (BlockedEll, SparseFormat::BlockedEll) => Ok(()),
             (what, with) => Err(Error::Unsupported { what: what.as_str(), with: with.as_str() }),
         }
     }
@@ -105,7 +108,7 @@ pub fn spmm<T: Scalar>(
     c: &mut Dense<impl StorageMut<Item = T>>,
 ) -> Result<(), Error> {
     let options = options.into();
-    options.check_format(a.pattern().layout())?;
+    options.check_format(a.pattern().format())?;
     options.check_operands(a.shape(), b.pattern(), c.pattern())?;
     let b = DenseOperand::new(options.operation_b, b);
     multiply(options.operation_a, alpha, a.view(), b, beta, c.view_mut());
@@ -125,7 +128,7 @@ pub fn spmm_batched<T: Scalar>(
     c: &mut Batch<DensePattern, impl StorageMut<Item = T>>,
 ) -> Result<(), Error> {
     let options = options.into();
-    options.check_format(a.pattern().layout())?;
+    options.check_format(a.pattern().format())?;
     options.check_operands(a.pattern().shape(), b.pattern(), c.pattern())?;
     a.check_serves(Array::A, c.count())?;
     b.check_serves(Array::B, c.count())?;

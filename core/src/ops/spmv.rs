@@ -4,7 +4,7 @@ use super::operator::{Operator, conjugated, oriented};
 use super::scale::{blend, faded, scaled};
 use crate::descriptor::{DiagType, FillMode, MatrixType, Operation, SpmvAlgorithm};
 use crate::index::shifted;
-use crate::{Array, Error, Layout, Matrix, Scalar, SparsePattern, Storage};
+use crate::{Array, Error, Matrix, Scalar, SparseFormat, SparsePattern, Storage};
 
 /// What a matrix-vector product computes, and how. An [`Operation`] alone converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,20 +104,23 @@ impl SpmvOptions {
     #[doc(hidden)]
     #[inline]
     pub fn check_pattern(&self, pattern: &impl SparsePattern) -> Result<(), Error> {
-        self.check_format(pattern.layout())?;
+        self.check_format(pattern.format())?;
         self.operator.check(pattern.shape())
     }
 
     /// The part of [`check_pattern`](Self::check_pattern) that concerns the algorithm.
     #[doc(hidden)]
     #[inline]
-    pub fn check_format(&self, layout: impl Into<Layout>) -> Result<(), Error> {
+    pub fn check_format(&self, format: impl Into<SparseFormat>) -> Result<(), Error> {
         use SpmvAlgorithm as Algorithm;
-        match (self.algorithm, layout.into()) {
+        match (self.algorithm, format.into()) {
             (Algorithm::Default, _)
-            | (Algorithm::Coo, Layout::Coo | Layout::CooAos)
-            | (Algorithm::CsrAdaptive | Algorithm::CsrStream, Layout::Csr | Layout::Csc)
-            | (Algorithm::Ell, Layout::Ell) => Ok(()),
+            | (Algorithm::Coo, SparseFormat::Coo | SparseFormat::CooAos)
+            | (
+                Algorithm::CsrAdaptive | Algorithm::CsrStream,
+                SparseFormat::Csr | SparseFormat::Csc,
+            )
+            | (Algorithm::Ell, SparseFormat::Ell) => Ok(()),
             (what, with) => Err(Error::Unsupported { what: what.as_str(), with: with.as_str() }),
         }
     }

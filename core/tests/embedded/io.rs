@@ -9,8 +9,8 @@ use sparsely_core::{Complex, Coo, CooFixed, CooPattern, Number, Symmetry};
 
 const SYMMETRIC: &str = "%%MatrixMarket matrix coordinate real symmetric\n\
     3 3 3\n1 1 0.1\n3 1 -2.5e-7\n3 2 0\n";
-const STORED: ParseOptions = ParseOptions::new();
-const EXPANDED: ParseOptions = STORED.expand(true);
+const STORED: ParseOptions = ParseOptions::new().expand(false);
+const EXPANDED: ParseOptions = ParseOptions::new();
 
 /// Moves at most `step` bytes at once, and fails where it would wait for ever.
 #[derive(Default)]
@@ -172,8 +172,13 @@ fn a_file_is_written_back_in_steps_of_any_size() {
     }
     assert_eq!(write(Uart::default(), &coo, Symmetry::General), Err(WriteError::Stalled));
     assert!(matches!(write(&mut [0; 9][..], &coo, Symmetry::General), Err(WriteError::Sink(_))));
-    let skew = write(Uart::new("", 9), &coo, Symmetry::SkewSymmetric);
-    assert_eq!(skew, Err(WriteError::Mismatch { entry: 0, mismatch: Mismatch::Symmetry }));
+    let refused = Err(WriteError::Mismatch { entry: 0, mismatch: Mismatch::Symmetry });
+    assert_eq!(write(Uart::new("", 9), &coo, Symmetry::SkewSymmetric), refused);
+    // Written with its symmetry, a whole matrix would read back with each pair doubled.
+    let (mut whole, mut uart) = (CooFixed::<f32, u16, 5>::EMPTY, Uart::new("", 9));
+    Reader::new(SYMMETRIC.as_bytes(), &mut [0; 8], EXPANDED).load(&mut whole).unwrap();
+    assert_eq!(write(&mut uart, &whole, Symmetry::Symmetric), refused);
+    assert!(uart.bytes.is_empty());
 }
 
 #[test]

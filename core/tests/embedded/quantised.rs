@@ -11,7 +11,7 @@ fn reals<T: Copy + Into<i64>>(integers: &[T]) -> Vec<f64> {
 
 fn agrees_with_f64<Q: Quantised<Sum: From<Q> + Into<i64>> + Into<i64>>(draw: fn(&mut Rng) -> Q) {
     let rng = &mut Rng::with_seed(7);
-    for &layout in Layout::ALL.iter().cycle().take(700) {
+    for &format in SparseFormat::ALL.iter().cycle().take(700) {
         let rows = rng.usize(..7);
         let shape = (rows, if rng.bool() { rows } else { rng.usize(..7) });
         let mut coo = CooVec::<Q, u16>::empty(shape);
@@ -20,7 +20,7 @@ fn agrees_with_f64<Q: Quantised<Sum: From<Q> + Into<i64>> + Into<i64>>(draw: fn(
                 coo.push(at / shape.1, at % shape.1, draw(rng)).unwrap();
             }
         }
-        let a: SparseVec<Q, u16> = Conversion::new().convert_to(layout, &coo).unwrap();
+        let a: SparseVec<Q, u16> = Conversion::new().convert_to(format, &coo).unwrap();
         let real_a = Matrix::new(a.pattern().view(), reals(a.values())).unwrap();
         let [op_a, op_b] = [(); 2].map(|()| *rng.choice(Operation::ALL).unwrap());
         let mut options = SpmvOptions::from(op_a);

@@ -9,8 +9,8 @@ mod write;
 use sparsely_core::Value;
 use sparsely_core::mtx::{self, Event, ParseOptions};
 
-const PLAIN: ParseOptions = ParseOptions::new();
-const EXPAND: ParseOptions = ParseOptions::new().expand(true);
+const PLAIN: ParseOptions = ParseOptions::new().expand(false);
+const EXPAND: ParseOptions = ParseOptions::new();
 
 /// A file whose banner has these last three words.
 fn file(kind: &str, rest: &str) -> String {

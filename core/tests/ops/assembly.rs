@@ -35,7 +35,7 @@ fn entries_are_mirrored_sorted_and_summed_in_order() {
         let whole = Sample { shape: sample.shape, entries: mirrored.flatten().collect() };
         let mut expected = whole.sorted(draw).entries;
 
-        let source = Stored::new(&sample, Layout::Coo, draw).arrays::<Number, u16, u16>();
+        let source = Stored::new(&sample, SparseFormat::Coo, draw).arrays::<Number, u16, u16>();
         let (source, base) = (source.matrix(), draw.pick(IndexBase::ALL));
         let assembly = Assembly::new().symmetry(symmetry).base(base);
         let len = assembly.capacity(source.pattern());

@@ -34,9 +34,9 @@ fn a_builder_follows_a_map_and_freezes_into_every_format() {
     let dense = conversion.to_dense_vec(&coo, Order::Row).unwrap();
     let hyb: HybVec<i32> = builder.freeze(conversion).unwrap();
     assert_eq!(conversion.to_dense_vec(&hyb, Order::Row).as_ref(), Ok(&dense));
-    for &layout in Layout::ALL {
-        let any: SparseVec<i32> = conversion.convert_to(layout, &coo).unwrap();
-        assert_eq!(any.pattern().layout(), layout);
+    for &format in SparseFormat::ALL {
+        let any: SparseVec<i32> = conversion.convert_to(format, &coo).unwrap();
+        assert_eq!(any.pattern().format(), format);
         assert_eq!(conversion.to_dense_vec(&any, Order::Row).as_ref(), Ok(&dense));
     }
 }
@@ -53,13 +53,13 @@ fn a_refused_change_changes_nothing() {
 
 #[test]
 fn no_conversion_needs_the_room_of_a_dense_matrix() {
-    let (size, conversion) = (200_000, Conversion::new().memory_budget(8 << 20));
+    let (size, conversion) = (200_000, Conversion::new().max_memory(8 << 20));
     let mut coo = CooVec::<f32>::empty((size, size));
     for (row, col) in [(size - 1, 0), (0, size - 1), (77, 77)] {
         coo.push(row, col, 1.0).unwrap();
     }
-    for &layout in Layout::ALL {
-        let there: SparseVec<f32> = conversion.convert_to(layout, &coo).unwrap();
+    for &format in SparseFormat::ALL {
+        let there: SparseVec<f32> = conversion.convert_to(format, &coo).unwrap();
         let back: CooVec<f32> = conversion.drop_zeros(true).convert(&there).unwrap();
         assert_eq!(back.pattern().cols(), [size as u32 - 1, 77, 0]);
     }

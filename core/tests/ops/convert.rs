@@ -7,12 +7,12 @@ use sparsely_suite::{Arrays, Draw, Kind, Number, Sample, Stored, all_types, same
 /// Converts `source` into arrays of exactly the sizes that the queries give.
 fn convert<T: Scalar, I: Index, O: Index>(
     conversion: Conversion,
-    layout: Layout,
+    format: SparseFormat,
     source: &SparseRef<'_, T, I, O>,
     into: &mut Arrays<T, I, O>,
 ) -> Result<usize, Error> {
-    let workspace = &mut vec![1; conversion.workspace(layout, source)];
-    let sizes = conversion.sizes(layout, source, workspace)?;
+    let workspace = &mut vec![1; conversion.workspace(format, source)];
+    let sizes = conversion.sizes(format, source, workspace)?;
     let dirty = |len| vec![I::truncate(9); len];
     (into.offsets, into.values) = (vec![O::PADDING; sizes.offsets()], vec![T::ONE; sizes.values()]);
     [into.indices, into.rows, into.cols] =
@@ -26,20 +26,22 @@ fn convert<T: Scalar, I: Index, O: Index>(
                 .map(|_| sizes.width())
         };
     }
-    match layout {
-        Layout::Coo => to!(CooPattern<_>, (rows, cols)),
-        Layout::CooAos => to!(CooAosPattern<_>, indices),
-        Layout::Csr => to!(CsrPattern<_, _>, (offsets, indices)),
-        Layout::Csc => to!(CscPattern<_, _>, (offsets, indices)),
-        Layout::Ell => to!(EllPattern<_>, indices),
-        Layout::BlockedEll => to!(BlockedEllPattern<_>, indices),
+    match format {
+        SparseFormat::Coo => to!(CooPattern<_>, (rows, cols)),
+        SparseFormat::CooAos => to!(CooAosPattern<_>, indices),
+        SparseFormat::Csr => to!(CsrPattern<_, _>, (offsets, indices)),
+        SparseFormat::Csc => to!(CscPattern<_, _>, (offsets, indices)),
+        SparseFormat::Ell => to!(EllPattern<_>, indices),
+        SparseFormat::BlockedEll => to!(BlockedEllPattern<_>, indices),
         _ => to!(HybPattern<_>, (indices, rows, cols)),
     }
 }
 
 fn check<T: Scalar, I: Index, O: Index>(one_in: usize) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
-    let pairs = Layout::ALL.iter().flat_map(|&from| Layout::ALL.iter().map(move |&to| (from, to)));
+    let pairs = SparseFormat::ALL
+        .iter()
+        .flat_map(|&from| SparseFormat::ALL.iter().map(move |&to| (from, to)));
     for ((from, to), &kind) in pairs.flat_map(|pair| Kind::ALL.iter().map(move |kind| (pair, kind)))
     {
         if !draw.takes(kind.is_large()) {
@@ -65,7 +67,7 @@ fn check<T: Scalar, I: Index, O: Index>(one_in: usize) {
         });
         let mut result =
             Sample { shape: internal::oriented(op, stored.shape), entries: entries.collect() };
-        if mode == StorageMode::Sorted || to == Layout::BlockedEll {
+        if mode == StorageMode::Sorted || to == SparseFormat::BlockedEll {
             result = result.sorted(draw);
         }
         let mut expected = Stored::new(&result, to, draw);
@@ -106,7 +108,7 @@ fn skewed() -> CsrRef<'static, f32, u16> {
 #[test]
 fn each_hyb_partition_has_its_width() {
     let split = |conversion: Conversion| {
-        let sizes = conversion.sizes(Layout::Hyb, &skewed(), &mut []).unwrap();
+        let sizes = conversion.sizes(SparseFormat::Hyb, &skewed(), &mut []).unwrap();
         (sizes.width(), sizes.coordinates())
     };
     assert_eq!(split(Conversion::new()), (2, 3));
@@ -154,10 +156,7 @@ fn a_refusal_leaves_the_storage_untouched() {
     let (plain, transposing) =
         (Conversion::new(), Conversion::new().operation(Operation::Transpose));
     assert_eq!(refusal(plain, 19, 0), Error::Capacity { needed: 20 });
-    assert_eq!(
-        refusal(plain.memory_budget(119), 20, 0),
-        Error::Budget { needed: 120, budget: 119 }
-    );
+    assert_eq!(refusal(plain.max_memory(119), 20, 0), Error::Budget { needed: 120, budget: 119 });
     assert_eq!(
         refusal(transposing, 20, 19),
         Error::Length { array: Array::Workspace, expected: 20, found: 19 }

@@ -57,7 +57,7 @@ fn strings_and_numbers_lead_back_to_their_values() {
         GpsvInterleavedAlgorithm
     }
     assert!(rows.next().is_none());
-    assert!(Layout::ALL.iter().all(|layout| layout.to_string().parse() == Ok(*layout)));
+    assert!(SparseFormat::ALL.iter().all(|layout| layout.to_string().parse() == Ok(*layout)));
 }
 
 #[test]
@@ -71,10 +71,11 @@ fn the_page_lists_exactly_what_is_unsupported() {
     let draw = &mut sparsely_suite::Draw::new::<f32, u16, u16>(1);
     let one = sparsely_suite::Sample { shape: (1, 1), entries: vec![(0, 0, 1.0.into())] };
     let dense = || Dense::new(DensePattern::new((1, 1), Order::Row).unwrap(), [1.0_f32]).unwrap();
-    for (&layout, &op) in
-        Layout::ALL.iter().flat_map(|layout| Operation::ALL.iter().map(move |op| (layout, op)))
+    for (&format, &op) in SparseFormat::ALL
+        .iter()
+        .flat_map(|format| Operation::ALL.iter().map(move |op| (format, op)))
     {
-        let arrays = sparsely_suite::Stored::new(&one, layout, draw).arrays::<f32, u16, u16>();
+        let arrays = sparsely_suite::Stored::new(&one, format, draw).arrays::<f32, u16, u16>();
         let (a, workspace) = (arrays.matrix(), &mut [0; 4]);
         for (&fill, &diag) in
             FillMode::ALL.iter().flat_map(|fill| DiagType::ALL.iter().map(move |diag| (fill, diag)))

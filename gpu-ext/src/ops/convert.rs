@@ -6,10 +6,10 @@ use super::dense::Scale;
 use super::pattern::{Coo, Numbers, Sources, Target};
 use crate::analysis::{Rows, accumulate};
 use crate::compile::Program;
-use crate::host::descriptor::{Format, IndexBase, Operation};
+use crate::host::descriptor::{IndexBase, Operation};
 use crate::host::internal::Operator;
 use crate::host::{self, Array, Axis, CompressedPattern, CooPattern, CsrPattern, Index, Pattern};
-use crate::host::{Scalar, SparsePattern};
+use crate::host::{Scalar, SparseFormat, SparsePattern};
 use crate::runtime::{Function, Span};
 use crate::{Buffer, DenseBuffer, Device, Error};
 
@@ -77,7 +77,8 @@ impl<T: Scalar> DenseBuffer<T> {
         base: IndexBase,
         device: &Device,
     ) -> Result<Compressed<A, O, I, T>, Error> {
-        let op = if A::FORMAT == Format::Csr { Operation::None } else { Operation::Transpose };
+        let op =
+            if A::FORMAT == SparseFormat::Csr { Operation::None } else { Operation::Transpose };
         let (shape, lanes) = (self.pattern().shape(), self.input(op, device)?);
         let (count, width) = lanes.view.shape;
         let target = Target::<T>::indexing(device, shape);

@@ -48,7 +48,7 @@ impl<T: Scalar> SpmmPlan<T> {
         device: &Device,
     ) -> Result<Self, Error> {
         let options = options.into();
-        options.check_format(pattern.layout())?;
+        options.check_format(pattern.format())?;
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let (sources, method) =
             match (pattern.as_any(), options.get_algorithm(), options.get_operation_a()) {

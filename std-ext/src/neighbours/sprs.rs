@@ -5,8 +5,8 @@ use std::ops::Deref;
 use sprs::{CsMatBase, CsMatI, CsMatViewI, SpIndex};
 
 use super::{Compressed, FromSparsely, IntoSparsely, Owned, Parts, adopt, parts, plain};
-use crate::descriptor::Format;
-use crate::{AnyPattern, Axis, Error, Index, Matrix, Sparse, SparseRef, SparseVec, Storage, Value};
+use crate::{AnyPattern, Axis, Error, Index, Matrix, Sparse, SparseFormat, SparseRef, SparseVec};
+use crate::{Storage, Value};
 
 impl<T: Value, I: Index + SpIndex, O: Index + SpIndex> IntoSparsely for CsMatI<T, I, O> {
     type Matrix = SparseVec<T, I, O>;
@@ -74,7 +74,8 @@ where
     V: Storage<Item: Value> + Deref<Target = [V::Item]>,
 {
     let (shape, offsets, indices, values) = parts(matrix, "sprs")?;
-    let new = if A::FORMAT == Format::Csr { CsMatBase::try_new } else { CsMatBase::try_new_csc };
+    let new =
+        if A::FORMAT == SparseFormat::Csr { CsMatBase::try_new } else { CsMatBase::try_new_csc };
     // All that is left for sprs to refuse is a shape beyond its index types.
     new(shape, offsets, indices, values).map_err(|_| Error::IndexOverflow)
 }

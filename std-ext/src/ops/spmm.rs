@@ -40,7 +40,7 @@ impl<'a, I: Index, O: Index> SpmmPlan<'a, I, O> {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let (pattern, options) = (pattern.as_any(), options.into());
-        options.check_format(pattern.layout())?;
+        options.check_format(pattern.format())?;
         let op = options.get_operation_a();
         let access = Access::new(Operator::general(op), pattern, true, &mut Allot::new(settings))?;
         let (rows, _) = oriented(op, pattern.shape());

@@ -35,7 +35,7 @@ impl<'a> ReadOptions<'a> {
     /// Reads all of a file as it describes itself, expands its symmetry, and drops its comments.
     pub const fn new() -> Self {
         Self {
-            parse: ParseOptions::new().expand(true),
+            parse: ParseOptions::new(),
             has_banner: false,
             refuse_duplicates: false,
             keep_comments: false,

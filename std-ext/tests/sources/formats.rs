@@ -15,13 +15,13 @@ fn every_layout_survives_every_format() {
     for format in FORMATS {
         let options = WriteOptions::new().format(format);
         assert_eq!(load(&bytes(&dense, options), ReadOptions::new()), Ok(a.clone()), "{format}");
-        for &layout in Layout::ALL {
-            let stored: SparseVec<_> = Conversion::new().convert_to(layout, &a).unwrap();
+        for &sparse in SparseFormat::ALL {
+            let stored: SparseVec<_> = Conversion::new().convert_to(sparse, &a).unwrap();
             let back: DenseVec<Complex<f64>> =
                 load(&bytes(&stored, options), ReadOptions::new()).unwrap();
             assert!(
                 dense.entries().all(|at| back.get(at.row, at.col) == Some(at.value)),
-                "{format} {layout}"
+                "{format} {sparse}"
             );
         }
     }

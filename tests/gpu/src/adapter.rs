@@ -196,7 +196,11 @@ impl<T: Scalar, I: Index, O: Index> suite::dense::Backend<T, I, O> for Gpu {
         })
     }
 
-    fn to_sparse(&self, dense: DenseRef<'_, T>, layout: Layout) -> Result<Vec<Entry<T>>, Error> {
+    fn to_sparse(
+        &self,
+        dense: DenseRef<'_, T>,
+        format: SparseFormat,
+    ) -> Result<Vec<Entry<T>>, Error> {
         fn entries<T: Scalar>(
             converted: Result<(impl Pattern, Buffer<T>), GpuError>,
         ) -> Result<Vec<Entry<T>>, Error> {
@@ -204,9 +208,13 @@ impl<T: Scalar, I: Index, O: Index> suite::dense::Backend<T, I, O> for Gpu {
             Ok(Matrix::new(pattern, values.to_vec().unwrap())?.entries().collect())
         }
         let dense = self.dense(dense.pattern(), dense.values());
-        match layout {
-            Layout::Csr => entries(dense.to_compressed::<ByRow, O, I>(IndexBase::Zero, &self.0)),
-            Layout::Csc => entries(dense.to_compressed::<ByCol, O, I>(IndexBase::One, &self.0)),
+        match format {
+            SparseFormat::Csr => {
+                entries(dense.to_compressed::<ByRow, O, I>(IndexBase::Zero, &self.0))
+            }
+            SparseFormat::Csc => {
+                entries(dense.to_compressed::<ByCol, O, I>(IndexBase::One, &self.0))
+            }
             _ => entries(dense.to_coo::<I>(IndexBase::One, &self.0)),
         }
     }

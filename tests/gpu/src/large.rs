@@ -92,7 +92,7 @@ fn spmm(
     order: Order,
 ) -> Result<(), Error> {
     let options = SpmmOptions::new().algorithm(algorithm);
-    if options.check_format(host::SparsePattern::layout(a.pattern())).is_err() {
+    if options.check_format(host::SparsePattern::format(a.pattern())).is_err() {
         return Ok(());
     }
     let dense = |rows| Dense::new(DensePattern::new((rows, 3), order)?, numbers(rows * 3));

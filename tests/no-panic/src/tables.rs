@@ -1,6 +1,6 @@
 //! Descriptors, variables and the recipes of the generators.
 
-use sparsely_core::Layout;
+use sparsely_core::SparseFormat;
 use sparsely_core::descriptor::{Operation, SpmmAlgorithm};
 use sparsely_core::env::{Environment, Variable, as_boolean};
 use sparsely_core::generate::Generator;
@@ -10,7 +10,11 @@ use crate::{any, keep};
 pub fn all() {
     // One macro makes all the descriptors.
     let text = any::<&str>;
-    keep!(text().parse::<Operation>(), text().parse::<SpmmAlgorithm>(), text().parse::<Layout>());
+    keep!(
+        text().parse::<Operation>(),
+        text().parse::<SpmmAlgorithm>(),
+        text().parse::<SparseFormat>()
+    );
     keep!(Operation::from_number(any()), any::<SpmmAlgorithm>().as_str());
 
     let (environment, variable): (&[(&[u8], &[u8])], Variable) = any();

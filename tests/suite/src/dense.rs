@@ -1,7 +1,7 @@
 //! From sparse to dense, and back.
 
 use sparsely_core::descriptor::Order;
-use sparsely_core::{Dense, DenseMut, DensePattern, DenseRef, Entry, Error, Index, Layout};
+use sparsely_core::{Dense, DenseMut, DensePattern, DenseRef, Entry, Error, Index, SparseFormat};
 use sparsely_core::{Pattern, Scalar, SparseRef};
 
 use crate::model::{NAN, ZERO};
@@ -14,37 +14,41 @@ pub trait Backend<T, I, O> {
     fn to_dense(&self, a: SparseRef<'_, T, I, O>, dense: DenseMut<'_, T>) -> Result<(), Error>;
 
     /// Converts `dense` to COO, CSR or CSC, and lists the result's entries in their stored order.
-    fn to_sparse(&self, dense: DenseRef<'_, T>, layout: Layout) -> Result<Vec<Entry<T>>, Error>;
+    fn to_sparse(
+        &self,
+        dense: DenseRef<'_, T>,
+        format: SparseFormat,
+    ) -> Result<Vec<Entry<T>>, Error>;
 }
 
 /// Runs one in `one_in` of the cases.
 pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
-    for case @ (&kind, &layout) in pairs(Kind::ALL, Layout::ALL) {
+    for case @ (&kind, &format) in pairs(Kind::ALL, SparseFormat::ALL) {
         if !draw.takes(kind.is_large()) {
             continue;
         }
         let sample = Sample::new(kind, false, draw);
-        let (a, pattern) = (Stored::new(&sample, layout, draw).arrays(), draw.layout(sample.shape));
+        let (a, pattern) = (Stored::new(&sample, format, draw).arrays(), draw.layout(sample.shape));
         let mut found = narrow(&vec![NAN; pattern.slots()]);
         backend.to_dense(a.matrix(), Dense::new(pattern, &mut found[..]).unwrap()).unwrap();
         sample.model().assert_matches((&widen(&found), &pattern), sample.terms(), draw, &case);
 
         let mut sorted = sample.sorted(draw);
         let values = narrow(&sorted.model().stored(&pattern));
-        let layout = draw.pick(&[Layout::Coo, Layout::Csr, Layout::Csc]);
-        let found = backend.to_sparse(Dense::new(pattern, &values[..]).unwrap(), layout).unwrap();
+        let format = draw.pick(&[SparseFormat::Coo, SparseFormat::Csr, SparseFormat::Csc]);
+        let found = backend.to_sparse(Dense::new(pattern, &values[..]).unwrap(), format).unwrap();
         let found: Vec<_> =
             found.iter().map(|at| (at.row, at.col, widen(&[at.value])[0])).collect();
         sorted.entries.retain(|entry| entry.2 != ZERO);
-        if layout == Layout::Csc {
+        if format == SparseFormat::Csc {
             sorted.entries.sort_by_key(|entry| entry.1);
         }
-        assert_eq!(found, sorted.entries, "{case:?} to {layout}");
+        assert_eq!(found, sorted.entries, "{case:?} to {format}");
     }
 
     let sample = Sample::with_shape(Kind::Banded, (3, 4), draw);
-    let (a, mut old) = (Stored::new(&sample, Layout::Csr, draw).arrays(), [T::ONE; 12]);
+    let (a, mut old) = (Stored::new(&sample, SparseFormat::Csr, draw).arrays(), [T::ONE; 12]);
     let mut wrong =
         Dense::new(DensePattern::new((4, 3), Order::Row).unwrap(), &mut old[..]).unwrap();
     let error = Core.to_dense(a.matrix(), wrong.view_mut()).unwrap_err();

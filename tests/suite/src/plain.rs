@@ -112,21 +112,25 @@ impl<T: Scalar, I: Index, O: Index> crate::dense::Backend<T, I, O> for Core {
         Conversion::new().to_dense(&a, &mut dense)
     }
 
-    fn to_sparse(&self, dense: DenseRef<'_, T>, layout: Layout) -> Result<Vec<Entry<T>>, Error> {
+    fn to_sparse(
+        &self,
+        dense: DenseRef<'_, T>,
+        format: SparseFormat,
+    ) -> Result<Vec<Entry<T>>, Error> {
         let conversion = Conversion::new();
-        let workspace = &mut dirty(conversion.workspace(layout, &dense));
-        let sizes = conversion.sizes(layout, &dense, workspace)?;
+        let workspace = &mut dirty(conversion.workspace(format, &dense));
+        let sizes = conversion.sizes(format, &dense, workspace)?;
         let offsets = &mut vec![O::PADDING; sizes.offsets()][..];
         let [first, second] = &mut [(); 2].map(|()| vec![I::PADDING; sizes.values()]);
         let (first, second) = (&mut first[..], &mut second[..]);
         let values = &mut vec![T::ONE; sizes.values()][..];
-        Ok(match layout {
-            Layout::Csr => {
+        Ok(match format {
+            SparseFormat::Csr => {
                 let csr: Csr<_, _, _> =
                     conversion.convert_in(&dense, (offsets, first), values, workspace)?;
                 csr.entries().collect()
             }
-            Layout::Csc => {
+            SparseFormat::Csc => {
                 let csc: Csc<_, _, _> =
                     conversion.convert_in(&dense, (offsets, first), values, workspace)?;
                 csc.entries().collect()

@@ -2,7 +2,8 @@
 
 use sparsely_core::descriptor::{Operation, Order};
 use sparsely_core::internal::oriented;
-use sparsely_core::{Dense, DensePattern, DenseRef, Error, Index, Layout, Matrix, Pattern, Scalar};
+use sparsely_core::{Dense, DensePattern, DenseRef, Error, Index, Matrix, Pattern};
+use sparsely_core::{Scalar, SparseFormat};
 use sparsely_core::{SddmmOptions, Sparse};
 
 use crate::model::{NAN, ZERO, narrow_one, size};
@@ -26,7 +27,7 @@ pub trait Backend<T, I, O> {
 /// Runs one in `one_in` of the cases.
 pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
-    for case @ (kind, layout, op_a, op_b) in cases(draw) {
+    for case @ (kind, format, op_a, op_b) in cases(draw) {
         let sample = Sample::new(kind, false, draw);
         let inner = if kind.is_large() { 3 } else { draw.pick(&[0, 1, 2, 7, 16, 70]) };
         let a_layout = draw.layout(oriented(op_a, (sample.shape.0, inner)));
@@ -34,7 +35,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let (a, b) = (Model::random(a_layout.shape(), draw), Model::random(b_layout.shape(), draw));
         let (alpha, beta) = (draw.factor(), draw.factor());
 
-        let stored = Stored::new(&sample, layout, draw);
+        let stored = Stored::new(&sample, format, draw);
         let arrays = stored.arrays::<T, I, O>();
         let old = widen(&arrays.values);
         let mut found = narrow(&if beta == ZERO { vec![NAN; old.len()] } else { old.clone() });
@@ -60,7 +61,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     }
 
     let sample = Sample::with_shape(Kind::Banded, (3, 4), draw);
-    let arrays = Stored::new(&sample, Layout::Csr, draw).arrays::<T, I, O>();
+    let arrays = Stored::new(&sample, SparseFormat::Csr, draw).arrays::<T, I, O>();
     let (ones, options) = ([T::ONE; 16], SddmmOptions::new());
     let dense =
         |shape| Dense::new(DensePattern::new(shape, Order::Row).unwrap(), &ones[..]).unwrap();
@@ -73,14 +74,14 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     }
 }
 
-fn cases(draw: &mut Draw) -> Vec<(Kind, Layout, Operation, Operation)> {
+fn cases(draw: &mut Draw) -> Vec<(Kind, SparseFormat, Operation, Operation)> {
     let mut cases = Vec::new();
-    for &layout in Layout::ALL {
+    for &format in SparseFormat::ALL {
         for (&op_a, &op_b) in pairs(Operation::ALL, Operation::ALL) {
-            cases.push((draw.pick(Kind::SMALL), layout, op_a, op_b));
+            cases.push((draw.pick(Kind::SMALL), format, op_a, op_b));
         }
         for &kind in Kind::ALL {
-            cases.push((kind, layout, draw.pick(Operation::ALL), draw.pick(Operation::ALL)));
+            cases.push((kind, format, draw.pick(Operation::ALL), draw.pick(Operation::ALL)));
         }
     }
     cases.retain(|case| draw.takes(case.0.is_large()));

@@ -2,7 +2,7 @@
 
 use sparsely_core::descriptor::{AnalysisPolicy, DiagType, FillMode, Operation, Order};
 use sparsely_core::internal::oriented;
-use sparsely_core::{Dense, DenseMut, DensePattern, DenseRef, Error, Index, Layout, Pattern};
+use sparsely_core::{Dense, DenseMut, DensePattern, DenseRef, Error, Index, Pattern, SparseFormat};
 use sparsely_core::{Scalar, SolveOptions, SparseRef};
 
 use crate::model::{NAN, ZERO, narrow_one, size};
@@ -36,12 +36,12 @@ pub trait Backend<T, I, O> {
 /// Runs one in `one_in` of the cases.
 pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
-    for case @ (kind, layout, options) in cases(draw) {
+    for case @ (kind, format, options) in cases(draw) {
         let mut sample = well_conditioned(kind, options, draw);
         let triangle = sample.keep_triangle(options.get_fill_mode(), options.get_diag_type());
         let model = triangle.model().op(options.get_operation());
         let (rows, alpha) = (sample.shape.0, draw.factor());
-        let a = Stored::new(&sample, layout, draw).arrays();
+        let a = Stored::new(&sample, format, draw).arrays();
         let verify = |draw: &Draw, b: &Model, found: &[T], layout| {
             let expected = substitute(&model, options.is_forward(), alpha, b).stored(layout);
             let largest = expected.iter().map(|&value| size(value)).fold(0.0, f64::max);
@@ -86,9 +86,9 @@ fn check_errors<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, 
         assert_eq!(old, ones, "{error} changed the output");
         error
     };
-    for (&layout, (&op, &fill)) in [Layout::Csr, Layout::Csc, Layout::Coo]
+    for (&format, (&op, &fill)) in [SparseFormat::Csr, SparseFormat::Csc, SparseFormat::Coo]
         .iter()
-        .flat_map(|layout| pairs(Operation::ALL, FillMode::ALL).map(move |rest| (layout, rest)))
+        .flat_map(|format| pairs(Operation::ALL, FillMode::ALL).map(move |rest| (format, rest)))
     {
         // Rows 1 and 3 have no pivot: one is absent and the other a stored zero.
         let (absent, zero) = draw.pick(&[(1, 3), (3, 1)]);
@@ -97,28 +97,28 @@ fn check_errors<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, 
         for entry in sample.entries.iter_mut().filter(|entry| entry.0 == entry.1) {
             entry.2 = Number::from(f64::from(u8::from(entry.0 != zero)));
         }
-        let a = Stored::new(&sample, layout, draw).arrays();
+        let a = Stored::new(&sample, format, draw).arrays();
         let error = fails(SolveOptions::from(fill).operation(op), a.matrix(), [5, 5]);
         assert_eq!(error, Error::ZeroPivot { row: 1 });
     }
     let unit = SolveOptions::new().diag_type(DiagType::Unit);
     for (shape, lengths) in [((3, 4), [3, 3]), ((3, 3), [4, 3]), ((3, 3), [3, 2])] {
         let sample = Sample::with_shape(Kind::Banded, shape, draw);
-        fails(unit, Stored::new(&sample, Layout::Csr, draw).arrays().matrix(), lengths);
+        fails(unit, Stored::new(&sample, SparseFormat::Csr, draw).arrays().matrix(), lengths);
     }
 }
 
-fn cases(draw: &mut Draw) -> Vec<(Kind, Layout, SolveOptions)> {
+fn cases(draw: &mut Draw) -> Vec<(Kind, SparseFormat, SolveOptions)> {
     let mut cases = Vec::new();
-    for (&layout, &op) in pairs(Layout::ALL, Operation::ALL) {
+    for (&format, &op) in pairs(SparseFormat::ALL, Operation::ALL) {
         let options =
             SolveOptions::new().operation(op).analysis_policy(draw.pick(AnalysisPolicy::ALL));
         for (&fill, &diag) in pairs(FillMode::ALL, DiagType::ALL) {
-            cases.push((draw.pick(Kind::SMALL), layout, options.fill_mode(fill).diag_type(diag)));
+            cases.push((draw.pick(Kind::SMALL), format, options.fill_mode(fill).diag_type(diag)));
         }
         for &kind in Kind::ALL {
             let (fill, diag) = (draw.pick(FillMode::ALL), draw.pick(DiagType::ALL));
-            cases.push((kind, layout, options.fill_mode(fill).diag_type(diag)));
+            cases.push((kind, format, options.fill_mode(fill).diag_type(diag)));
         }
     }
     cases.retain(|case| draw.takes(case.0.is_large()));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sparsely_core::descriptor::IndexBase;
-use sparsely_core::{AnyPattern, CsrPattern, Error, Index, Layout, Pattern, Scalar};
+use sparsely_core::{AnyPattern, CsrPattern, Error, Index, Pattern, Scalar, SparseFormat};
 use sparsely_core::{Spgemm, SpgemmValues};
 
 use crate::model::{NAN, ZERO, narrow_one};
@@ -46,7 +46,8 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let d = Sample::with_shape(kind_d, shape, draw);
         let (alpha, beta, base) = (draw.factor(), draw.factor(), draw.pick(IndexBase::ALL));
 
-        let arrays = [&a, &b, &d].map(|sample| Stored::new(sample, Layout::Csr, draw).arrays());
+        let arrays =
+            [&a, &b, &d].map(|sample| Stored::new(sample, SparseFormat::Csr, draw).arrays());
         let [a_pattern, b_pattern, d_pattern] = arrays.each_ref().map(csr);
         let mut product = Spgemm::new(&a_pattern, &b_pattern).unwrap().base(base);
         if kind_d != Kind::NoEntries {
@@ -77,7 +78,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     }
 
     let sample = Sample::with_shape(Kind::Banded, (3, 3), draw);
-    let a = Stored::new(&sample, Layout::Csr, draw).arrays::<T, I, O>();
+    let a = Stored::new(&sample, SparseFormat::Csr, draw).arrays::<T, I, O>();
     let (pattern, short) = (csr(&a), [SpgemmValues::new(T::ONE, &a.values, &a.values[1..])]);
     let product = Spgemm::new(&pattern, &pattern).unwrap();
     assert_eq!(backend.spgemm(product, &short), Err(Core.spgemm(product, &short).unwrap_err()));

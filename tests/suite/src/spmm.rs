@@ -3,7 +3,7 @@
 use sparsely_core::SpmmOptions;
 use sparsely_core::descriptor::{Operation, Order, SpmmAlgorithm};
 use sparsely_core::internal::oriented;
-use sparsely_core::{AnyPattern, Batch, DensePattern, Error, Index, Layout, Pattern, Scalar};
+use sparsely_core::{AnyPattern, Batch, DensePattern, Error, Index, Pattern, Scalar, SparseFormat};
 
 use crate::model::{NAN, narrow_one};
 use crate::spmv::pairs;
@@ -29,7 +29,7 @@ const GAP: usize = 2;
 /// Runs one in `one_in` of the cases.
 pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
-    for (kind, layout, options) in cases(draw) {
+    for (kind, format, options) in cases(draw) {
         let sample = Sample::new(kind, false, draw);
         let (op_a, op_b) = (options.get_operation_a(), options.get_operation_b());
         let (rows, inner) = oriented(op_a, sample.shape);
@@ -40,10 +40,10 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let (alpha, beta) = (draw.factor(), draw.factor());
         let (b_layout, c_layout) =
             (draw.layout(oriented(op_b, (inner, cols))), draw.layout((rows, cols)));
-        let case = (kind, layout, options, counts, b_layout, c_layout);
+        let case = (kind, format, options, counts, b_layout, c_layout);
 
         // Matrix `i` of the batch A is the sample times `(-2)^i`, which is exact.
-        let (stored, model) = (Stored::new(&sample, layout, draw), sample.model().op(op_a));
+        let (stored, model) = (Stored::new(&sample, format, draw), sample.model().op(op_a));
         let multiple = |i: usize| (-2.0_f64).powi((i % counts.0) as i32);
         let a_values =
             joined(counts.0, |i| stored.values.iter().map(|v| v * multiple(i)).collect());
@@ -70,7 +70,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     }
 
     let sample = Sample::with_shape(Kind::Scattered, (3, 4), draw);
-    let arrays = Stored::new(&sample, Layout::Csr, draw).arrays::<T, I, O>();
+    let arrays = Stored::new(&sample, SparseFormat::Csr, draw).arrays::<T, I, O>();
     let (a, plain, ones) = (arrays.matrix().into(), SpmmOptions::new(), [T::ONE; 48]);
     for (options, b_shape, b_count, c_shape) in [
         (plain, (3, 2), 1, (3, 2)),
@@ -93,20 +93,20 @@ fn joined<T: Scalar>(count: usize, values: impl Fn(usize) -> Vec<Number>) -> Vec
     narrow(&(0..count).flat_map(|i| values(i).into_iter().chain([NAN; GAP])).collect::<Vec<_>>())
 }
 
-fn cases(draw: &mut Draw) -> Vec<(Kind, Layout, SpmmOptions)> {
+fn cases(draw: &mut Draw) -> Vec<(Kind, SparseFormat, SpmmOptions)> {
     let mut cases = Vec::new();
-    for (&layout, &algorithm) in pairs(Layout::ALL, SpmmAlgorithm::ALL) {
+    for (&format, &algorithm) in pairs(SparseFormat::ALL, SpmmAlgorithm::ALL) {
         let options = SpmmOptions::new().algorithm(algorithm);
-        if options.check_format(layout).is_ok() {
+        if options.check_format(format).is_ok() {
             for (&op_a, &op_b) in pairs(Operation::ALL, Operation::ALL) {
                 cases.push((
                     draw.pick(Kind::SMALL),
-                    layout,
+                    format,
                     options.operation_a(op_a).operation_b(op_b),
                 ));
             }
             for &kind in Kind::ALL {
-                cases.push((kind, layout, options.operation_a(draw.pick(Operation::ALL))));
+                cases.push((kind, format, options.operation_a(draw.pick(Operation::ALL))));
             }
         }
     }

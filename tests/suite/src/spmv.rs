@@ -1,7 +1,7 @@
 //! `y = alpha op(A) x + beta y`.
 
 use sparsely_core::descriptor::{DiagType, FillMode, MatrixType, Operation, Order, SpmvAlgorithm};
-use sparsely_core::{DensePattern, Error, Index, Layout, Scalar, SparseRef, SpmvOptions};
+use sparsely_core::{DensePattern, Error, Index, Scalar, SparseFormat, SparseRef, SpmvOptions};
 
 use crate::model::narrow_one;
 use crate::{Core, Draw, Kind, Model, Sample, Stored, narrow, widen};
@@ -23,7 +23,7 @@ pub trait Backend<T, I, O> {
 /// Runs one in `one_in` of the cases.
 pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
-    for case @ (kind, layout, options) in cases(draw) {
+    for case @ (kind, format, options) in cases(draw) {
         let mut sample = Sample::new(kind, options.get_matrix_type() != MatrixType::General, draw);
         let model = meaning(&mut sample, options).op(options.get_operation());
         let (x, y) =
@@ -31,7 +31,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let (alpha, beta) = (draw.factor(), draw.factor());
         let vector = DensePattern::new(y.shape, Order::Row).unwrap();
 
-        let a = Stored::new(&sample, layout, draw).arrays();
+        let a = Stored::new(&sample, format, draw).arrays();
         let mut found = narrow(&y.old_output(beta, &vector));
         let [alpha_t, beta_t] = [alpha, beta].map(narrow_one);
         let outcome =
@@ -42,7 +42,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     }
 
     let sample = Sample::with_shape(Kind::Scattered, (3, 4), draw);
-    let a = Stored::new(&sample, Layout::Csr, draw).arrays();
+    let a = Stored::new(&sample, SparseFormat::Csr, draw).arrays();
     let plain = SpmvOptions::new();
     for (options, x, y) in [
         (plain, 3, 3),
@@ -60,17 +60,17 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     }
 }
 
-fn cases(draw: &mut Draw) -> Vec<(Kind, Layout, SpmvOptions)> {
+fn cases(draw: &mut Draw) -> Vec<(Kind, SparseFormat, SpmvOptions)> {
     let mut cases = Vec::new();
-    for (&layout, &op) in pairs(Layout::ALL, Operation::ALL) {
+    for (&format, &op) in pairs(SparseFormat::ALL, Operation::ALL) {
         let algorithms = SpmvAlgorithm::ALL.iter().map(|&alg| SpmvOptions::from(op).algorithm(alg));
-        for options in algorithms.filter(|options| options.check_format(layout).is_ok()) {
-            cases.extend(Kind::ALL.iter().map(|&kind| (kind, layout, options)));
+        for options in algorithms.filter(|options| options.check_format(format).is_ok()) {
+            cases.extend(Kind::ALL.iter().map(|&kind| (kind, format, options)));
             for &matrix_type in &MatrixType::ALL[1..] {
                 for (&fill, &diag) in pairs(FillMode::ALL, DiagType::ALL) {
                     let options = options.matrix_type(matrix_type).fill_mode(fill).diag_type(diag);
                     let kinds = if draw.rng.u8(..4) == 0 { Kind::ALL } else { Kind::SMALL };
-                    cases.push((draw.pick(kinds), layout, options));
+                    cases.push((draw.pick(kinds), format, options));
                 }
             }
         }

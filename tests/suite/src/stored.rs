@@ -2,7 +2,8 @@
 
 use sparsely_core::descriptor::{Direction, IndexBase};
 use sparsely_core::{AnyPattern, Block, BlockedEllPattern, CooAosPattern, CooPattern, CscPattern};
-use sparsely_core::{CsrPattern, EllPattern, HybPattern, Index, Layout, Matrix, Scalar, SparseRef};
+use sparsely_core::{CsrPattern, EllPattern, HybPattern, Index, Matrix, Scalar};
+use sparsely_core::{SparseFormat, SparseRef};
 
 use crate::model::{NAN, ZERO};
 use crate::{Draw, Number, Sample, narrow};
@@ -11,7 +12,7 @@ use crate::{Draw, Number, Sample, narrow};
 #[derive(Clone, Debug)]
 pub struct Stored {
     /// The format.
-    pub layout: Layout,
+    pub format: SparseFormat,
     /// The number of rows and of columns.
     pub shape: (usize, usize),
     /// The base that [`arrays`](Self::arrays) adds.
@@ -31,10 +32,10 @@ pub struct Stored {
 
 impl Stored {
     /// `sample` with a random base, block and HYB width. Its order is kept within each lane.
-    pub fn new(sample: &Sample, layout: Layout, draw: &mut Draw) -> Self {
+    pub fn new(sample: &Sample, format: SparseFormat, draw: &mut Draw) -> Self {
         let block = Block::new(draw.rng.usize(1..6), draw.pick(Direction::ALL)).unwrap();
         let mut stored = Self {
-            layout,
+            format,
             shape: sample.shape,
             base: draw.pick(IndexBase::ALL),
             block,
@@ -51,23 +52,25 @@ impl Stored {
             by_row[entry.0].push(entry);
             by_col[entry.1].push(entry);
         }
-        match layout {
-            Layout::Coo => stored.coo(&sample.entries),
-            Layout::CooAos => {
+        match format {
+            SparseFormat::Coo => stored.coo(&sample.entries),
+            SparseFormat::CooAos => {
                 stored.coo(&sample.entries);
                 let pairs = stored.coordinates.drain(..);
                 stored.indices = pairs.flat_map(|(row, col)| [Some(row), Some(col)]).collect();
             }
-            Layout::Csr => stored.compressed(&by_row, |entry| entry.1),
-            Layout::Csc => stored.compressed(&by_col, |entry| entry.0),
-            Layout::Ell => stored.ell(&by_row, by_row.iter().map(Vec::len).max().unwrap_or(0)),
-            Layout::BlockedEll => stored.blocked_ell(&by_row),
-            Layout::Hyb => {
+            SparseFormat::Csr => stored.compressed(&by_row, |entry| entry.1),
+            SparseFormat::Csc => stored.compressed(&by_col, |entry| entry.0),
+            SparseFormat::Ell => {
+                stored.ell(&by_row, by_row.iter().map(Vec::len).max().unwrap_or(0))
+            }
+            SparseFormat::BlockedEll => stored.blocked_ell(&by_row),
+            SparseFormat::Hyb => {
                 let width = stored.width;
                 stored.ell(&by_row, width);
                 by_row.iter().for_each(|row| stored.coo(row.get(width..).unwrap_or_default()));
             }
-            _ => unreachable!("the suite lacks {layout}"),
+            _ => unreachable!("the suite lacks {format}"),
         }
         stored
     }
@@ -77,7 +80,7 @@ impl Stored {
         let base = self.base as usize;
         let index = |index| I::from_usize(index + base).unwrap();
         Arrays {
-            format: (self.layout, self.shape, self.base, self.block, self.width),
+            structure: (self.format, self.shape, self.base, self.block, self.width),
             offsets: self.offsets.iter().map(|at| O::from_usize(at + base).unwrap()).collect(),
             indices: self.indices.iter().map(|at| at.map_or(I::PADDING, index)).collect(),
             rows: self.coordinates.iter().map(|at| index(at.0)).collect(),
@@ -155,7 +158,7 @@ type Triple = (usize, usize, Number);
 /// The arrays of a [`Stored`] sample. Those that its format lacks are empty.
 #[derive(Clone, Debug)]
 pub struct Arrays<T, I, O> {
-    format: (Layout, (usize, usize), IndexBase, Block, usize),
+    structure: (SparseFormat, (usize, usize), IndexBase, Block, usize),
     /// The offsets of CSR and CSC.
     pub offsets: Vec<O>,
     /// The index array of every format but COO.
@@ -171,17 +174,23 @@ pub struct Arrays<T, I, O> {
 impl<T: Scalar, I: Index, O: Index> Arrays<T, I, O> {
     /// The pattern, validated by the public constructors.
     pub fn pattern(&self) -> AnyPattern<&[O], &[I]> {
-        let (layout, shape, base, block, width) = self.format;
+        let (format, shape, base, block, width) = self.structure;
         let (offsets, indices) = (&self.offsets[..], &self.indices[..]);
         let coo = || CooPattern::new(shape, base, &self.rows[..], &self.cols[..]).unwrap();
         let ell = || EllPattern::new(shape, base, width, indices).unwrap();
-        match layout {
-            Layout::Coo => Ok(AnyPattern::Coo(coo())),
-            Layout::CooAos => CooAosPattern::new(shape, base, indices).map(AnyPattern::CooAos),
-            Layout::Csr => CsrPattern::new(shape, base, offsets, indices).map(AnyPattern::Csr),
-            Layout::Csc => CscPattern::new(shape, base, offsets, indices).map(AnyPattern::Csc),
-            Layout::Ell => Ok(AnyPattern::Ell(ell())),
-            Layout::BlockedEll => BlockedEllPattern::new(shape, base, block, width, indices)
+        match format {
+            SparseFormat::Coo => Ok(AnyPattern::Coo(coo())),
+            SparseFormat::CooAos => {
+                CooAosPattern::new(shape, base, indices).map(AnyPattern::CooAos)
+            }
+            SparseFormat::Csr => {
+                CsrPattern::new(shape, base, offsets, indices).map(AnyPattern::Csr)
+            }
+            SparseFormat::Csc => {
+                CscPattern::new(shape, base, offsets, indices).map(AnyPattern::Csc)
+            }
+            SparseFormat::Ell => Ok(AnyPattern::Ell(ell())),
+            SparseFormat::BlockedEll => BlockedEllPattern::new(shape, base, block, width, indices)
                 .map(AnyPattern::BlockedEll),
             _ => HybPattern::new(ell(), coo()).map(AnyPattern::Hyb),
         }

@@ -6,7 +6,7 @@ use sparsely_gpu::{Buffer, DenseBuffer, Device};
 use sparsely_std::descriptor::{HybPartition, IndexBase, MatrixType, Order, StorageMode};
 use sparsely_std::generate::RandomOptions;
 use sparsely_std::internal::cast;
-use sparsely_std::{Block, Conversion, CsrPattern, CsrVec, DenseVec, Index, Layout, Matrix};
+use sparsely_std::{Block, Conversion, CsrPattern, CsrVec, DenseVec, Index, Matrix, SparseFormat};
 use sparsely_std::{MatrixFactory, ReadOptions, Scalar, SparseVec, StorageMut};
 
 use super::super::kernels::operand;
@@ -101,13 +101,17 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
         f64::from(self.chosen.beta != 0.0)
     }
 
-    /// The bytes of the pattern of `entries` entries in `layout`.
-    pub fn pattern_bytes(layout: Layout, (rows, cols): (usize, usize), entries: usize) -> f64 {
+    /// The bytes of the pattern of `entries` entries in `format`.
+    pub fn pattern_bytes(
+        format: SparseFormat,
+        (rows, cols): (usize, usize),
+        entries: usize,
+    ) -> f64 {
         let ([_, offset, index], entries) = (Self::SIZES, entries as f64);
-        match layout {
-            Layout::Coo | Layout::CooAos => 2.0 * entries * index,
-            Layout::Ell => entries * index,
-            Layout::Csc => (cols + 1) as f64 * offset + entries * index,
+        match format {
+            SparseFormat::Coo | SparseFormat::CooAos => 2.0 * entries * index,
+            SparseFormat::Ell => entries * index,
+            SparseFormat::Csc => (cols + 1) as f64 * offset + entries * index,
             _ => (rows + 1) as f64 * offset + entries * index,
         }
     }
@@ -136,18 +140,18 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
         let block =
             Block::new(blockdim, direction).map_err(|error| Failure::Usage(error.to_string()))?;
         let conversion = (Conversion::new().base(base).storage_mode(storage).block(block))
-            .memory_budget(self.context.settings.get_max_memory());
+            .max_memory(self.context.settings.get_max_memory());
         Ok(match hybpart {
             HybPartition::User => conversion.hyb_width(hybellwidth),
             _ => conversion.hyb_partition(hybpart),
         })
     }
 
-    /// `a` in `layout`, with its rows reversed if it is to be unsorted.
+    /// `a` in `format`, with its rows reversed if it is to be unsorted.
     pub fn store(
         &self,
         mut a: CsrVec<T, I, O>,
-        layout: Layout,
+        format: SparseFormat,
     ) -> Result<SparseVec<T, I, O>, Failure> {
         if self.chosen.storage == StorageMode::Unsorted {
             let (shape, lanes) = (a.shape(), a.pattern().lanes().collect::<Vec<_>>());
@@ -159,7 +163,7 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
             }
             a = Matrix::new(CsrPattern::new(shape, IndexBase::Zero, offsets, cols)?, values)?;
         }
-        Ok(self.conversion(self.chosen.base_a)?.convert_to(layout, &a)?)
+        Ok(self.conversion(self.chosen.base_a)?.convert_to(format, &a)?)
     }
 
     pub fn dense(&self, shape: (usize, usize), order: Order) -> Result<DenseVec<T>, Failure> {

@@ -3,17 +3,17 @@
 use sparsely_gpu::{self as gpu, Buffer, DenseBuffer};
 use sparsely_std::descriptor::{Action, Order};
 use sparsely_std::{AnyPattern, Assembly, ByCol, ByRow, CsrVec, DensePattern, DenseVec, Index};
-use sparsely_std::{Layout, Matrix, Pattern, Scalar};
+use sparsely_std::{Matrix, Pattern, Scalar, SparseFormat};
 
 use super::case::{Case, Output, Timed};
 use super::row::Row;
 use crate::failure::Failure;
 
 impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
-    pub fn sparse_to_dense(&self, layout: Layout) -> Result<Row, Failure> {
+    pub fn sparse_to_dense(&self, format: SparseFormat) -> Result<Row, Failure> {
         let csr = self.matrix((self.flags.m, self.flags.n), false)?;
         let (expected, nnz) = (self.spread(&csr)?, csr.values().len());
-        let (a, pattern) = (self.store(csr, layout)?, *expected.pattern());
+        let (a, pattern) = (self.store(csr, format)?, *expected.pattern());
         let blank = Matrix::new(pattern, vec![T::ZERO; expected.values().len()])?;
         let timed = if let Some(device) = self.device {
             let values = Buffer::from_slice(a.values(), device)?;
@@ -25,11 +25,11 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
             self.time(|| Ok(()), blank, |(), dense| conversion.to_dense(&a, dense))?.without_last()
         };
         let row = self.verified(timed, || Ok(expected.into_parts().1))?;
-        let again = if layout == Layout::Coo { 0.0 } else { nnz as f64 * Self::SIZES[0] };
-        Ok(Self::dense_row(row, layout, pattern, nnz, again))
+        let again = if format == SparseFormat::Coo { 0.0 } else { nnz as f64 * Self::SIZES[0] };
+        Ok(Self::dense_row(row, format, pattern, nnz, again))
     }
 
-    pub fn dense_to_sparse(&self, layout: Layout) -> Result<Row, Failure> {
+    pub fn dense_to_sparse(&self, format: SparseFormat) -> Result<Row, Failure> {
         let dense = self.spread(&self.matrix((self.flags.m, self.flags.n), false)?)?;
         let base = self.chosen.base_a;
         let (timed, result) = if let Some(device) = self.device {
@@ -39,11 +39,11 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
                 Buffer::zeros(0, device)?,
                 |(), values| {
                     let pattern;
-                    (pattern, *values) = match layout {
-                        Layout::Coo => {
+                    (pattern, *values) = match format {
+                        SparseFormat::Coo => {
                             dense.to_coo(base, device).map(|(p, v)| (AnyPattern::Coo(p), v))
                         }
-                        Layout::Csr => dense
+                        SparseFormat::Csr => dense
                             .to_compressed::<ByRow, O, I>(base, device)
                             .map(|(p, v)| (AnyPattern::Csr(p), v)),
                         _ => dense
@@ -59,7 +59,7 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
             (timed.without_last(), result.transpose()?)
         } else {
             let conversion = self.conversion(base)?;
-            let (timed, result) = self.time_conversion(|| conversion.convert_to(layout, &dense))?;
+            let (timed, result) = self.time_conversion(|| conversion.convert_to(format, &dense))?;
             (timed, Some(result))
         };
         let expected = dense.entries().filter(|entry| entry.value != T::ZERO);
@@ -68,19 +68,28 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
             same(result.values().len() == nnz && self.spread(&result)? == dense)?;
         }
         let (rows, cols) = dense.shape();
-        let lanes = if layout == Layout::Csc { cols } else { rows };
-        let again =
-            if layout == Layout::Coo { 0.0 } else { 2.0 * (lanes + 1) as f64 * Self::SIZES[1] };
-        Ok(Self::dense_row(timed.into_row(), layout, *dense.pattern(), nnz, again))
+        let lanes = if format == SparseFormat::Csc { cols } else { rows };
+        let again = if format == SparseFormat::Coo {
+            0.0
+        } else {
+            2.0 * (lanes + 1) as f64 * Self::SIZES[1]
+        };
+        Ok(Self::dense_row(timed.into_row(), format, *dense.pattern(), nnz, again))
     }
 
     /// Upstream counts `again` bytes beside those of both matrices.
-    fn dense_row(row: Row, layout: Layout, dense: DensePattern, nnz: usize, again: f64) -> Row {
+    fn dense_row(
+        row: Row,
+        format: SparseFormat,
+        dense: DensePattern,
+        nnz: usize,
+        again: f64,
+    ) -> Row {
         let (m, n) = dense.shape();
         let values = (m as f64 * n as f64 + nnz as f64) * Self::SIZES[0];
         (row.with("order", dense.order())
             .sizes(["M", "N", "LD", "nnz"], [m, n, dense.leading(), nnz]))
-        .bytes(Self::pattern_bytes(layout, (m, n), nnz) + values + again)
+        .bytes(Self::pattern_bytes(format, (m, n), nnz) + values + again)
     }
 
     /// `a` as a dense matrix, by the plainest means.
@@ -99,16 +108,16 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
     }
 
     /// From CSR to CSC or HYB.
-    pub fn convert(&self, layout: Layout) -> Result<Row, Failure> {
+    pub fn convert(&self, format: SparseFormat) -> Result<Row, Failure> {
         if self.device.is_some() {
             return Err(Failure::Usage("csr2csc and csr2hyb run only on the cpu back end".into()));
         }
         let csr = self.matrix((self.flags.m, self.flags.n), false)?;
-        let action = if layout == Layout::Csc { self.chosen.action } else { Action::Numeric };
+        let action = if format == SparseFormat::Csc { self.chosen.action } else { Action::Numeric };
         let (a, conversion) =
-            (self.store(csr.clone(), Layout::Csr)?, self.conversion(self.chosen.base_a)?);
+            (self.store(csr.clone(), SparseFormat::Csr)?, self.conversion(self.chosen.base_a)?);
         let (timed, result) =
-            self.time_conversion(|| conversion.action(action).convert_to::<T, I, O>(layout, &a))?;
+            self.time_conversion(|| conversion.action(action).convert_to::<T, I, O>(format, &a))?;
         if self.flags.verify == 1 {
             let back: CsrVec<T, I, O> = Assembly::new().assemble(&result)?;
             same(back.pattern() == csr.pattern() && (action == Action::Symbolic || back == csr))?;

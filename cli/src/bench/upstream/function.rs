@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use sparsely_std::Layout::{self, BlockedEll, Coo, CooAos, Csc, Csr, Ell, Hyb};
+use sparsely_std::SparseFormat::{self, BlockedEll, Coo, CooAos, Csc, Csr, Ell, Hyb};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
@@ -12,16 +12,16 @@ pub struct Function {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Routine {
-    Spmv(Layout),
-    Spmm(Layout),
-    SpmmBatched(Layout),
-    Spsv(Layout),
-    Spsm(Layout),
+    Spmv(SparseFormat),
+    Spmm(SparseFormat),
+    SpmmBatched(SparseFormat),
+    Spsv(SparseFormat),
+    Spsm(SparseFormat),
     Spgemm,
     SpgemmReuse,
     Sddmm,
-    ToDense(Layout),
-    ToSparse(Layout),
+    ToDense(SparseFormat),
+    ToSparse(SparseFormat),
     CsrToCsc,
     CsrToHyb,
     Gtsv,

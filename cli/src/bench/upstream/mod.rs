@@ -16,7 +16,7 @@ use std::path::Path;
 
 use clap::Parser;
 use serde_json::Value as Json;
-use sparsely_std::{Index, Layout, Scalar};
+use sparsely_std::{Index, Scalar, SparseFormat};
 
 use self::case::Case;
 use self::flags::{Flags, IndexTypes};
@@ -70,19 +70,19 @@ impl Computation<Row> for &Flags {
         let (case, chosen) =
             (Case::<T, I, O>::new(self, &context, device.as_ref())?, &self.descriptors);
         match self.function.routine {
-            Routine::Spmv(layout) => case.spmv(layout),
-            Routine::Spmm(layout) => case.spmm(layout, [1; 3]),
-            Routine::SpmmBatched(layout) => case
-                .spmm(layout, [chosen.batch_count_a, chosen.batch_count_b, chosen.batch_count_c]),
-            Routine::Spsv(layout) => case.solve(layout, None),
-            Routine::Spsm(layout) => case.solve(layout, Some(self.k)),
+            Routine::Spmv(format) => case.spmv(format),
+            Routine::Spmm(format) => case.spmm(format, [1; 3]),
+            Routine::SpmmBatched(format) => case
+                .spmm(format, [chosen.batch_count_a, chosen.batch_count_b, chosen.batch_count_c]),
+            Routine::Spsv(format) => case.solve(format, None),
+            Routine::Spsm(format) => case.solve(format, Some(self.k)),
             Routine::Spgemm => case.spgemm(false),
             Routine::SpgemmReuse => case.spgemm(true),
             Routine::Sddmm => case.sddmm(),
-            Routine::ToDense(layout) => case.sparse_to_dense(layout),
-            Routine::ToSparse(layout) => case.dense_to_sparse(layout),
-            Routine::CsrToCsc => case.convert(Layout::Csc),
-            Routine::CsrToHyb => case.convert(Layout::Hyb),
+            Routine::ToDense(format) => case.sparse_to_dense(format),
+            Routine::ToSparse(format) => case.dense_to_sparse(format),
+            Routine::CsrToCsc => case.convert(SparseFormat::Csc),
+            Routine::CsrToHyb => case.convert(SparseFormat::Hyb),
             Routine::Gtsv => case.gtsv(),
             Routine::Gpsv => case.gpsv(),
         }

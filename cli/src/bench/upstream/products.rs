@@ -3,7 +3,7 @@
 use sparsely_gpu::{self as gpu, BatchLayout, Buffer, DenseBuffer};
 use sparsely_std::descriptor::{MatrixType, Order};
 use sparsely_std::internal::oriented;
-use sparsely_std::{Batch, DensePattern, Index, Layout, Pattern, Scalar};
+use sparsely_std::{Batch, DensePattern, Index, Pattern, Scalar, SparseFormat};
 use sparsely_std::{SddmmOptions, SddmmPlan, SpmmOptions, SpmmPlan, SpmvOptions, SpmvPlan};
 use sparsely_std::{sddmm, spmm_batched, spmv};
 
@@ -12,7 +12,7 @@ use super::row::Row;
 use crate::failure::Failure;
 
 impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
-    pub fn spmv(&self, layout: Layout) -> Result<Row, Failure> {
+    pub fn spmv(&self, format: SparseFormat) -> Result<Row, Failure> {
         let Self { chosen, alpha, beta, .. } = *self;
         let general = SpmvOptions::from(chosen.operation_a).algorithm(chosen.spmv_alg);
         let half = general.matrix_type(chosen.matrix_type).fill_mode(chosen.uplo);
@@ -21,7 +21,7 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
             MatrixType::Triangular => half.diag_type(chosen.diag),
             _ => half,
         };
-        let a = self.store(self.matrix((self.flags.m, self.flags.n), false)?, layout)?;
+        let a = self.store(self.matrix((self.flags.m, self.flags.n), false)?, format)?;
         let (x_len, y_len) = options.vector_lengths(a.shape());
         let (x, mut y) = (self.vector(x_len)?, self.vector(y_len)?);
 
@@ -41,22 +41,23 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
 
         let ((m, n), nnz) = (a.shape(), a.entries().count());
         let (added, [value, ..]) = (self.reads_output() * m as f64, Self::SIZES);
-        let row = if layout == Layout::Hyb { row } else { row.with("trans", chosen.operation_a) };
+        let row =
+            if format == SparseFormat::Hyb { row } else { row.with("trans", chosen.operation_a) };
         let row = row
             .sizes(["M", "N", "nnz"], [m, n, nnz])
             .real("alpha", chosen.alpha)
             .real("beta", chosen.beta);
         let flops = 2.0 * nnz as f64 + added;
-        if layout == Layout::Hyb {
+        if format == SparseFormat::Hyb {
             return Ok(row.with("partition", chosen.hybpart).flops(flops));
         }
         let bytes =
-            Self::pattern_bytes(layout, (m, n), nnz) + ((m + n + nnz) as f64 + added) * value;
+            Self::pattern_bytes(format, (m, n), nnz) + ((m + n + nnz) as f64 + added) * value;
         Ok(row.with("Algorithm", chosen.spmv_alg).flops(flops).bytes(bytes))
     }
 
     /// `counts` are the numbers of matrices in the batches A, B and C.
-    pub fn spmm(&self, layout: Layout, counts: [usize; 3]) -> Result<Row, Failure> {
+    pub fn spmm(&self, format: SparseFormat, counts: [usize; 3]) -> Result<Row, Failure> {
         let Self { flags, chosen, alpha, beta, .. } = *self;
         if counts[..2].iter().any(|&count| count != 1 && count != counts[2]) {
             return Err(Failure::Usage(
@@ -66,7 +67,7 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         let options = SpmmOptions::from(chosen.operation_a).operation_b(chosen.operation_b);
         let options = options.algorithm(chosen.spmm_alg);
         let a = self
-            .store(self.matrix(oriented(chosen.operation_a, (flags.m, flags.k)), false)?, layout)?;
+            .store(self.matrix(oriented(chosen.operation_a, (flags.m, flags.k)), false)?, format)?;
         let ((m, k), n) = (oriented(chosen.operation_a, a.shape()), flags.n);
         let batch = |shape, order: Option<Order>, count| {
             let (pattern, values) = self.dense(shape, order.unwrap_or(chosen.order))?.into_parts();
@@ -118,21 +119,21 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         let (size_b, size_c) = (k as f64 * n as f64, m as f64 * n as f64);
         let values =
             in_a * nnz as f64 + in_b * size_b + in_c * (1.0 + self.reads_output()) * size_c;
-        let name = if layout == Layout::BlockedEll { "nnz" } else { "nnz_A" };
+        let name = if format == SparseFormat::BlockedEll { "nnz" } else { "nnz_A" };
         Ok((row.sizes(["M", "N", "K", name], [m, n, k, nnz]))
             .real("alpha", chosen.alpha)
             .real("beta", chosen.beta)
             .with("Algorithm", chosen.spmm_alg)
             .flops(in_c * (2.0 * nnz as f64 * n as f64 + self.reads_output() * size_c))
-            .bytes(Self::pattern_bytes(layout, a.pattern().shape(), nnz) + values * value))
+            .bytes(Self::pattern_bytes(format, a.pattern().shape(), nnz) + values * value))
     }
 
     pub fn sddmm(&self) -> Result<Row, Failure> {
         let Self { flags, chosen, alpha, beta, .. } = *self;
         let options =
             SddmmOptions::new().operation_a(chosen.operation_a).operation_b(chosen.operation_b);
-        let layout = Layout::from(chosen.format);
-        let mut c = self.store(self.matrix((flags.m, flags.n), false)?, layout)?;
+        let format = SparseFormat::from(chosen.format);
+        let mut c = self.store(self.matrix((flags.m, flags.n), false)?, format)?;
         let ((m, n), k, nnz) = (c.shape(), flags.k, c.entries().count());
         let a = self.dense(oriented(chosen.operation_a, (m, k)), chosen.order)?;
         let b = self
@@ -155,13 +156,13 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
 
         let (terms, added, [value, ..]) = (2.0 * k as f64, self.reads_output(), Self::SIZES);
         Ok((row
-            .with("format", layout)
+            .with("format", format)
             .with("transA", chosen.operation_a)
             .with("transB", chosen.operation_b))
         .sizes(["M", "N", "K", "nnz"], [m, n, k, nnz])
         .real("alpha", chosen.alpha)
         .real("beta", chosen.beta)
         .flops(nnz as f64 * (terms + 2.0 * added))
-        .bytes(Self::pattern_bytes(layout, (m, n), nnz) + nnz as f64 * (terms + added) * value))
+        .bytes(Self::pattern_bytes(format, (m, n), nnz) + nnz as f64 * (terms + added) * value))
     }
 }

@@ -3,9 +3,8 @@
 use sparsely_gpu::{self as gpu, Buffer, DenseBuffer};
 use sparsely_std::descriptor::{DiagType, GpsvInterleavedAlgorithm, Operation, SpsvAlgorithm};
 use sparsely_std::internal::{cast, oriented};
-use sparsely_std::{
-    GpsvPlan, GtsvPlan, Index, Interleaved, Layout, Scalar, SolveOptions, SolvePlan,
-};
+use sparsely_std::{GpsvPlan, GtsvPlan, Index, Interleaved, Scalar, SolveOptions};
+use sparsely_std::{SolvePlan, SparseFormat};
 use sparsely_std::{gpsv_interleaved, gtsv_interleaved, solve_workspace, spsm};
 
 use super::case::Case;
@@ -14,12 +13,12 @@ use crate::failure::Failure;
 
 impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
     /// SpSM for this many `sides`, or without any SpSV.
-    pub fn solve(&self, layout: Layout, sides: Option<usize>) -> Result<Row, Failure> {
+    pub fn solve(&self, format: SparseFormat, sides: Option<usize>) -> Result<Row, Failure> {
         let Self { flags, chosen, alpha, .. } = *self;
         let options = (SolveOptions::from(chosen.uplo).diag_type(chosen.diag))
             .operation(chosen.operation_a)
             .analysis_policy(chosen.apolicy);
-        let a = self.store(self.matrix((flags.m, flags.m), true)?, layout)?;
+        let a = self.store(self.matrix((flags.m, flags.m), true)?, format)?;
         let (m, nnz, count) = (a.shape().0, a.values().len(), sides.unwrap_or(1));
         let operation_b = sides.map_or(Operation::None, |_| chosen.operation_b);
         let b =
@@ -55,7 +54,7 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
 
         let flops = 2 * nnz + m + if chosen.diag == DiagType::Unit { 0 } else { m };
         let bytes =
-            Self::pattern_bytes(layout, (m, m), nnz) + (2 * m + nnz) as f64 * Self::SIZES[0];
+            Self::pattern_bytes(format, (m, m), nnz) + (2 * m + nnz) as f64 * Self::SIZES[0];
         Ok((sides.into_iter().fold(row, |row, sides| row.with("nrhs", sides)))
             .real("alpha", chosen.alpha)
             .with("Algorithm", SpsvAlgorithm::Default)

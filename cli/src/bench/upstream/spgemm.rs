@@ -3,7 +3,7 @@
 use sparsely_gpu::{self as gpu, Buffer};
 use sparsely_std::descriptor::{IndexBase, Operation};
 use sparsely_std::generate::{Generator, RandomOptions};
-use sparsely_std::{CsrVec, Index, Layout, Scalar, Spgemm, SpgemmPlan, SpgemmValues, spgemm};
+use sparsely_std::{CsrVec, Index, Scalar, SparseFormat, Spgemm, SpgemmPlan, SpgemmValues, spgemm};
 
 use super::case::Case;
 use super::row::Row;
@@ -62,7 +62,7 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         let flops = a.entries().map(|entry| 2 * lengths[entry.col] + 1).sum::<usize>() + nnz_d;
         let terms = [(m, nnz_a), (k, nnz_b), (m, nnz_c)].into_iter().chain(d.map(|_| (m, nnz_d)));
         let bytes = terms.map(|(rows, nnz)| {
-            Self::pattern_bytes(Layout::Csr, (rows, n), nnz) + nnz as f64 * Self::SIZES[0]
+            Self::pattern_bytes(SparseFormat::Csr, (rows, n), nnz) + nnz as f64 * Self::SIZES[0]
         });
         let analysis = row.measurement.setup.as_secs_f64() * 1e3;
         Ok((row.with("opA", chosen.operation_a).with("opB", chosen.operation_b))

@@ -90,7 +90,7 @@ fn the_rust_sample_holds_the_matrices() {
     for (a, name) in all.iter().zip(["csr", "csc", "coo", "coo_aos", "ell", "bell", "hyb"]) {
         let mut y = [0.0; CSR_ROWS];
         spmv(Operation::None, 1.0, a, &[1.0, 10.0, 100.0], 0.0, &mut y).unwrap();
-        assert_eq!((a.pattern().layout().as_str(), y), (name, [62.0, 41.0, -799.5]));
+        assert_eq!((a.pattern().format().as_str(), y), (name, [62.0, 41.0, -799.5]));
     }
     for (a, analysis) in [(all[0], CSR_ANALYSIS), (all[2], COO_ANALYSIS), (all[4], ELL_ANALYSIS)] {
         let solver = TriangularSolver::with_analysis(a.pattern(), FillMode::Lower, analysis);

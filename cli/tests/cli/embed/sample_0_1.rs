@@ -11,6 +11,10 @@ pub const CSR_ROWS: usize = 3;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const CSR_COLS: usize = 3;
 
+/// The length of the value array of [`CSR`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const CSR_SLOTS: usize = 7;
+
 /// A matrix of 3 x 3, as `csr`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -49,6 +53,10 @@ pub const CSC_ROWS: usize = 3;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const CSC_COLS: usize = 3;
 
+/// The length of the value array of [`CSC`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const CSC_SLOTS: usize = 7;
+
 /// A matrix of 3 x 3, as `csc`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -80,6 +88,10 @@ pub const COO_ROWS: usize = 3;
 /// The columns of [`COO`].
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const COO_COLS: usize = 3;
+
+/// The length of the value array of [`COO`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const COO_SLOTS: usize = 7;
 
 /// A matrix of 3 x 3, as `coo`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
@@ -120,6 +132,10 @@ pub const AOS_ROWS: usize = 3;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const AOS_COLS: usize = 3;
 
+/// The length of the value array of [`AOS`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const AOS_SLOTS: usize = 7;
+
 /// A matrix of 3 x 3, as `coo_aos`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -148,6 +164,10 @@ pub const ELL_ROWS: usize = 3;
 /// The columns of [`ELL`].
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const ELL_COLS: usize = 3;
+
+/// The length of the value array of [`ELL`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const ELL_SLOTS: usize = 9;
 
 /// A matrix of 3 x 3, as `ell`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
@@ -185,6 +205,10 @@ pub const BELL_ROWS: usize = 3;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const BELL_COLS: usize = 3;
 
+/// The length of the value array of [`BELL`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const BELL_SLOTS: usize = 16;
+
 /// A matrix of 3 x 3, as `bell`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -215,6 +239,10 @@ pub const HYB_ROWS: usize = 3;
 /// The columns of [`HYB`].
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const HYB_COLS: usize = 3;
+
+/// The length of the value array of [`HYB`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const HYB_SLOTS: usize = 9;
 
 /// A matrix of 3 x 3, as `hyb`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
@@ -248,6 +276,10 @@ pub const LAYER_ROWS: usize = 3;
 /// The columns of [`LAYER`].
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const LAYER_COLS: usize = 3;
+
+/// The length of the value array of [`LAYER`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const LAYER_SLOTS: usize = 7;
 
 /// What a stored one is worth. The largest error is 3.149604797363281e-2.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
@@ -285,6 +317,10 @@ pub const ODD_ROWS: usize = 1;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const ODD_COLS: usize = 4;
 
+/// The length of the value array of [`ODD`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const ODD_SLOTS: usize = 4;
+
 /// A matrix of 1 x 4, as `csr`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -316,6 +352,10 @@ pub const COMPLEX_ROWS: usize = 2;
 /// The columns of [`COMPLEX`].
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const COMPLEX_COLS: usize = 2;
+
+/// The length of the value array of [`COMPLEX`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const COMPLEX_SLOTS: usize = 2;
 
 /// A matrix of 2 x 2, as `csr`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
@@ -349,6 +389,10 @@ pub const SIGNED_ROWS: usize = 1;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const SIGNED_COLS: usize = 65537;
 
+/// The length of the value array of [`SIGNED`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const SIGNED_SLOTS: usize = 1;
+
 /// A matrix of 1 x 65537, as `csr`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -381,6 +425,10 @@ pub const UNSIGNED_ROWS: usize = 1;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const UNSIGNED_COLS: usize = 1;
 
+/// The length of the value array of [`UNSIGNED`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const UNSIGNED_SLOTS: usize = 1;
+
 /// A matrix of 1 x 1, as `csr`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]
@@ -412,6 +460,10 @@ pub const EMPTY_ROWS: usize = 0;
 /// The columns of [`EMPTY`].
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const EMPTY_COLS: usize = 0;
+
+/// The length of the value array of [`EMPTY`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const EMPTY_SLOTS: usize = 0;
 
 /// A matrix of 0 x 0, as `csr`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]

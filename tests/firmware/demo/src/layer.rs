@@ -9,6 +9,10 @@ pub const LAYER_ROWS: usize = 4;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const LAYER_COLS: usize = 12;
 
+/// The length of the value array of [`LAYER`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const LAYER_SLOTS: usize = 20;
+
 /// What a stored one is worth. The largest error is 3.1732409685850116e-3.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const LAYER_SCALE: f32 = 0.0063511813;

@@ -77,7 +77,7 @@ pub fn run(memory: &mut Memory, report: Report) -> Result<(), Failure> {
 /// Parses the file as it trickles in.
 #[inline(never)]
 fn receive(memory: &mut Memory) -> Result<(), Failure> {
-    let (buffer, options) = (&mut [0; 16], ParseOptions::new().expand(true));
+    let (buffer, options) = (&mut [0; 16], ParseOptions::new());
     let reader = Reader::new(Uart::new(TEXT), buffer, options).until_last_entry(true);
     reader.load(&mut memory.received).map(drop).map_err(Failure::Read)
 }

@@ -9,6 +9,10 @@ pub const PLATE_ROWS: usize = 12;
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 pub const PLATE_COLS: usize = 12;
 
+/// The length of the value array of [`PLATE`].
+#[allow(dead_code, clippy::all, clippy::pedantic)]
+pub const PLATE_SLOTS: usize = 60;
+
 /// A matrix of 12 x 12, as `ell`.
 #[allow(dead_code, clippy::all, clippy::pedantic)]
 #[allow(long_running_const_eval)]

@@ -8,7 +8,7 @@ use sparsely_gpu::host::descriptor::{
 };
 use sparsely_gpu::host::descriptor::{SpmmAlgorithm, SpmvAlgorithm};
 use sparsely_gpu::host::{
-    Conversion, DensePattern, Interleaved, Layout, SddmmOptions, SparseVec, Spgemm,
+    Conversion, DensePattern, Interleaved, SddmmOptions, SparseFormat, SparseVec, Spgemm,
 };
 use sparsely_gpu::host::{SpmmOptions, SpmvOptions};
 use sparsely_gpu::*;
@@ -55,13 +55,13 @@ fn dense(cols: usize, device: &Device) -> Result<DenseBuffer<f64>, Error> {
 fn jobs() -> Vec<Job> {
     let csr = || matrices::stencil([4, 3, 1], 1, 1);
     let stored =
-        |layout| -> SparseVec<f64> { Conversion::new().convert_to(layout, &csr()).unwrap() };
+        |format| -> SparseVec<f64> { Conversion::new().convert_to(format, &csr()).unwrap() };
     let mut jobs: Vec<Job> = Vec::new();
-    for &layout in Layout::ALL {
+    for &format in SparseFormat::ALL {
         let spmv =
             SpmvAlgorithm::ALL.iter().map(|&algorithm| SpmvOptions::new().algorithm(algorithm));
-        for options in spmv.filter(|options| options.check_format(layout).is_ok()) {
-            let a = stored(layout);
+        for options in spmv.filter(|options| options.check_format(format).is_ok()) {
+            let a = stored(format);
             jobs.push(Box::new(move |on, runner| {
                 let (values, x, mut y) =
                     (zeros(a.values().len(), on)?, zeros(SIZE, on)?, zeros(SIZE, on)?);
@@ -78,8 +78,8 @@ fn jobs() -> Vec<Job> {
         }
         let spmm =
             SpmmAlgorithm::ALL.iter().map(|&algorithm| SpmmOptions::new().algorithm(algorithm));
-        for options in spmm.filter(|options| options.check_format(layout).is_ok()) {
-            let a = stored(layout);
+        for options in spmm.filter(|options| options.check_format(format).is_ok()) {
+            let a = stored(format);
             jobs.push(Box::new(move |on, runner| {
                 let (values, b, mut c) =
                     (zeros(a.values().len(), on)?, dense(2, on)?, dense(2, on)?);

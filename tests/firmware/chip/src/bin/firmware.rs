@@ -43,7 +43,7 @@ fn main() -> ! {
 #[inline(never)]
 fn refuse<I: Index>(name: &str, text: &[u8]) {
     let (buffer, mut tiny) = (&mut [0; 16], CooFixed::<f32, I, 4>::EMPTY);
-    let reader = Reader::new(Uart::new(text), buffer, ParseOptions::new().expand(true));
+    let reader = Reader::new(Uart::new(text), buffer, ParseOptions::new());
     println!("{=str}: {}", name, reader.load(&mut tiny));
 }
 

@@ -4,11 +4,11 @@ use core::{fmt, str::FromStr};
 
 use crate::descriptor::{Format, InvalidDescriptor};
 
-/// How a sparse matrix is laid out: each [`Format`], and HYB, which rocSPARSE keeps apart.
+/// The format of a sparse matrix: each of rocSPARSE's [`Format`]s, and HYB, which it keeps apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub enum Layout {
+pub enum SparseFormat {
     /// See [`CooPattern`](crate::CooPattern).
     Coo,
     /// See [`CooAosPattern`](crate::CooAosPattern).
@@ -26,13 +26,13 @@ pub enum Layout {
     Hyb,
 }
 
-impl Layout {
-    /// Every layout.
+impl SparseFormat {
+    /// Every format.
     pub const ALL: &[Self] =
         &[Self::Coo, Self::CooAos, Self::Csr, Self::Csc, Self::Ell, Self::BlockedEll, Self::Hyb];
 
-    /// The descriptor of this layout. HYB has none.
-    pub const fn format(self) -> Option<Format> {
+    /// The descriptor of this format. HYB has none.
+    pub const fn descriptor(self) -> Option<Format> {
         Some(match self {
             Self::Coo => Format::Coo,
             Self::CooAos => Format::CooAos,
@@ -46,14 +46,14 @@ impl Layout {
 
     /// The string of the [`Format`], or `hyb`.
     pub const fn as_str(self) -> &'static str {
-        match self.format() {
-            Some(format) => format.as_str(),
+        match self.descriptor() {
+            Some(descriptor) => descriptor.as_str(),
             None => "hyb",
         }
     }
 }
 
-impl From<Format> for Layout {
+impl From<Format> for SparseFormat {
     #[inline]
     fn from(format: Format) -> Self {
         match format {
@@ -67,16 +67,16 @@ impl From<Format> for Layout {
     }
 }
 
-impl fmt::Display for Layout {
+impl fmt::Display for SparseFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
 }
 
-impl FromStr for Layout {
+impl FromStr for SparseFormat {
     type Err = InvalidDescriptor;
 
     fn from_str(string: &str) -> Result<Self, InvalidDescriptor> {
-        Self::ALL.iter().copied().find(|layout| layout.as_str() == string).ok_or(InvalidDescriptor)
+        Self::ALL.iter().copied().find(|format| format.as_str() == string).ok_or(InvalidDescriptor)
     }
 }
