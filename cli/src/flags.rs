@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use clap::{Args, ValueEnum};
-use sparsely_std::descriptor::{IndexBase, Operation};
+use sparsely_std::descriptor::{DiagType, FillMode, IndexBase, Operation};
 use sparsely_std::mtx::Banner;
 use sparsely_std::{Complex, ReadOptions};
 
@@ -113,6 +113,18 @@ pub fn parse_operation(text: &str) -> Result<Operation, &'static str> {
         "T" => Ok(Operation::Transpose),
         "C" | "CT" => Ok(Operation::ConjugateTranspose),
         _ => Err("it must be N, T or C"),
+    }
+}
+
+pub fn parse_fill_mode(text: &str) -> Result<FillMode, &'static str> {
+    text.to_ascii_uppercase().parse().map_err(|_| "it must be L or U")
+}
+
+pub fn parse_diag_type(text: &str) -> Result<DiagType, &'static str> {
+    match text.to_ascii_uppercase().as_str() {
+        "N" | "ND" => Ok(DiagType::NonUnit),
+        "U" | "UD" => Ok(DiagType::Unit),
+        _ => Err("it must be N or U"),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use sparsely_gpu::{Buffer, DenseBuffer, Device, Error, SolvePlan, SpgemmPlan, SpmmPlan, SpmvPlan};
+use sparsely_gpu::{Buffer, DenseBuffer, Device, Error, SolvePlan, SpgemmPlan, SpgemmValues};
+use sparsely_gpu::{SpmmPlan, SpmvPlan};
 use sparsely_std::descriptor::Operation;
 use sparsely_std::{CsrVec, DenseVec, Index, Scalar, SolveOptions, SparseVec, Spgemm};
 use sparsely_std::{SpmmOptions, SpmvOptions};
@@ -93,13 +94,13 @@ impl<'a> Offload<'a> {
             last = None;
             let mut plan =
                 SpgemmPlan::with_budget(product, budget.min(device.info().memory), device)?;
-            let mut c = Buffer::zeros(plan.entries(), device)?;
-            plan.run(T::ONE, &a, &b, None, &mut c)?;
+            let mut c = Buffer::zeros(plan.slots(), device)?;
+            plan.run(SpgemmValues::new(T::ONE, &a, &b), &mut c)?;
             last = Some((plan, c));
             Ok(())
         })?;
         let (plan, c) = last.expect("there is at least one run");
-        Ok(CsrVec::new(plan.pattern()?, c.to_vec()?)?)
+        Ok(CsrVec::new(plan.to_pattern()?, c.to_vec()?)?)
     }
 
     fn upload<T: Scalar>(&self, items: &[T]) -> Result<Buffer<T>, Error> {

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{Operation, Order, SpgemmAlgorithm, SpmmAlgorithm};
-use sparsely_std::{Conversion, CsrVec, Dense, DensePattern, DenseVec, Error, Index, SparseFormat};
-use sparsely_std::{Pattern, Scalar, Settings, Spgemm, SpgemmValues, SpmmOptions, SpmmPlan};
-use sparsely_std::{WriteOptions, mtx, spgemm};
+use sparsely_std::{Conversion, CsrVec, DenseVec, Error, Index, SparseFormat};
+use sparsely_std::{Scalar, Settings, Spgemm, SpgemmValues, SpmmOptions, SpmmPlan};
+use sparsely_std::{mtx, spgemm};
 
-use crate::context::{Context, Operand, check_one_stdin};
+use crate::context::{Context, Operand};
 use crate::failure::Failure;
-use crate::flags::{ComputeFlags, ReadFlags};
+use crate::flags::ComputeFlags;
 use crate::gpu_offload::Offload;
+use crate::operation::{OperationFlags, zeros};
 use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths};
 
@@ -26,24 +27,14 @@ pub struct Multiply {
     a: PathBuf,
     /// The other matrix
     b: PathBuf,
-    /// Where the result goes
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
     #[command(flatten)]
-    compute: ComputeFlags,
-    #[command(flatten)]
-    storage: StorageFlags,
-    #[command(flatten)]
-    read: ReadFlags,
+    flags: OperationFlags,
 }
 
 impl Multiply {
     pub fn run(self) -> Result<(), Failure> {
-        check_one_stdin([&*self.a, &*self.b])?;
-        let context = Context::new(&self.read)?;
-        let a = context.open(&self.a, self.read.options())?;
-        let b = context.open(&self.b, self.read.operand_options())?;
-        let precision = self.compute.precision(a.is_complex() || b.is_complex());
+        let (context, [a, b]) = self.flags.open(&self.a, &self.b)?;
+        let precision = self.flags.compute.precision(a.is_complex() || b.is_complex());
         let is_dense = b.header().layout() == mtx::Layout::Array;
         // How many entries a sparse product has is not known beforehand.
         let least = if is_dense {
@@ -52,12 +43,12 @@ impl Multiply {
             Widths::of(&b.header()).max(Widths::WideOffsets)
         };
         let widths = Widths::of(&a.header()).max(least);
-        Product { command: &self, context: &context, a, b, is_dense }.run_as(precision, widths)
+        Product { flags: &self.flags, context: &context, a, b, is_dense }.run_as(precision, widths)
     }
 }
 
 struct Product<'a> {
-    command: &'a Multiply,
+    flags: &'a OperationFlags,
     context: &'a Context,
     a: Operand<'a>,
     b: Operand<'a>,
@@ -66,7 +57,8 @@ struct Product<'a> {
 
 impl Computation for Product<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
-        let Self { command: Multiply { compute, storage, output, .. }, context, a, b, .. } = self;
+        let Self { flags: flags @ OperationFlags { compute, storage, .. }, context, a, b, .. } =
+            self;
         let settings = &context.settings;
         let device = compute.backend.open(0, settings)?;
         if !self.is_dense {
@@ -78,7 +70,7 @@ impl Computation for Product<'_> {
                 }
                 None => sparse_product(&a, &b.load()?, settings)?,
             };
-            return Ok(context.save(output, &c, WriteOptions::new())?);
+            return flags.save(context, &c);
         }
         let (options, format) = spmm_options(compute, storage)?;
         let a = storage.store::<T, I, O>(a.load()?, format, settings)?;
@@ -90,7 +82,7 @@ impl Computation for Product<'_> {
             let mut plan = SpmmPlan::new(a.pattern(), options, settings)?;
             plan.run(T::ONE, a.values(), &b, T::ZERO, &mut c)?;
         }
-        Ok(context.save(output, &c, WriteOptions::new())?)
+        flags.save(context, &c)
     }
 }
 
@@ -131,13 +123,4 @@ pub fn sparse_product<T: Scalar, I: Index, O: Index>(
 ) -> Result<CsrVec<T, I, O>, Error> {
     let values = SpgemmValues::new(T::ONE, a.values(), b.values());
     spgemm(Spgemm::new(a.pattern(), b.pattern())?, values, settings)
-}
-
-pub fn zeros<T: Scalar>(
-    shape: (usize, usize),
-    order: Order,
-    settings: &Settings,
-) -> Result<DenseVec<T>, Error> {
-    let pattern = DensePattern::new(shape, order)?;
-    Dense::new(pattern, settings.zeros(pattern.slots())?)
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{DiagType, FillMode, Operation, Order, SpsmAlgorithm};
+use sparsely_std::heap;
 use sparsely_std::{DenseVec, Error, Index, PackedSolvePlan, Scalar, SolveOptions, SparseFormat};
-use sparsely_std::{WriteOptions, heap};
 
-use crate::context::{Context, Operand, check_one_stdin};
+use crate::context::{Context, Operand};
 use crate::failure::Failure;
-use crate::flags::{ComputeFlags, ReadFlags};
+use crate::flags::{ComputeFlags, parse_diag_type, parse_fill_mode};
 use crate::gpu_offload::Offload;
-use crate::multiply::zeros;
+use crate::operation::{OperationFlags, zeros};
 use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths};
 
@@ -27,17 +27,10 @@ pub struct Solve {
     a: PathBuf,
     /// The right-hand sides
     b: PathBuf,
-    /// Where the result goes
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
+    #[command(flatten)]
+    flags: OperationFlags,
     #[command(flatten)]
     triangle: TriangleFlags,
-    #[command(flatten)]
-    compute: ComputeFlags,
-    #[command(flatten)]
-    storage: StorageFlags,
-    #[command(flatten)]
-    read: ReadFlags,
 }
 
 #[derive(Args, Clone)]
@@ -49,18 +42,6 @@ pub struct TriangleFlags {
     /// Use the stored diagonal (N), or take it as all ones (U)
     #[arg(long, value_name = "N|U", default_value = "N", value_parser = parse_diag_type)]
     diag: DiagType,
-}
-
-fn parse_fill_mode(text: &str) -> Result<FillMode, &'static str> {
-    text.to_ascii_uppercase().parse().map_err(|_| "it must be L or U")
-}
-
-fn parse_diag_type(text: &str) -> Result<DiagType, &'static str> {
-    match text.to_ascii_uppercase().as_str() {
-        "N" | "ND" => Ok(DiagType::NonUnit),
-        "U" | "UD" => Ok(DiagType::Unit),
-        _ => Err("it must be N or U"),
-    }
 }
 
 impl TriangleFlags {
@@ -90,11 +71,8 @@ pub fn explain(error: Error) -> Failure {
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
-        check_one_stdin([&*self.a, &*self.b])?;
-        let context = Context::new(&self.read)?;
-        let a = context.open(&self.a, self.read.options())?;
-        let b = context.open(&self.b, self.read.operand_options())?;
-        let precision = self.compute.precision(a.is_complex() || b.is_complex());
+        let (context, [a, b]) = self.flags.open(&self.a, &self.b)?;
+        let precision = self.flags.compute.precision(a.is_complex() || b.is_complex());
         let widths = Widths::of(&a.header());
         System { command: &self, context: &context, a, b }.run_as(precision, widths)
     }
@@ -109,8 +87,8 @@ struct System<'a> {
 
 impl Computation for System<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
-        let Self { command: Solve { triangle, compute, storage, output, .. }, context, a, b } =
-            self;
+        let Self { command: Solve { triangle, flags, .. }, context, a, b } = self;
+        let OperationFlags { compute, storage, .. } = flags;
         let ((options, format), settings) =
             (triangle.options(compute, storage)?, &context.settings);
         let device = compute.backend.open(0, settings)?;
@@ -125,6 +103,6 @@ impl Computation for System<'_> {
             let mut plan = PackedSolvePlan::new(&a, options, settings).map_err(explain)?;
             plan.spsm(T::ONE, Operation::None, &b, &mut x).map_err(explain)?;
         }
-        Ok(context.save(output, &x, WriteOptions::new())?)
+        flags.save(context, &x)
     }
 }

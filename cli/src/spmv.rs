@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use sparsely_std::descriptor::{Order, SpmvAlgorithm};
 use sparsely_std::{Complex, Dense, DensePattern, DenseVec, Index, Scalar, SparseFormat};
-use sparsely_std::{SpmvOptions, SpmvPlan, WriteOptions};
+use sparsely_std::{SpmvOptions, SpmvPlan};
 
 use crate::context::{Context, Operand, check_one_stdin};
-use crate::failure::Failure;
-use crate::flags::{ComputeFlags, ReadFlags, parse_scalar};
+use crate::failure::{Failure, Printable};
+use crate::flags::{ComputeFlags, parse_scalar};
 use crate::gpu_offload::Offload;
+use crate::operation::OperationFlags;
 use crate::storage::StorageFlags;
 use crate::types::{Computation, Widths, scalar};
 
@@ -33,18 +34,11 @@ pub struct Spmv {
     /// The factor of y [default: 1 with --y, and otherwise 0]
     #[arg(long, value_parser = parse_scalar, allow_hyphen_values = true)]
     beta: Option<Complex<f64>>,
-    /// Multiply while reading A, in memory that does not grow with its entries
+    /// Multiply on the CPU while reading A, in memory that does not grow with its entries
     #[arg(long, conflicts_with_all = ["format", "alg", "lean"])]
     stream: bool,
-    /// Where the result goes
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
     #[command(flatten)]
-    compute: ComputeFlags,
-    #[command(flatten)]
-    storage: StorageFlags,
-    #[command(flatten)]
-    read: ReadFlags,
+    flags: OperationFlags,
 }
 
 impl Spmv {
@@ -52,14 +46,14 @@ impl Spmv {
         check_one_stdin(
             [Some(&*self.a), self.x.as_deref(), self.y.as_deref()].into_iter().flatten(),
         )?;
-        if self.stream && self.compute.backend.names_a_gpu() {
+        if self.stream && self.flags.compute.backend.names_a_gpu() {
             return Err(Failure::Usage("--stream runs only on the cpu back end".into()));
         }
-        let context = Context::new(&self.read)?;
-        let a = context.open(&self.a, self.read.options())?;
+        let context = Context::new(&self.flags.read)?;
+        let a = context.open(&self.a, self.flags.read.options())?;
         let [x, y] = [&self.x, &self.y].map(|path| {
             path.as_deref()
-                .map(|path: &Path| context.open(path, self.read.operand_options()))
+                .map(|path: &Path| context.open(path, self.flags.read.operand_options()))
                 .transpose()
         });
         let (x, y) = (x?, y?);
@@ -68,7 +62,7 @@ impl Spmv {
         let any_complex =
             [Some(&a), x.as_ref(), y.as_ref()].into_iter().flatten().any(Operand::is_complex);
         let precision =
-            self.compute.precision(any_complex || self.alpha.im != 0.0 || beta.im != 0.0);
+            self.flags.compute.precision(any_complex || self.alpha.im != 0.0 || beta.im != 0.0);
         let widths = Widths::of(&a.header());
         Product { command: &self, context: &context, a, x, y, beta }.run_as(precision, widths)
     }
@@ -85,9 +79,9 @@ struct Product<'a> {
 
 impl Computation for Product<'_> {
     fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure> {
-        let Self { command, context, .. } = self;
+        let Self { command: command @ Spmv { flags, .. }, context, .. } = self;
         let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
-        let (options, format) = spmv_options(&command.compute, &command.storage)?;
+        let (options, format) = spmv_options(&flags.compute, &flags.storage)?;
         let (rows, cols) = self.a.header().shape();
         let vectors = || {
             let bytes = rows.saturating_add(cols).saturating_mul(size_of::<T>() as u64);
@@ -97,11 +91,11 @@ impl Computation for Product<'_> {
         };
         let y = if command.stream {
             let ((x, mut y), Operand { reader, name }) = (vectors()?, self.a);
-            let product = reader.spmv(command.compute.operation, alpha, &x, beta, &mut y);
+            let product = reader.spmv(flags.compute.operation, alpha, &x, beta, &mut y);
             product.map(|()| y).map_err(|error| error.in_file(name))?
         } else {
-            let device = command.compute.backend.open(0, &context.settings)?;
-            let a = command.storage.store::<T, I, O>(self.a.load()?, format, &context.settings)?;
+            let device = flags.compute.backend.open(0, &context.settings)?;
+            let a = flags.storage.store::<T, I, O>(self.a.load()?, format, &context.settings)?;
             let (x, mut y) = vectors()?;
             if let Some(device) = &device {
                 Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut y))?;
@@ -113,7 +107,7 @@ impl Computation for Product<'_> {
             y
         };
         let y = Dense::new(DensePattern::new((y.len(), 1), Order::Column)?, y)?;
-        Ok(context.save(&command.output, &y, WriteOptions::new())?)
+        flags.save(context, &y)
     }
 }
 
@@ -136,7 +130,7 @@ fn vector<T: Scalar>(file: Option<Operand<'_>>, len: usize, fill: T) -> Result<V
     };
     let (rows, cols) = file.header().shape();
     if ![(rows, cols), (cols, rows)].contains(&(len as u64, 1)) {
-        let name = file.name.display();
+        let name = Printable::path(file.name);
         return Err(Failure::Operation(format!(
             "{name} is {rows} x {cols}, but the product needs a vector of {len}"
         )));

@@ -6,8 +6,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sparsely_std::descriptor::Direction;
 use sparsely_std::{AnyPattern, Block, Conversion, CsrVec, Error, Index, Matrix};
-use sparsely_std::{Scalar, SparseFormat};
-use sparsely_std::{Settings, SparseVec};
+use sparsely_std::{Scalar, Settings, SparseFormat, SparseVec};
 
 use crate::failure::Failure;
 

@@ -30,10 +30,10 @@ impl Widths {
 }
 
 /// Work that computes with values `T`, indices `I` and offsets `O`.
-pub trait Computation<R = ()>: Sized {
-    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<R, Failure>;
+pub trait Computation: Sized {
+    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<(), Failure>;
 
-    fn run_as(self, precision: Precision, widths: Widths) -> Result<R, Failure> {
+    fn run_as(self, precision: Precision, widths: Widths) -> Result<(), Failure> {
         match precision {
             Precision::S => self.run_with::<f32>(widths),
             Precision::D => self.run_with::<f64>(widths),
@@ -42,7 +42,7 @@ pub trait Computation<R = ()>: Sized {
         }
     }
 
-    fn run_with<T: Scalar>(self, widths: Widths) -> Result<R, Failure> {
+    fn run_with<T: Scalar>(self, widths: Widths) -> Result<(), Failure> {
         match widths {
             Widths::Narrow => self.compute::<T, u32, u32>(),
             Widths::WideOffsets => self.compute::<T, u32, u64>(),

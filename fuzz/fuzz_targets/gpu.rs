@@ -48,7 +48,7 @@ fuzz_target!(|data: &[u8]| {
     if shape.0 == shape.1 {
         let forward = operator.fill_mode == FillMode::Lower;
         let keeps = |row, col| row != col && (row > col) == forward;
-        let strict = Rows::filtered(&pattern, operator, keeps, settings).unwrap();
+        let strict = Rows::filtered(&pattern, operator, &keeps, settings).unwrap();
         check_levels(&strict, &Levels::new(&strict, forward, warp, settings).unwrap(), warp);
     }
 });

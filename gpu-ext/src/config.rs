@@ -23,7 +23,7 @@ impl Config {
     }
 
     /// Follows this process's variables, and keeps kernels in `SPARSELY_CACHE_DIR` or else in
-    /// `sparsely` under the user's cache folder.
+    /// `sparsely` under the user's cache folder. Threads come with the [`settings`](Self::settings).
     pub fn from_env() -> Self {
         let user_cache = std::env::var_os("XDG_CACHE_HOME")
             .map(PathBuf::from)

@@ -37,6 +37,12 @@ pub enum Error {
         /// How many devices there are.
         count: usize,
     },
+    /// No back end has a device that opens.
+    #[non_exhaustive]
+    NoGpu {
+        /// Why not, for each back end.
+        reasons: Vec<Error>,
+    },
     /// A name is no architecture of the back end.
     Architecture(String),
     /// A kernel did not compile.
@@ -96,6 +102,10 @@ impl fmt::Display for Error {
             }
             Self::MissingDevice { backend, ordinal, count } => {
                 write!(f, "there is no {backend} device {ordinal}: the driver finds {count}")
+            }
+            Self::NoGpu { reasons } => {
+                f.write_str("there is no GPU:")?;
+                reasons.iter().try_for_each(|reason| write!(f, "\n  {reason}"))
             }
             Self::Architecture(name) => write!(
                 f,

@@ -7,9 +7,9 @@
 //! ```no_run
 //! use sparsely_gpu::host::descriptor::{IndexBase, Operation};
 //! use sparsely_gpu::host::CsrPattern;
-//! use sparsely_gpu::{Backend, Buffer, Config, Device, SpmvPlan};
+//! use sparsely_gpu::{Buffer, Config, Device, SpmvPlan};
 //!
-//! let device = Device::open(Backend::Cuda, 0, &Config::from_env())?;
+//! let device = Device::open_first(&Config::from_env())?;
 //! let pattern = CsrPattern::new((2, 3), IndexBase::Zero, [0u32, 2, 3], [0u32, 2, 1])?;
 //! let mut plan = SpmvPlan::new(&pattern, Operation::None, &device)?;
 //!
@@ -45,4 +45,12 @@ pub mod internal {
     pub use crate::analysis::{Levels, Rows, Source, Tiles};
     pub use crate::compile::cache::{Entry, Key};
     pub use crate::compile::{THREADS, TILE, Widths};
+}
+
+#[test]
+fn everything_can_cross_threads() {
+    fn check<T: Send + Sync>() {}
+    check::<(Config, Compiler, Device, Stream, Event, Error, BatchBuffer<f64>, DenseBuffer<f64>)>();
+    check::<(PackedSpmvPlan<f64>, SpmmPlan<f64>, SolvePlan<f64>, SpgemmPlan<f64>)>();
+    check::<(SddmmPlan<f64>, GtsvPlan<f64>, GpsvPlan<f64>, ToDensePlan<f64>, VectorPlan<f64>)>();
 }

@@ -6,10 +6,12 @@
 mod levels;
 mod rows;
 mod tiles;
+mod walk;
 
 pub use levels::Levels;
 pub use rows::{Rows, Source};
 pub use tiles::Tiles;
+pub(crate) use walk::Walk;
 
 use crate::Error;
 use crate::host::Settings;

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{accumulate, filled};
+use super::{Walk, accumulate, filled};
 use crate::Error;
 use crate::compile::Widths;
 use crate::host::descriptor::Operation;
 use crate::host::internal::{Operator, oriented, shifted};
-use crate::host::{self, Array, CsrPattern, Index, Pattern, Settings, SparsePattern};
+use crate::host::{self, Array, CsrPattern, Index, Settings, SparsePattern};
 
 /// Where an entry's value comes from, encoded as the kernels' `Values` reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,16 +47,16 @@ impl Rows {
     ) -> Result<Self, Error> {
         match operator.rows(pattern) {
             Some(lanes) => Self::copied(&lanes, settings),
-            None => Self::filtered(pattern, operator, |_, _| true, settings),
+            None => Self::filtered(pattern, operator, &|_, _| true, settings),
         }
     }
 
     /// Rows that are stored as such need only their base taken off.
-    fn copied<O: Index, I: Index>(
+    pub(crate) fn copied<O: Index, I: Index>(
         lanes: &CsrPattern<&[O], &[I]>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (shape, base) = (lanes.shape(), lanes.base());
+        let (shape, base) = (host::Pattern::shape(lanes), lanes.base());
         CsrPattern::new(shape, base, lanes.offsets(), lanes.indices())?;
         let mut offsets = settings.room(lanes.offsets().len())?;
         offsets.extend(lanes.offsets().iter().map(|&offset| shifted(offset, base)));
@@ -70,9 +70,18 @@ impl Rows {
     /// # Errors
     /// The host's memory does not hold them.
     pub fn filtered(
-        pattern: &impl Pattern,
+        pattern: &impl SparsePattern,
         operator: Operator,
-        keeps: impl Fn(usize, usize) -> bool,
+        keeps: &dyn Fn(usize, usize) -> bool,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        Self::walked(&pattern.as_any(), operator, keeps, settings)
+    }
+
+    pub(crate) fn walked(
+        pattern: &dyn Walk,
+        operator: Operator,
+        keeps: &dyn Fn(usize, usize) -> bool,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let ((height, width), slots) =
@@ -169,16 +178,16 @@ impl Rows {
 }
 
 /// The row, column and source of each entry of `op(A)`, in the order of the format.
-struct Terms<'a, P, F> {
-    pattern: &'a P,
+struct Terms<'a> {
+    pattern: &'a dyn Walk,
     operator: Operator,
-    keeps: F,
+    keeps: &'a dyn Fn(usize, usize) -> bool,
 }
 
-impl<P: Pattern, F: Fn(usize, usize) -> bool> Terms<'_, P, F> {
+impl Terms<'_> {
     fn for_each(&self, mut visit: impl FnMut(usize, usize, Source)) {
         let all_conjugated = self.operator.operation == Operation::ConjugateTranspose;
-        self.operator.for_each_term(self.pattern, |term| {
+        self.pattern.for_each_term(self.operator, &mut |term| {
             if (self.keeps)(term.row, term.col) {
                 visit(
                     term.row,

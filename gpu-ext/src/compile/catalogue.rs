@@ -62,6 +62,7 @@ programs! {
     SpmvBlocked = "spmv_blocked" with "blocks.cuh", true;
     SpmvEll = "spmv_ell", true;
     SpmvStream = "spmv_stream", true;
+    Vector = "vector", false;
 }
 
 /// The widths of a plan's offsets and indices on the device.
@@ -100,7 +101,8 @@ impl Widths {
 
 /// A program for one value type and one pair of widths: what is compiled and cached as a whole.
 ///
-/// It displays like `spmv_adaptive-f64_r-o32-i32`.
+/// It displays like `spmv_adaptive-f64_r-o32-i32`. Which kernels there are, and their names, may
+/// change with any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
     program: Program,
@@ -130,13 +132,23 @@ impl Kernel {
         self.data_type
     }
 
-    /// The bits of its offsets and of its indices.
-    pub fn index_bits(&self) -> (u32, u32) {
-        (self.widths.offset_bits(), self.widths.index_bits())
+    /// The bits of its offsets.
+    pub fn offset_bits(&self) -> u32 {
+        self.widths.offset_bits()
+    }
+
+    /// The bits of its indices.
+    pub fn index_bits(&self) -> u32 {
+        self.widths.index_bits()
     }
 
     pub(crate) fn new(program: Program, data_type: DataType, widths: Widths) -> Self {
         Self { program, data_type, widths }
+    }
+
+    /// A program that reads no offsets or indices exists in one pair of widths.
+    pub(crate) fn without_indices(program: Program, data_type: DataType) -> Self {
+        Self::new(program, data_type, Widths::Narrow)
     }
 
     /// The banded solvers know a singular system by a difference that is exactly zero, as on the
@@ -150,7 +162,7 @@ impl Kernel {
         let single = matches!(self.data_type, DataType::F32 | DataType::ComplexF32);
         let complex = matches!(self.data_type, DataType::ComplexF32 | DataType::ComplexF64);
         let (real, complex) = (if single { "float" } else { "double" }, u8::from(complex));
-        let (offset, index) = self.index_bits();
+        let (offset, index) = (self.offset_bits(), self.index_bits());
         format!(
             "#define REAL {real}\n#define COMPLEX {complex}\n\
              #define OFFSET u{offset}\n#define INDEX u{index}\n\
@@ -165,7 +177,7 @@ impl Kernel {
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (offset, index) = self.index_bits();
+        let (offset, index) = (self.offset_bits(), self.index_bits());
         write!(f, "{}-{}-o{offset}-i{index}", self.name(), self.data_type)
     }
 }

@@ -2,23 +2,26 @@
 
 use std::ffi::CStr;
 
-use crate::compile::{Program, Widths};
+use crate::compile::Program;
 use crate::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::host::internal::Method;
 use crate::host::{self, Interleaved, Scalar};
 use crate::runtime::{Argument, Arguments, Function, Span};
-use crate::{Buffer, Device, Error};
+use crate::{Buffer, Device, Error, Kernel};
 
-/// The solver of a batch of tridiagonal systems.
-pub type GtsvPlan<T> = BandedPlan<T, 3>;
-/// The solver of a batch of pentadiagonal systems.
-pub type GpsvPlan<T> = BandedPlan<T, 5>;
-
-/// The solver of interleaved systems with `N` diagonals, and its scratch.
+/// The solver of a batch of tridiagonal systems, and its scratch.
 ///
 /// A run does not wait, so it cannot know of a singular system. [`check`](Self::check) reports it.
 #[derive(Debug)]
-pub struct BandedPlan<T, const N: usize> {
+pub struct GtsvPlan<T>(Banded<T, 3>);
+
+/// As [`GtsvPlan`], for pentadiagonal systems.
+#[derive(Debug)]
+pub struct GpsvPlan<T>(Banded<T, 5>);
+
+/// The solver of interleaved systems with `N` diagonals.
+#[derive(Debug)]
+struct Banded<T, const N: usize> {
     device: Device,
     layout: Interleaved,
     method: Method,
@@ -38,7 +41,26 @@ impl<T: Scalar> GtsvPlan<T> {
         layout: Interleaved,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::with_method(layout, algorithm.into(), c"tridiagonal", device)
+        Banded::new(layout, algorithm.into(), c"tridiagonal", device).map(Self)
+    }
+
+    /// Queues the solution of every system. It neither allocates nor waits.
+    ///
+    /// `diagonals` go from the lowest to the highest, each indexed by row. `x` holds the right-hand
+    /// sides and gets the solutions, but for those of singular systems.
+    ///
+    /// # Errors
+    /// An array is too short or is another device's, and `x` is untouched; or the driver fails.
+    pub fn run(&mut self, diagonals: [&Buffer<T>; 3], x: &mut Buffer<T>) -> Result<(), Error> {
+        self.0.run(diagonals, x)
+    }
+
+    /// Waits for the last run, and tells how it went.
+    ///
+    /// # Errors
+    /// [`host::Error::Singular`] with the first such system, or the driver or the run failed.
+    pub fn check(&self) -> Result<(), Error> {
+        self.0.check()
     }
 }
 
@@ -52,19 +74,28 @@ impl<T: Scalar> GpsvPlan<T> {
         layout: Interleaved,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::with_method(layout, algorithm.into(), c"pentadiagonal", device)
+        Banded::new(layout, algorithm.into(), c"pentadiagonal", device).map(Self)
+    }
+
+    /// As [`GtsvPlan::run`].
+    ///
+    /// # Errors
+    /// As [`GtsvPlan::run`].
+    pub fn run(&mut self, diagonals: [&Buffer<T>; 5], x: &mut Buffer<T>) -> Result<(), Error> {
+        self.0.run(diagonals, x)
+    }
+
+    /// As [`GtsvPlan::check`].
+    ///
+    /// # Errors
+    /// As [`GtsvPlan::check`].
+    pub fn check(&self) -> Result<(), Error> {
+        self.0.check()
     }
 }
 
-impl<T: Scalar, const N: usize> BandedPlan<T, N> {
-    /// Queues the solution of every system. It neither allocates nor waits.
-    ///
-    /// `diagonals` go from the lowest to the highest, each indexed by row. `x` holds the right-hand
-    /// sides and gets the solutions, but for those of singular systems.
-    ///
-    /// # Errors
-    /// An array is too short or is another device's, and `x` is untouched; or the driver fails.
-    pub fn run(&mut self, diagonals: [&Buffer<T>; N], x: &mut Buffer<T>) -> Result<(), Error> {
+impl<T: Scalar, const N: usize> Banded<T, N> {
+    fn run(&mut self, diagonals: [&Buffer<T>; N], x: &mut Buffer<T>) -> Result<(), Error> {
         let Self { device, layout, scratch, singular, .. } = &*self;
         layout.check_arrays(&diagonals.map(Buffer::len), x.len())?;
         let mut spans = [Span::EMPTY; N];
@@ -84,11 +115,7 @@ impl<T: Scalar, const N: usize> BandedPlan<T, N> {
         self.kernel.launch(count.min(layout.slots()), &arguments)
     }
 
-    /// Waits for the last run, and tells how it went.
-    ///
-    /// # Errors
-    /// [`host::Error::Singular`] with the first such system, or the driver or the run failed.
-    pub fn check(&self) -> Result<(), Error> {
+    fn check(&self) -> Result<(), Error> {
         let (mut first, rows) = ([0], self.layout.rows());
         self.singular.download(&mut first)?;
         match first {
@@ -100,7 +127,7 @@ impl<T: Scalar, const N: usize> BandedPlan<T, N> {
         }
     }
 
-    fn with_method(
+    fn new(
         layout: Interleaved,
         method: Method,
         name: &CStr,
@@ -113,7 +140,8 @@ impl<T: Scalar, const N: usize> BandedPlan<T, N> {
             method,
             scratch: Buffer::allocate(scratch, device)?,
             singular: Buffer::from_slice(&[u64::MAX], device)?,
-            kernel: device.function::<T>(Program::Banded, Widths::Narrow, name)?,
+            kernel: device
+                .function(Kernel::without_indices(Program::Banded, T::DATA_TYPE), name)?,
         })
     }
 }

@@ -2,14 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::dense::Scale;
 use super::pattern::{Coo, Numbers, Sources, Target};
+use super::view::Scale;
 use crate::analysis::{Rows, accumulate};
 use crate::compile::Program;
 use crate::host::descriptor::{IndexBase, Operation};
 use crate::host::internal::Operator;
-use crate::host::{self, Array, Axis, CompressedPattern, CooPattern, CsrPattern, Index, Pattern};
-use crate::host::{Scalar, SparseFormat, SparsePattern};
+use crate::host::{self, Array, Axis, CompressedPattern, CooPattern, CscPattern, CsrPattern};
+use crate::host::{Index, Pattern, Scalar, SparsePattern};
 use crate::runtime::{Function, Span};
 use crate::{Buffer, DenseBuffer, Device, Error};
 
@@ -35,7 +35,7 @@ impl<T: Scalar> ToDensePlan<T> {
         let settings = device.settings();
         let rows =
             Rows::new(pattern, Operator::general(Operation::None), settings)?.sorted(settings)?;
-        let target = Target::<T>::new(device, rows.widths());
+        let target = Target::new(device, T::DATA_TYPE, rows.widths());
         Ok(Self {
             device: device.clone(),
             shape: pattern.shape(),
@@ -55,7 +55,7 @@ impl<T: Scalar> ToDensePlan<T> {
     /// driver fails.
     pub fn run(&mut self, values: &Buffer<T>, dense: &mut DenseBuffer<T>) -> Result<(), Error> {
         Array::Values.check_length(self.slots, values.len())?;
-        Array::C.check_shape(self.shape, dense.pattern().shape())?;
+        Array::C.check_shape(self.shape, dense.shape())?;
         let a = self.sources.of(values.span_on(&self.device)?, Operation::None);
         let (Coo { rows, cols }, c) = (&self.entries, dense.output(&self.device)?);
         self.clear.run(T::ZERO, c)?;
@@ -64,24 +64,60 @@ impl<T: Scalar> ToDensePlan<T> {
 }
 
 /// A pattern on the host, where plans are made from it, and its values on the device.
-type Compressed<A, O, I, T> = (CompressedPattern<A, Vec<O>, Vec<I>>, Buffer<T>);
+type Converted<P, T> = Result<(P, Buffer<T>), Error>;
 
 impl<T: Scalar> DenseBuffer<T> {
-    /// The elements that are not zero, as sorted CSR or CSC. The values stay on the device, and the
+    /// The elements that are not zero, as sorted CSR. The values stay on the device, and the
     /// pattern comes to the host, where plans are made from it.
     ///
     /// # Errors
     /// The index types are too narrow, memory runs out, or the compiler or the driver fails.
-    pub fn to_compressed<A: Axis, O: Index, I: Index>(
+    pub fn to_csr<O: Index, I: Index>(
         &self,
         base: IndexBase,
         device: &Device,
-    ) -> Result<Compressed<A, O, I, T>, Error> {
-        let op =
-            if A::FORMAT == SparseFormat::Csr { Operation::None } else { Operation::Transpose };
-        let (shape, lanes) = (self.pattern().shape(), self.input(op, device)?);
+    ) -> Converted<CsrPattern<Vec<O>, Vec<I>>, T> {
+        let (offsets, cols, values) = self.compress(Operation::None, device)?;
+        Ok((download_pattern(self.shape(), base, &offsets, &cols)?, values))
+    }
+
+    /// As [`to_csr`](Self::to_csr), as CSC.
+    ///
+    /// # Errors
+    /// As [`to_csr`](Self::to_csr).
+    pub fn to_csc<O: Index, I: Index>(
+        &self,
+        base: IndexBase,
+        device: &Device,
+    ) -> Converted<CscPattern<Vec<O>, Vec<I>>, T> {
+        let (offsets, rows, values) = self.compress(Operation::Transpose, device)?;
+        Ok((download_pattern(self.shape(), base, &offsets, &rows)?, values))
+    }
+
+    /// As [`to_csr`](Self::to_csr), as COO sorted by row.
+    ///
+    /// # Errors
+    /// As [`to_csr`](Self::to_csr).
+    pub fn to_coo<I: Index>(
+        &self,
+        base: IndexBase,
+        device: &Device,
+    ) -> Converted<CooPattern<Vec<I>>, T> {
+        let (csr, values) = self.to_csr::<u64, I>(base, device)?;
+        let stored = numbering::<I>(self.shape().0.saturating_sub(1), base)?;
+        let rows = csr.positions().map(|at| stored(at.row)).collect();
+        Ok((CooPattern::new(self.shape(), base, rows, csr.into_arrays().1)?, values))
+    }
+
+    /// The offsets, the indices and the values of the rows of `op` of this matrix.
+    fn compress(
+        &self,
+        op: Operation,
+        device: &Device,
+    ) -> Result<(Vec<u64>, Numbers, Buffer<T>), Error> {
+        let (shape, lanes) = (self.shape(), self.input(op, device)?);
         let (count, width) = lanes.view.shape;
-        let target = Target::<T>::indexing(device, shape);
+        let target = Target::indexing(device, T::DATA_TYPE, shape);
         let kernel = target.function(Program::Convert, c"compress")?;
 
         let (threads, nothing) = (count * device.warp(), Span::<T>::EMPTY);
@@ -92,23 +128,7 @@ impl<T: Scalar> DenseBuffer<T> {
         let (indices, values) =
             (target.unwritten_indices(entries)?, Buffer::allocate(entries, device)?);
         kernel.launch(threads, &[&lanes, &width, &true, &starts, &indices, &values])?;
-        Ok((download_pattern(shape, base, &offsets, &indices)?, values))
-    }
-
-    /// As [`to_compressed`](Self::to_compressed), as COO sorted by row.
-    ///
-    /// # Errors
-    /// As [`to_compressed`](Self::to_compressed).
-    pub fn to_coo<I: Index>(
-        &self,
-        base: IndexBase,
-        device: &Device,
-    ) -> Result<(CooPattern<Vec<I>>, Buffer<T>), Error> {
-        let (csr, values): (CsrPattern<Vec<u64>, Vec<I>>, _) = self.to_compressed(base, device)?;
-        let shape = csr.shape();
-        let stored = numbering::<I>(shape.0.saturating_sub(1), base)?;
-        let rows = csr.positions().map(|at| stored(at.row)).collect();
-        Ok((CooPattern::new(shape, base, rows, csr.into_arrays().1)?, values))
+        Ok((offsets, indices, values))
     }
 }
 

@@ -12,12 +12,15 @@ mod spgemm;
 mod spmm;
 mod spmv;
 mod tiled;
+mod vector;
+mod view;
 
-pub use banded::{BandedPlan, GpsvPlan, GtsvPlan};
+pub use banded::{GpsvPlan, GtsvPlan};
 pub use convert::ToDensePlan;
-pub use dense::{BatchLayout, DenseBuffer};
+pub use dense::{BatchBuffer, DenseBuffer};
 pub use sddmm::SddmmPlan;
 pub use solve::SolvePlan;
-pub use spgemm::SpgemmPlan;
+pub use spgemm::{SpgemmPlan, SpgemmValues};
 pub use spmm::SpmmPlan;
 pub use spmv::{PackedSpmvPlan, SpmvPlan};
+pub use vector::VectorPlan;

@@ -4,12 +4,12 @@ use super::pattern::{Numbers, PADDING, Target};
 use crate::Error;
 use crate::host::descriptor::{Direction, IndexBase};
 use crate::host::internal::shifted;
-use crate::host::{BlockedEllPattern, EllPattern, Index, Pattern, Scalar};
+use crate::host::{BlockedEllPattern, EllPattern, Index, Pattern};
 use crate::runtime::{Argument, Arguments};
 
 /// The zero-based column of each slot of an ELL pattern.
-pub(super) fn ell_cols<T: Scalar, I: Index>(
-    target: &Target<'_, T>,
+pub(super) fn ell_cols<I: Index>(
+    target: &Target<'_>,
     pattern: &EllPattern<&[I]>,
 ) -> Result<Numbers, Error> {
     let mut cols = crate::analysis::filled(PADDING, pattern.slots(), target.device.settings())?;
@@ -28,8 +28,8 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub(super) fn new<T: Scalar, I: Index>(
-        target: &Target<'_, T>,
+    pub(super) fn new<I: Index>(
+        target: &Target<'_>,
         pattern: &BlockedEllPattern<&[I]>,
     ) -> Result<Self, Error> {
         let (block, shape) = (pattern.block(), pattern.shape());

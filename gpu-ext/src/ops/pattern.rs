@@ -1,14 +1,12 @@
 //! The arrays of a pattern on the device, in the widths of its plan.
 
 use std::ffi::CStr;
-use std::marker::PhantomData;
 
 use crate::analysis::Rows;
 use crate::compile::{Program, Widths};
-use crate::host::Scalar;
-use crate::host::descriptor::Operation;
+use crate::host::descriptor::{DataType, Operation};
 use crate::runtime::{Argument, Arguments, Function, Span};
-use crate::{Buffer, Device, Error};
+use crate::{Buffer, Device, Error, Kernel};
 
 /// The index of a slot that holds no entry. It stays all ones when it is narrowed.
 pub(super) const PADDING: usize = usize::MAX;
@@ -47,24 +45,24 @@ impl Argument for Numbers {
 }
 
 /// The device and the types that one plan is built for.
-pub(super) struct Target<'a, T> {
+pub(super) struct Target<'a> {
     pub(super) device: &'a Device,
     pub(super) widths: Widths,
-    value: PhantomData<T>,
+    data_type: DataType,
 }
 
-impl<'a, T: Scalar> Target<'a, T> {
-    pub(super) fn new(device: &'a Device, needed: Widths) -> Self {
-        Self { device, widths: needed.max(device.least_widths()), value: PhantomData }
+impl<'a> Target<'a> {
+    pub(super) fn new(device: &'a Device, data_type: DataType, needed: Widths) -> Self {
+        Self { device, widths: needed.max(device.least_widths()), data_type }
     }
 
     /// For a plan that has indices into this shape, and no offsets.
-    pub(super) fn indexing(device: &'a Device, (rows, cols): (usize, usize)) -> Self {
-        Self::new(device, Widths::holding(0, rows.max(cols)))
+    pub(super) fn indexing(device: &'a Device, data_type: DataType, shape: (usize, usize)) -> Self {
+        Self::new(device, data_type, Widths::holding(0, shape.0.max(shape.1)))
     }
 
     pub(super) fn function(&self, program: Program, name: &CStr) -> Result<Function, Error> {
-        self.device.function::<T>(program, self.widths, name)
+        self.device.function(Kernel::new(program, self.data_type, self.widths), name)
     }
 
     pub(super) fn offsets(&self, all: &[usize]) -> Result<Numbers, Error> {

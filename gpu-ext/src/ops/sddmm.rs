@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::pattern::{Numbers, PADDING, Target};
-use crate::analysis::{filled, group_bits};
+use crate::analysis::{Walk, filled, group_bits};
 use crate::compile::Program;
 use crate::host::{Array, Scalar, SddmmOptions, SparsePattern};
 use crate::runtime::{Argument, Factor, Function};
@@ -32,12 +32,19 @@ impl<T: Scalar> SddmmPlan<T> {
         options: SddmmOptions,
         device: &Device,
     ) -> Result<Self, Error> {
+        Self::walked(&pattern.as_any(), options, device)
+    }
+
+    fn walked(pattern: &dyn Walk, options: SddmmOptions, device: &Device) -> Result<Self, Error> {
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let mut rows = filled(PADDING, slots, device.settings())?;
         let mut cols = filled(PADDING, slots, device.settings())?;
-        let inside = pattern.positions().filter(|at| at.row < shape.0 && at.col < shape.1);
-        inside.for_each(|at| (rows[at.value], cols[at.value]) = (at.row, at.col));
-        let target = Target::<T>::indexing(device, shape);
+        pattern.for_each_entry(&mut |at| {
+            if at.row < shape.0 && at.col < shape.1 {
+                (rows[at.slot], cols[at.slot]) = (at.row, at.col);
+            }
+        });
+        let target = Target::indexing(device, T::DATA_TYPE, shape);
         Ok(Self {
             device: device.clone(),
             options,

@@ -1,7 +1,7 @@
 //! The segmented sum over entries that are grouped by row.
 
-use super::dense::{Product, Scale};
 use super::pattern::{Coo, Target, Values};
+use super::view::{Product, Scale};
 use crate::analysis::Rows;
 use crate::compile::{Program, STEPS};
 use crate::host::Scalar;
@@ -29,7 +29,7 @@ pub(super) struct Segmented<T> {
 }
 
 impl<T: Scalar> Segmented<T> {
-    pub(super) fn new(target: &Target<'_, T>, rows: &Rows, join: Join) -> Result<Self, Error> {
+    pub(super) fn new(target: &Target<'_>, rows: &Rows, join: Join) -> Result<Self, Error> {
         let warp = target.device.warp();
         let runs = rows.cols.len().div_ceil(STEPS * warp);
         let carries = if let Join::SecondPass(columns) = join { runs * columns } else { 0 };

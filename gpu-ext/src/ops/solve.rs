@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::dense::{Input, View};
 use super::pattern::{Csr, Numbers, Sources, Target};
-use crate::analysis::{Levels, Rows};
+use super::view::{Input, View};
+use crate::analysis::{Levels, Rows, Walk};
 use crate::compile::{Program, Widths};
-use crate::host::descriptor::{AnalysisPolicy, DiagType, Operation};
+use crate::host::descriptor::{AnalysisPolicy, DataType, DiagType, Operation};
 use crate::host::{self, Array, Scalar, SolveOptions, SparsePattern};
 use crate::runtime::{Argument, Factor, Function};
 use crate::{Buffer, DenseBuffer, Device, Error};
@@ -53,11 +53,8 @@ impl<T: Scalar> SolvePlan<T> {
         device: &Device,
     ) -> Result<Self, Error> {
         let options = options.into();
-        Self::with_analysis(
-            Arc::new(Analysis::new::<T>(pattern, options, device)?),
-            options,
-            device,
-        )
+        let analysis = Analysis::new(&pattern.as_any(), options, T::DATA_TYPE, device)?;
+        Self::with_analysis(Arc::new(analysis), options, device)
     }
 
     /// Another plan on this one's device. It shares this one's analysis if the options' policy is
@@ -72,7 +69,7 @@ impl<T: Scalar> SolvePlan<T> {
     ) -> Result<Self, Error> {
         let options = options.into();
         if options.get_analysis_policy() == AnalysisPolicy::Reuse
-            && fingerprint(pattern, options) == self.analysis.fingerprint
+            && fingerprint(&pattern.as_any(), options) == self.analysis.fingerprint
             && (pattern.shape().0, pattern.slots()) == (self.analysis.size, self.analysis.slots)
         {
             Self::with_analysis(self.analysis.clone(), options, &self.device)
@@ -142,7 +139,7 @@ impl<T: Scalar> SolvePlan<T> {
         options: SolveOptions,
         device: &Device,
     ) -> Result<Self, Error> {
-        let target = Target::<T>::new(device, analysis.widths);
+        let target = Target::new(device, T::DATA_TYPE, analysis.widths);
         let pivots = if options.get_diag_type() == DiagType::Unit { 0 } else { analysis.size };
         Ok(Self {
             device: device.clone(),
@@ -180,20 +177,21 @@ impl<T: Scalar> SolvePlan<T> {
 }
 
 impl Analysis {
-    fn new<T: Scalar>(
-        pattern: &impl SparsePattern,
+    fn new(
+        pattern: &dyn Walk,
         options: SolveOptions,
+        data_type: DataType,
         device: &Device,
     ) -> Result<Self, Error> {
         let (operator, settings) =
             (options.diag_type(DiagType::NonUnit).operator(), device.settings());
         operator.check(pattern.shape())?;
         let part = |on_diagonal: bool| {
-            Rows::filtered(pattern, operator, |row, col| (row == col) == on_diagonal, settings)
+            Rows::walked(pattern, operator, &|row, col| (row == col) == on_diagonal, settings)
         };
         let diagonal = part(true)?;
         let levels = Levels::new(&part(false)?, options.is_forward(), device.warp(), settings)?;
-        let target = Target::<T>::new(device, diagonal.widths().max(levels.entries.widths()));
+        let target = Target::new(device, data_type, diagonal.widths().max(levels.entries.widths()));
         Ok(Self {
             fingerprint: fingerprint(pattern, options),
             size: pattern.shape().0,
@@ -208,12 +206,14 @@ impl Analysis {
 }
 
 /// A hash of all that an analysis depends on. The plan keeps no pattern on the host to compare.
-fn fingerprint(pattern: &impl SparsePattern, options: SolveOptions) -> u64 {
+fn fingerprint(pattern: &dyn Walk, options: SolveOptions) -> u64 {
     let mix = |hash: u64, word: usize| {
         (hash ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
     };
-    let positions =
-        pattern.positions().fold(0, |hash, at| mix(mix(mix(hash, at.row), at.col), at.value));
+    let mut positions = 0;
+    pattern.for_each_entry(&mut |at| {
+        positions = [at.row, at.col, at.slot].into_iter().fold(positions, mix);
+    });
     let mut hasher = DefaultHasher::new();
     (positions, pattern.shape(), options.get_fill_mode() as i32, options.is_forward())
         .hash(&mut hasher);

@@ -7,7 +7,6 @@ use super::pattern::{Csr, Numbers, Sources, Target};
 use crate::analysis::{Rows, filled};
 use crate::compile::Program;
 use crate::host::descriptor::{IndexBase, Operation};
-use crate::host::internal::Operator;
 use crate::host::{self, Array, CsrPattern, Index, Scalar, Spgemm};
 use crate::runtime::{Argument, Factor, Function, Span};
 use crate::{Buffer, Device, Error};
@@ -16,6 +15,28 @@ use crate::{Buffer, Device, Error};
 const MOST_WARPS: usize = 8192;
 /// The most scratch that is taken, however large the budget, unless one warp needs more.
 const AMPLE_SCRATCH: u64 = 1 << 30;
+
+/// The factors and the values of one run of an [`SpgemmPlan`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct SpgemmValues<'a, T> {
+    alpha: T,
+    a: &'a Buffer<T>,
+    b: &'a Buffer<T>,
+    addend: Option<(T, &'a Buffer<T>)>,
+}
+
+impl<'a, T: Scalar> SpgemmValues<'a, T> {
+    /// The values of `alpha A B`.
+    pub fn new(alpha: T, a: &'a Buffer<T>, b: &'a Buffer<T>) -> Self {
+        Self { alpha, a, b, addend: None }
+    }
+
+    /// Adds those of `beta D`. With `beta` zero, `d` is not read.
+    pub fn plus(self, beta: T, d: &'a Buffer<T>) -> Self {
+        Self { addend: Some((beta, d)), ..self }
+    }
+}
 
 /// `C = alpha A B + beta D` for one set of patterns, with the values given at each run.
 ///
@@ -58,28 +79,40 @@ impl<T: Scalar> SpgemmPlan<T> {
         budget: u64,
         device: &Device,
     ) -> Result<Self, Error> {
-        let ([a, b], shape, settings) = (product.factors(), product.shape(), device.settings());
-        let rows_of = |pattern: CsrPattern<&[O], &[I]>| {
-            Rows::new(&pattern, Operator::general(Operation::None), settings)
-        };
-        let d = match product.addend() {
-            Some(d) => rows_of(d)?.sorted(settings)?,
+        let rows_of = |pattern: CsrPattern<&[O], &[I]>| Rows::copied(&pattern, device.settings());
+        let ([a, b], d) = (product.factors(), product.addend().map(rows_of).transpose()?);
+        Self::of_rows(rows_of(a)?, rows_of(b)?, d, product.get_base(), budget, device)
+    }
+
+    fn of_rows(
+        a: Rows,
+        b: Rows,
+        d: Option<Rows>,
+        base: IndexBase,
+        budget: u64,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        let (shape, settings) = ((a.height(), b.width), device.settings());
+        let d = match d {
+            Some(d) => d.sorted(settings)?,
             None => {
                 let offsets = filled(0, shape.0 + 1, settings)?;
                 Rows { width: shape.1, offsets, cols: Vec::new(), sources: Vec::new() }
             }
         };
-        let (a, b) = (rows_of(a)?, rows_of(b)?.sorted(settings)?);
-        let target = Target::<T>::new(device, a.widths().max(b.widths()).max(d.widths()));
+        let b = b.sorted(settings)?;
+        let target = Target::new(device, T::DATA_TYPE, a.widths().max(b.widths()).max(d.widths()));
         let upload = |rows| Ok::<_, Error>((target.csr(rows)?, target.sources(rows)?));
         let operands = [upload(&a)?, upload(&b)?, upload(&d)?];
 
-        let symbolic = Symbolic { target: &target, operands: &operands, shape, budget };
+        let value_bytes = size_of::<T>();
+        let symbolic =
+            Symbolic { target: &target, operands: &operands, shape, value_bytes, budget };
         let (offsets, cols) = symbolic.run()?;
         Ok(Self {
             device: device.clone(),
             shape,
-            base: product.get_base(),
+            base,
             operands,
             offsets: Buffer::from_slice(&offsets, device)?,
             cols,
@@ -88,8 +121,8 @@ impl<T: Scalar> SpgemmPlan<T> {
         })
     }
 
-    /// The number of entries of `C`.
-    pub fn entries(&self) -> usize {
+    /// The number of entries of `C`, and so the length of its values.
+    pub fn slots(&self) -> usize {
         self.cols.len()
     }
 
@@ -97,30 +130,23 @@ impl<T: Scalar> SpgemmPlan<T> {
     ///
     /// # Errors
     /// The index types are too narrow, or the driver fails.
-    pub fn pattern<O: Index, I: Index>(&self) -> Result<CsrPattern<Vec<O>, Vec<I>>, Error> {
+    pub fn to_pattern<O: Index, I: Index>(&self) -> Result<CsrPattern<Vec<O>, Vec<I>>, Error> {
         download_pattern(self.shape, self.base, &self.offsets.to_vec()?, &self.cols)
     }
 
-    /// Queues the writing of the values of `C`. It neither allocates nor waits. `addend` is `beta`
-    /// and the values of `D`, which are not read if `beta` is zero.
+    /// Queues the writing of the values of `C`. It neither allocates nor waits.
     ///
     /// # Errors
     /// An array has the wrong length or is another device's, and `c` is untouched; or the driver
     /// fails.
-    pub fn run(
-        &mut self,
-        alpha: T,
-        a: &Buffer<T>,
-        b: &Buffer<T>,
-        addend: Option<(T, &Buffer<T>)>,
-        c: &mut Buffer<T>,
-    ) -> Result<(), Error> {
+    pub fn run(&mut self, values: SpgemmValues<'_, T>, c: &mut Buffer<T>) -> Result<(), Error> {
+        let SpgemmValues { alpha, a, b, addend } = values;
         let (device, [(of_a, _), (of_b, b_sources), (of_d, d_sources)]) =
             (&self.device, &self.operands);
         Array::A.check_length(of_a.cols.len(), a.len())?;
         Array::B.check_length(of_b.cols.len(), b.len())?;
         Array::D.check_length(of_d.cols.len(), addend.map_or(0, |(_, d)| d.len()))?;
-        Array::C.check_length(self.entries(), c.len())?;
+        Array::C.check_length(self.slots(), c.len())?;
         let (beta, d) = match addend {
             Some((beta, d)) => (beta, d.span_on(device)?),
             None => (T::ZERO, Span::EMPTY),
@@ -135,14 +161,15 @@ impl<T: Scalar> SpgemmPlan<T> {
 }
 
 /// The count and the symbolic stage.
-struct Symbolic<'a, T> {
-    target: &'a Target<'a, T>,
+struct Symbolic<'a> {
+    target: &'a Target<'a>,
     operands: &'a [(Csr, Sources); 3],
     shape: (usize, usize),
+    value_bytes: usize,
     budget: u64,
 }
 
-impl<T: Scalar> Symbolic<'_, T> {
+impl Symbolic<'_> {
     fn run(&self) -> Result<(Vec<u64>, Numbers), Error> {
         let Target { device, widths, .. } = *self.target;
         let offset_bytes = (self.shape.0 as u64 + 1) * 8;
@@ -152,7 +179,7 @@ impl<T: Scalar> Symbolic<'_, T> {
         let offsets = counts_to_offsets(&mut starts)?;
 
         let (entries, entry_bytes) =
-            (offsets[self.shape.0], widths.index_bits() as usize / 8 + size_of::<T>());
+            (offsets[self.shape.0], widths.index_bits() as usize / 8 + self.value_bytes);
         let warps = self.warps_beside(
             offset_bytes.saturating_add(entries.saturating_mul(entry_bytes as u64)),
         )?;

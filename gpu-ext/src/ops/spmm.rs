@@ -1,17 +1,18 @@
 //! The product of a sparse and a dense matrix.
 
-use super::dense::{Product, Scale};
+use super::dense::Spacing;
 use super::padded::Blocks;
 use super::pattern::{Coo, Csr, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
+use super::view::{Input, Product, Scale, View};
 use crate::analysis::{Rows, group_bits};
 use crate::compile::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS, THREADS};
 use crate::host::descriptor::{Operation, SpmmAlgorithm};
 use crate::host::internal::Operator;
-use crate::host::{AnyPattern, Array, Pattern, Scalar, SparsePattern, SpmmOptions};
+use crate::host::{self, AnyPattern, Array, Scalar, SparsePattern, SpmmOptions};
 use crate::runtime::{Factor, Function};
-use crate::{BatchLayout, Buffer, DenseBuffer, Device, Error};
+use crate::{BatchBuffer, Buffer, DenseBuffer, Device, Error};
 
 /// `C = alpha op(A) op(B) + beta C` for one pattern of `A`, with any number of columns.
 ///
@@ -53,14 +54,14 @@ impl<T: Scalar> SpmmPlan<T> {
         let (sources, method) =
             match (pattern.as_any(), options.get_algorithm(), options.get_operation_a()) {
                 (AnyPattern::BlockedEll(blocked), SpmmAlgorithm::BlockedEll, Operation::None) => {
-                    let target = Target::<T>::indexing(device, shape);
+                    let target = Target::indexing(device, T::DATA_TYPE, shape);
                     let kernel = target.function(Program::SpmmBlocked, c"spmm_blocked")?;
                     let blocks = Blocks::new(&target, &blocked)?;
                     (Sources::default(), Method::Blocked { kernel, blocks })
                 }
                 (_, algorithm, op) => {
                     let rows = Rows::new(pattern, Operator::general(op), device.settings())?;
-                    let target = Target::new(device, rows.widths());
+                    let target = Target::new(device, T::DATA_TYPE, rows.widths());
                     (target.sources(&rows)?, Method::by_rows(&target, &rows, algorithm)?)
                 }
             };
@@ -82,47 +83,49 @@ impl<T: Scalar> SpmmPlan<T> {
         c: &mut DenseBuffer<T>,
     ) -> Result<(), Error> {
         Array::Values.check_length(self.slots, values.len())?;
-        self.run_batched([BatchLayout::SINGLE; 3], alpha, values, b, beta, c)
-    }
-
-    /// [`run`](Self::run) for each matrix of a batch. `layouts` say how the buffers of `A`, `B` and
-    /// `C` hold their matrices, and one `A` or one `B` serves every product.
-    ///
-    /// # Errors
-    /// As [`run`](Self::run), or a buffer does not hold its batch, or the counts do not agree.
-    pub fn run_batched(
-        &mut self,
-        layouts: [BatchLayout; 3],
-        alpha: T,
-        values: &Buffer<T>,
-        b: &DenseBuffer<T>,
-        beta: T,
-        c: &mut DenseBuffer<T>,
-    ) -> Result<(), Error> {
-        let (Self { device, options, .. }, [of_a, of_b, of_c]) = (&*self, layouts);
-        of_a.check(self.slots, values.len())?;
-        of_b.check(b.pattern().slots(), b.values().len())?;
-        of_c.check(c.pattern().slots(), c.values().len())?;
+        let Self { device, options, .. } = &*self;
         options.check_operands(self.shape, b.pattern(), c.pattern())?;
-        of_a.check_serves(Array::A, of_c.count)?;
-        of_b.check_serves(Array::B, of_c.count)?;
-
         let a = self.sources.of(values.span_on(device)?, options.get_operation_a());
         let (b, c) = (b.input(options.get_operation_b(), device)?, c.output(device)?);
-        (0..if c.elements() == 0 { 0 } else { of_c.count }).try_for_each(|number| {
-            let (b, c) = (b.map(|b| b.skip(of_b.start(number))), c.skip(of_c.start(number)));
-            let a = a.skip(of_a.start(number));
+        self.method.run(a, Product { alpha, b, beta, c }, device.warp())
+    }
+
+    /// [`run`](Self::run) for each matrix of the batch `c`. The values of `A` for product `i` start
+    /// at `i * stride`, so a `stride` of zero shares them, as a batch `b` of one shares `B`.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), or `values` or `b` do not serve every product.
+    pub fn run_batched(
+        &mut self,
+        alpha: T,
+        (values, stride): (&Buffer<T>, usize),
+        b: &BatchBuffer<T>,
+        beta: T,
+        c: &mut BatchBuffer<T>,
+    ) -> Result<(), Error> {
+        let (Self { device, options, .. }, count) = (&*self, c.count());
+        let of_a =
+            Spacing::new(if stride == 0 { 1 } else { count }, stride, self.slots, values.len())?;
+        options.check_operands(self.shape, b.pattern(), c.pattern())?;
+        if ![1, count].contains(&b.count()) {
+            let found = b.count();
+            return Err(host::Error::BatchCount { array: Array::B, expected: count, found }.into());
+        }
+
+        let a = self.sources.of(values.span_on(device)?, options.get_operation_a());
+        let first_b =
+            Input::new(b.values().span_on(device)?, b.pattern(), options.get_operation_b());
+        let first_c = View::new(c.values().span_on(device)?, c.pattern());
+        (0..if first_c.elements() == 0 { 0 } else { count }).try_for_each(|number| {
+            let b = first_b.map(|first| first.skip(b.spacing.start(number)));
+            let (a, c) = (a.skip(of_a.start(number)), first_c.skip(c.spacing.start(number)));
             self.method.run(a, Product { alpha, b, beta, c }, device.warp())
         })
     }
 }
 
 impl<T: Scalar> Method<T> {
-    fn by_rows(
-        target: &Target<'_, T>,
-        rows: &Rows,
-        algorithm: SpmmAlgorithm,
-    ) -> Result<Self, Error> {
+    fn by_rows(target: &Target<'_>, rows: &Rows, algorithm: SpmmAlgorithm) -> Result<Self, Error> {
         let band = Product::<T>::BAND;
         Ok(match algorithm {
             SpmmAlgorithm::Csr => Self::SharedRow {
@@ -155,6 +158,9 @@ impl<T: Scalar> Method<T> {
     }
 
     fn run(&self, a: Values<'_, T>, product: Product<'_, T>, warp: usize) -> Result<(), Error> {
+        if product.c.elements() == 0 {
+            return Ok(());
+        }
         let (alpha, beta) = (&Factor(product.alpha), &Factor(product.beta));
         let (Product { b, c, .. }, (height, width)) = (&product, product.c.shape);
         let by_groups = |kernel: &Function, Csr { offsets, cols }: &Csr, bits, columns| {

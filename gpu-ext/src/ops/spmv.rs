@@ -1,15 +1,15 @@
 //! The matrix-vector product.
 
-use super::dense::{Input, Product, View};
 use super::padded::{Blocks, ell_cols};
 use super::pattern::{Csr, Numbers, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
+use super::view::{Input, Product, View};
 use crate::analysis::{Rows, group_bits};
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{MatrixType, Operation, SpmvAlgorithm};
-use crate::host::{AnyPattern, Array, EllPattern, Index, Matrix, Scalar, SparsePattern};
-use crate::host::{SpmvOptions, Storage};
+use crate::host::{AnyPattern, Array, EllPattern, Index, Matrix, Pattern, Scalar};
+use crate::host::{SparsePattern, SpmvOptions, Storage};
 use crate::runtime::{Factor, Function};
 use crate::{Buffer, Device, Error};
 
@@ -62,14 +62,21 @@ impl<T: Scalar> SpmvPlan<T> {
         options: impl Into<SpmvOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        let options = options.into();
+        Self::of_any(&pattern.as_any(), options.into(), device)
+    }
+
+    fn of_any<O: Index, I: Index>(
+        pattern: &AnyPattern<&[O], &[I]>,
+        options: SpmvOptions,
+        device: &Device,
+    ) -> Result<Self, Error> {
         options.check_pattern(pattern)?;
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let (widths, sources, method) = match Method::in_own_layout(pattern, options, device)? {
             Some((widths, method)) => (widths, Sources::default(), method),
             None => {
                 let rows = Rows::new(pattern, options.operator(), device.settings())?;
-                let target = Target::new(device, rows.widths());
+                let target = Target::new(device, T::DATA_TYPE, rows.widths());
                 let method = Method::by_rows(&target, &rows, options.get_algorithm())?;
                 (target.widths, target.sources(&rows)?, method)
             }
@@ -113,8 +120,8 @@ impl<T: Scalar> SpmvPlan<T> {
 
 impl<T: Scalar> Method<T> {
     /// The kernel of a padded format, if the stored rows are those of `op(A)`.
-    fn in_own_layout(
-        pattern: &impl SparsePattern,
+    fn in_own_layout<O: Index, I: Index>(
+        pattern: &AnyPattern<&[O], &[I]>,
         options: SpmvOptions,
         device: &Device,
     ) -> Result<Option<(Widths, Self)>, Error> {
@@ -122,15 +129,16 @@ impl<T: Scalar> Method<T> {
         if (options.get_operation(), options.get_matrix_type()) != as_stored {
             return Ok(None);
         }
-        let target = Target::indexing(device, pattern.shape());
-        let method = match pattern.as_any() {
+        let target = Target::indexing(device, T::DATA_TYPE, pattern.shape());
+        let method = match *pattern {
             AnyPattern::Ell(ell) => Self::ell(&target, &ell, None)?,
             AnyPattern::BlockedEll(blocked) => Self::Blocked {
                 kernel: target.function(Program::SpmvBlocked, c"spmv_blocked")?,
                 blocks: Blocks::new(&target, &blocked)?,
             },
             AnyPattern::Hyb(hyb) => {
-                let rest = Rows::new(hyb.coo(), options.operator(), device.settings())?;
+                let coo = AnyPattern::<&[O], _>::Coo(*hyb.coo());
+                let rest = Rows::new(&coo, options.operator(), device.settings())?;
                 if !rest.sources.is_empty() {
                     return Ok(None);
                 }
@@ -143,7 +151,7 @@ impl<T: Scalar> Method<T> {
     }
 
     fn ell<I: Index>(
-        target: &Target<'_, T>,
+        target: &Target<'_>,
         pattern: &EllPattern<&[I]>,
         rest: Option<Segmented<T>>,
     ) -> Result<Self, Error> {
@@ -151,11 +159,7 @@ impl<T: Scalar> Method<T> {
         Ok(Self::Ell { kernel, cols: ell_cols(target, pattern)?, rest })
     }
 
-    fn by_rows(
-        target: &Target<'_, T>,
-        rows: &Rows,
-        algorithm: SpmvAlgorithm,
-    ) -> Result<Self, Error> {
+    fn by_rows(target: &Target<'_>, rows: &Rows, algorithm: SpmvAlgorithm) -> Result<Self, Error> {
         Ok(match algorithm {
             SpmvAlgorithm::Coo => {
                 Self::Segmented(Segmented::new(target, rows, Join::SecondPass(1))?)
@@ -216,7 +220,8 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         device: &Device,
     ) -> Result<Self, Error> {
         let plan = SpmvPlan::new(matrix.pattern(), options, device)?;
-        let pack = device.function::<T>(Program::Elementwise, plan.widths, c"pack")?;
+        let pack = Target::new(device, T::DATA_TYPE, plan.widths)
+            .function(Program::Elementwise, c"pack")?;
         let len = if plan.sources.len() > 0 { plan.sources.len() } else { plan.slots };
         let mut packed = Self { plan, pack, values: Buffer::allocate(len, device)? };
         packed.set_values(&Buffer::from_slice(matrix.values(), device)?)?;

@@ -1,7 +1,7 @@
 //! CSR-Adaptive, for one vector and for several.
 
-use super::dense::Product;
 use super::pattern::{Numbers, Target, Values};
+use super::view::Product;
 use crate::analysis::{Rows, Tiles};
 use crate::compile::{Program, THREADS};
 use crate::host::Scalar;
@@ -26,7 +26,7 @@ pub(super) struct Tiled<T> {
 impl<T: Scalar> Tiled<T> {
     /// Tiles for the kernels of `program`, against at most `columns` columns at a time.
     pub(super) fn new(
-        target: &Target<'_, T>,
+        target: &Target<'_>,
         rows: &Rows,
         program: Program,
         narrowing: bool,

@@ -95,7 +95,8 @@ impl<T: Value> Buffer<T> {
     pub fn download(&self, items: &mut [T]) -> Result<(), Error> {
         Array::Values.check_length(self.len, items.len())?;
         let to = items.as_mut_ptr().cast();
-        // SAFETY: as in `upload`, and any bytes are a valid `Value`.
+        // SAFETY: as in `upload`. The device holds zeros, uploaded values, or the results of
+        // kernels, whose types are valid with any bytes.
         self.queue(|d, bytes, stream| unsafe {
             call!(d, d.common.download, to, self.address, bytes, stream)
         })?;

@@ -1,12 +1,13 @@
 //! An open GPU.
 
 use std::collections::HashMap;
+use std::ffi::CStr;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::context::{self, Context};
 use super::launch::{Function, Module};
-use crate::compile::{Kernel, Program, Widths};
+use crate::compile::{Kernel, Widths};
 use crate::host::Settings;
 use crate::sys::driver::Driver;
 use crate::{Architecture, Backend, Compiler, Config, Error, Stream};
@@ -66,6 +67,16 @@ impl Device {
         })
     }
 
+    /// Opens the first device of the first back end that has one.
+    ///
+    /// # Errors
+    /// [`Error::NoGpu`], with what each back end lacks.
+    pub fn open_first(config: &Config) -> Result<Self, Error> {
+        let mut reasons = Vec::new();
+        let open = |&backend| Self::open(backend, 0, config).map_err(|why| reasons.push(why)).ok();
+        Backend::ALL.iter().find_map(open).ok_or(Error::NoGpu { reasons })
+    }
+
     /// The same device, working on another stream.
     ///
     /// # Errors
@@ -113,15 +124,9 @@ impl Device {
         self.kernels.compiler.architecture().warp()
     }
 
-    /// The kernel `name` of a program, which is compiled and loaded on first need.
-    pub(crate) fn function<T: crate::host::Scalar>(
-        &self,
-        program: Program,
-        widths: Widths,
-        name: &std::ffi::CStr,
-    ) -> Result<Function, Error> {
-        let module = self.module(Kernel::new(program, T::DATA_TYPE, widths))?;
-        Function::find(module, name, self.stream.clone())
+    /// The function `name` of a kernel, which is compiled and loaded on first need.
+    pub(crate) fn function(&self, kernel: Kernel, name: &CStr) -> Result<Function, Error> {
+        Function::find(self.module(kernel)?, name, self.stream.clone())
     }
 
     fn module(&self, kernel: Kernel) -> Result<Arc<Module>, Error> {

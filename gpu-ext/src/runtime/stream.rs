@@ -35,7 +35,7 @@ impl Stream {
     /// # Safety
     /// The stream must be one of `device` (on CUDA, of its primary context), and must outlive
     /// this value, its clones, and the buffers and plans that work on it.
-    pub unsafe fn from_raw(device: &Device, stream: *mut c_void) -> Self {
+    pub unsafe fn from_raw(stream: *mut c_void, device: &Device) -> Self {
         let context = device.stream().context().clone();
         Self(Arc::new(Queue { context, handle: Shared(stream), owned: false }))
     }
@@ -129,7 +129,7 @@ impl Event {
     ///
     /// # Errors
     /// `earlier` is another device's, or the work before either event failed.
-    pub fn since(&self, earlier: &Self) -> Result<Duration, Error> {
+    pub fn duration_since(&self, earlier: &Self) -> Result<Duration, Error> {
         self.context.check_same(&earlier.context)?;
         earlier.synchronize()?;
         self.synchronize()?;

@@ -3,7 +3,7 @@
 use sparsely_gpu::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use sparsely_gpu::host::descriptor::{IndexBase, Operation};
 use sparsely_gpu::host::*;
-use sparsely_gpu::{BandedPlan, BatchLayout, Buffer, DenseBuffer, Device, Error as GpuError};
+use sparsely_gpu::{BatchBuffer, Buffer, DenseBuffer, Device, Error as GpuError};
 use sparsely_gpu::{GpsvPlan, GtsvPlan, ToDensePlan};
 use sparsely_suite::spgemm::Product;
 use sparsely_suite::{self as suite, same_bits};
@@ -49,16 +49,6 @@ impl Gpu {
         dense.values().download(output).unwrap();
         outcome
     }
-
-    fn banded<T: Scalar, const N: usize>(
-        &self,
-        plan: Result<BandedPlan<T, N>, GpuError>,
-        diagonals: [&[T]; N],
-        x: &mut [T],
-    ) -> Result<(), Error> {
-        let (mut plan, diagonals) = (operands(plan)?, diagonals.map(|items| self.buffer(items)));
-        self.writing(x, |x| plan.run(diagonals.each_ref(), x).and_then(|()| plan.check()))
-    }
 }
 
 impl<T: Scalar, I: Index, O: Index> suite::spmv::Backend<T, I, O> for Gpu {
@@ -95,23 +85,14 @@ impl<T: Scalar, I: Index, O: Index> suite::spmm::Backend<T, I, O> for Gpu {
         beta: T,
         c: &mut Batch<DensePattern, &mut [T]>,
     ) -> Result<(), Error> {
-        let layouts = [(a.count(), a.stride()), (b.count(), b.stride()), (c.count(), c.stride())]
-            .map(|(count, stride)| BatchLayout::new(count, stride));
         let mut plan = operands(sparsely_gpu::SpmmPlan::new(a.pattern(), options, &self.0))?;
-        let (values, b) = (self.buffer(a.values()), self.dense(b.pattern(), b.values()));
-        let (pattern, stride, mut all) = (*c.pattern(), c.stride(), c.values().to_vec());
-        // An empty batch may have no values, but a `DenseBuffer` holds at least one matrix.
-        all.resize(all.len().max(pattern.slots()), T::ZERO);
-        let before = all.clone();
-        let outcome = self.writing_dense((pattern, &mut all), |c| {
-            plan.run_batched(layouts, alpha, &values, &b, beta, c)
-        });
-        for number in 0..c.count() {
-            let slots = number * stride..number * stride + pattern.slots();
-            c.get_mut(number).unwrap().values_mut().copy_from_slice(&all[slots.clone()]);
-            all[slots.clone()].copy_from_slice(&before[slots]);
-        }
-        assert!(same_bits(&all, &before), "{options:?} wrote between the results");
+        a.check_serves(Array::A, c.count())?;
+        let (values, stride) =
+            (self.buffer(a.values()), if a.count() == 1 { 0 } else { a.stride() });
+        let b = BatchBuffer::from_host(b, &self.0).unwrap();
+        let mut result = BatchBuffer::from_host(c, &self.0).unwrap();
+        let outcome = operands(plan.run_batched(alpha, (&values, stride), &b, beta, &mut result));
+        c.values_mut().copy_from_slice(result.to_host().unwrap().values());
         outcome
     }
 }
@@ -160,11 +141,12 @@ impl<T: Scalar, I: Index, O: Index> suite::spgemm::Backend<T, I, O> for Gpu {
         values: &[SpgemmValues<'_, T>],
     ) -> Result<Product<T, I, O>, Error> {
         let mut plan = operands(sparsely_gpu::SpgemmPlan::new(product, &self.0))?;
-        let (offsets, cols) = operands(plan.pattern())?.into_arrays();
+        let (offsets, cols) = operands(plan.to_pattern())?.into_arrays();
         let numeric = |values: &SpgemmValues<'_, T>| {
             let ((alpha, a, b), (beta, d)) = (values.product(), values.addend());
             let ([a, b, d], mut c) = ([a, b, d].map(|v| self.buffer(v)), vec![T::ONE; cols.len()]);
-            self.writing(&mut c, |c| plan.run(alpha, &a, &b, Some((beta, &d)), c)).map(|()| c)
+            let values = sparsely_gpu::SpgemmValues::new(alpha, &a, &b).plus(beta, &d);
+            self.writing(&mut c, |c| plan.run(values, c)).map(|()| c)
         };
         let values = values.iter().map(numeric).collect::<Result<_, _>>()?;
         Ok(Product { offsets, cols, values })
@@ -209,12 +191,8 @@ impl<T: Scalar, I: Index, O: Index> suite::dense::Backend<T, I, O> for Gpu {
         }
         let dense = self.dense(dense.pattern(), dense.values());
         match format {
-            SparseFormat::Csr => {
-                entries(dense.to_compressed::<ByRow, O, I>(IndexBase::Zero, &self.0))
-            }
-            SparseFormat::Csc => {
-                entries(dense.to_compressed::<ByCol, O, I>(IndexBase::One, &self.0))
-            }
+            SparseFormat::Csr => entries(dense.to_csr::<O, I>(IndexBase::Zero, &self.0)),
+            SparseFormat::Csc => entries(dense.to_csc::<O, I>(IndexBase::One, &self.0)),
             _ => entries(dense.to_coo::<I>(IndexBase::One, &self.0)),
         }
     }
@@ -228,7 +206,9 @@ impl<T: Scalar> suite::banded::Backend<T> for Gpu {
         diagonals: [&[T]; 3],
         x: &mut [T],
     ) -> Result<(), Error> {
-        self.banded(GtsvPlan::new(algorithm, layout, &self.0), diagonals, x)
+        let mut plan = operands(GtsvPlan::new(algorithm, layout, &self.0))?;
+        let diagonals = diagonals.map(|items| self.buffer(items));
+        self.writing(x, |x| plan.run(diagonals.each_ref(), x).and_then(|()| plan.check()))
     }
 
     fn gpsv(
@@ -238,6 +218,8 @@ impl<T: Scalar> suite::banded::Backend<T> for Gpu {
         diagonals: [&[T]; 5],
         x: &mut [T],
     ) -> Result<(), Error> {
-        self.banded(GpsvPlan::new(algorithm, layout, &self.0), diagonals, x)
+        let mut plan = operands(GpsvPlan::new(algorithm, layout, &self.0))?;
+        let diagonals = diagonals.map(|items| self.buffer(items));
+        self.writing(x, |x| plan.run(diagonals.each_ref(), x).and_then(|()| plan.check()))
     }
 }

@@ -135,10 +135,11 @@ fn square(device: &Device, a: &Matrix) -> Result<(), Error> {
     on_host.numeric(SpgemmValues::new(0.5, a.values(), a.values()), &mut expected, workspace)?;
 
     let mut plan = SpgemmPlan::new(product, device)?;
-    assert!(&plan.pattern()? == on_host.pattern(), "the pattern of the square is wrong");
+    assert!(&plan.to_pattern()? == on_host.pattern(), "the pattern of the square is wrong");
     let (values, mut c) =
-        (Buffer::from_slice(a.values(), device)?, Buffer::zeros(plan.entries(), device)?);
+        (Buffer::from_slice(a.values(), device)?, Buffer::zeros(plan.slots(), device)?);
     twice("the square", (&expected, true), || {
-        plan.run(0.5, &values, &values, None, &mut c).and_then(|()| c.to_vec())
+        plan.run(sparsely_gpu::SpgemmValues::new(0.5, &values, &values), &mut c)
+            .and_then(|()| c.to_vec())
     })
 }

@@ -6,6 +6,7 @@ mod adapter;
 pub mod bench;
 pub mod large;
 pub mod matrices;
+pub mod vectors;
 
 use adapter::Gpu;
 use sparsely_gpu::Device;

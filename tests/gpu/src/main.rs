@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use sparsely_gpu::host::{Report, Settings};
 use sparsely_gpu::internal::Widths;
-use sparsely_gpu::{Backend, Compiler, Config, Device, Kernel};
-use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large};
+use sparsely_gpu::{Compiler, Config, Device, Error, Kernel};
+use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large, vectors};
 
 const USAGE: &str = "usage: gpu-check COMMAND
   suite [N]        the property suite for every type, on one in N of its cases
@@ -56,18 +56,10 @@ fn run(arguments: &[String], config: &Config) -> Outcome {
     }
 }
 
-fn open(config: &Config) -> Result<Device, String> {
-    let mut reasons = Vec::new();
-    for &backend in Backend::ALL {
-        match Device::open(backend, 0, config) {
-            Ok(device) => {
-                println!("{} ({})", device.info().name, device.info().architecture);
-                return Ok(device);
-            }
-            Err(error) => reasons.push(error.to_string()),
-        }
-    }
-    Err(reasons.join("\n"))
+fn open(config: &Config) -> Result<Device, Error> {
+    let device = Device::open_first(config)?;
+    println!("{} ({})", device.info().name, device.info().architecture);
+    Ok(device)
 }
 
 /// A failure panics with its case, and the other checks go on.
@@ -86,6 +78,7 @@ fn suite(device: &Device, one_in: usize) -> Outcome {
             }
         });
     }
+    attempt("vectors".into(), &|| vectors::check(device).unwrap());
     attempt("large matrices".into(), &|| large::check(device, 40usize.div_ceil(one_in)).unwrap());
     if failures == 0 { Ok(()) } else { Err(format!("{failures} checks failed").into()) }
 }

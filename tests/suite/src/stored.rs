@@ -62,7 +62,7 @@ impl Stored {
             SparseFormat::Csr => stored.compressed(&by_row, |entry| entry.1),
             SparseFormat::Csc => stored.compressed(&by_col, |entry| entry.0),
             SparseFormat::Ell => {
-                stored.ell(&by_row, by_row.iter().map(Vec::len).max().unwrap_or(0))
+                stored.ell(&by_row, by_row.iter().map(Vec::len).max().unwrap_or(0));
             }
             SparseFormat::BlockedEll => stored.blocked_ell(&by_row),
             SparseFormat::Hyb => {

@@ -1,33 +1,35 @@
 //! One command line's operands, and the timing of its calls.
 
-use std::marker::PhantomData;
-
-use sparsely_gpu::{Buffer, DenseBuffer, Device};
+use sparsely_gpu::{BatchBuffer, Buffer, DenseBuffer, Device};
 use sparsely_std::descriptor::{HybPartition, IndexBase, MatrixType, Order, StorageMode};
 use sparsely_std::generate::RandomOptions;
 use sparsely_std::internal::cast;
-use sparsely_std::{Block, Conversion, CsrPattern, CsrVec, DenseVec, Index, Matrix, SparseFormat};
-use sparsely_std::{MatrixFactory, ReadOptions, Scalar, SparseVec, StorageMut};
+use sparsely_std::{Batch, Block, Conversion, CsrPattern, CsrVec, DensePattern, DenseVec, Index};
+use sparsely_std::{
+    Matrix, MatrixFactory, ReadOptions, Scalar, SparseFormat, SparseVec, StorageMut,
+};
 
 use super::super::kernels::operand;
 use super::super::timing::{Measurement, Times, checksum, once};
 use super::flags::{Descriptors, Flags};
 use super::row::{Row, compare};
-use crate::context::Context;
+use super::stored::{Stored, in_widths};
+use crate::context::{Context, Operand};
 use crate::failure::Failure;
-use crate::types::scalar;
+use crate::types::{Widths, scalar};
 
 const WARM_UP_CALLS: usize = 2;
 
-/// A case with values `T`, indices `I` and offsets `O`.
-pub struct Case<'a, T, I, O> {
+/// A case with values `T`.
+#[derive(Clone, Copy)]
+pub struct Case<'a, T> {
     pub flags: &'a Flags,
     pub chosen: &'a Descriptors,
     pub context: &'a Context,
     pub device: Option<&'a Device>,
+    pub widths: Widths,
     pub alpha: T,
     pub beta: T,
-    widths: PhantomData<(I, O)>,
 }
 
 /// Where a call leaves its result.
@@ -41,7 +43,19 @@ impl<T: Scalar> Output<T> for Vec<T> {
     }
 }
 
-impl<T: Scalar, P: sparsely_std::Pattern> Output<T> for Matrix<P, Vec<T>> {
+impl<T: Scalar> Output<T> for DenseVec<T> {
+    fn fetch(&self) -> Result<Vec<T>, Failure> {
+        Ok(self.values().to_vec())
+    }
+}
+
+impl<T: Scalar> Output<T> for Batch<DensePattern, Vec<T>> {
+    fn fetch(&self) -> Result<Vec<T>, Failure> {
+        Ok(self.values().to_vec())
+    }
+}
+
+impl<T: Scalar> Output<T> for Stored<T> {
     fn fetch(&self) -> Result<Vec<T>, Failure> {
         Ok(self.values().to_vec())
     }
@@ -59,42 +73,57 @@ impl<T: Scalar> Output<T> for DenseBuffer<T> {
     }
 }
 
-/// The times of a function, what its first call gave, and what its last one left.
-pub struct Timed<T, R = ()> {
-    measurement: Measurement,
-    first: Vec<T>,
-    pub last: R,
+impl<T: Scalar> Output<T> for BatchBuffer<T> {
+    fn fetch(&self) -> Result<Vec<T>, Failure> {
+        self.values().fetch()
+    }
 }
 
-impl<T, R> Timed<T, R> {
-    pub fn split(self) -> (Timed<T>, R) {
-        (Timed { measurement: self.measurement, first: self.first, last: () }, self.last)
-    }
+/// One call of the function under test, which writes an `R`. It owns its plan.
+pub type Call<'a, R> = Box<dyn FnMut(&mut R) -> Result<(), Failure> + 'a>;
 
-    pub fn without_last(self) -> Timed<T> {
-        self.split().0
-    }
+/// Makes a [`Call`] of a closure.
+pub fn call<'a, R, E: Into<Failure>>(
+    mut run: impl FnMut(&mut R) -> Result<(), E> + 'a,
+) -> Call<'a, R> {
+    Box::new(move |output| run(output).map_err(E::into))
+}
 
+/// The times of a function, and what its first call gave.
+pub struct Timed<T> {
+    measurement: Measurement,
+    first: Vec<T>,
+}
+
+impl<T> Timed<T> {
     pub fn into_row(self) -> Row {
         Row::new(self.measurement)
     }
 }
 
-impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
+impl<'a, T: Scalar> Case<'a, T> {
     pub fn new(
         flags: &'a Flags,
         context: &'a Context,
         device: Option<&'a Device>,
     ) -> Result<Self, Failure> {
-        let chosen = &flags.descriptors;
+        let (chosen, widths) = (&flags.descriptors, flags.widths());
         let (alpha, beta) =
             (scalar("--alpha", chosen.alpha.into())?, scalar("--beta", chosen.beta.into())?);
-        Ok(Self { flags, chosen, context, device, alpha, beta, widths: PhantomData })
+        Ok(Self { flags, chosen, context, device, widths, alpha, beta })
     }
 
-    /// The sizes in bytes of a value, an offset and an index.
-    pub const SIZES: [f64; 3] =
-        [size_of::<T>() as f64, size_of::<O>() as f64, size_of::<I>() as f64];
+    /// The size in bytes of a value.
+    pub const VALUE: f64 = size_of::<T>() as f64;
+
+    /// The sizes in bytes of an offset and of an index.
+    pub fn index_sizes(&self) -> [f64; 2] {
+        match self.widths {
+            Widths::Narrow => [4.0, 4.0],
+            Widths::WideOffsets => [8.0, 4.0],
+            Widths::Wide => [8.0, 8.0],
+        }
+    }
 
     /// 1 if beta is not zero, as upstream's formulas count it.
     pub fn reads_output(&self) -> f64 {
@@ -103,11 +132,12 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
 
     /// The bytes of the pattern of `entries` entries in `format`.
     pub fn pattern_bytes(
+        &self,
         format: SparseFormat,
         (rows, cols): (usize, usize),
         entries: usize,
     ) -> f64 {
-        let ([_, offset, index], entries) = (Self::SIZES, entries as f64);
+        let ([offset, index], entries) = (self.index_sizes(), entries as f64);
         match format {
             SparseFormat::Coo | SparseFormat::CooAos => 2.0 * entries * index,
             SparseFormat::Ell => entries * index,
@@ -116,23 +146,37 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
         }
     }
 
-    /// The matrix that the flags name. Only a random one has `shape`.
+    /// Opens the matrix that the flags name, and hands it to `load`. Only a random one has `shape`.
+    pub fn with_source<M>(
+        &self,
+        shape: (usize, usize),
+        full_rank: bool,
+        load: impl FnOnce(Operand<'_>) -> Result<M, Failure>,
+    ) -> Result<M, Failure> {
+        let (init, path) = self.flags.source();
+        let source = if let Some(path) = &path {
+            self.context.open(path, ReadOptions::new())?
+        } else {
+            let mut factory = (MatrixFactory::new().shape(shape))
+                .grid([self.flags.dimx, self.flags.dimy, self.flags.dimz])
+                .random(RandomOptions::new().full_rank(full_rank));
+            if self.chosen.matrix_type != MatrixType::General {
+                factory = factory.triangle(self.chosen.uplo);
+            }
+            let reader = factory.open(init, ReadOptions::new(), &self.context.settings)?;
+            Operand { reader, name: init.as_str().as_ref() }
+        };
+        load(source)
+    }
+
+    /// That matrix in `format`.
     pub fn matrix(
         &self,
         shape: (usize, usize),
         full_rank: bool,
-    ) -> Result<CsrVec<T, I, O>, Failure> {
-        let (init, path) = self.flags.source();
-        if let Some(path) = path {
-            return Ok(self.context.open(&path, ReadOptions::new())?.load()?);
-        }
-        let mut factory = (MatrixFactory::new().shape(shape))
-            .grid([self.flags.dimx, self.flags.dimy, self.flags.dimz])
-            .random(RandomOptions::new().full_rank(full_rank));
-        if self.chosen.matrix_type != MatrixType::General {
-            factory = factory.triangle(self.chosen.uplo);
-        }
-        Ok(factory.open(init, ReadOptions::new(), &self.context.settings)?.load()?)
+        format: SparseFormat,
+    ) -> Result<Stored<T>, Failure> {
+        self.with_source(shape, full_rank, |source| in_widths!(self.store(source, format)))
     }
 
     pub fn conversion(&self, base: IndexBase) -> Result<Conversion, Failure> {
@@ -147,12 +191,13 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
         })
     }
 
-    /// `a` in `format`, with its rows reversed if it is to be unsorted.
-    pub fn store(
+    /// `source` in `format`, with its rows reversed if it is to be unsorted.
+    fn store<I: Index, O: Index>(
         &self,
-        mut a: CsrVec<T, I, O>,
+        source: Operand<'_>,
         format: SparseFormat,
     ) -> Result<SparseVec<T, I, O>, Failure> {
+        let mut a: CsrVec<T, I, O> = source.load()?;
         if self.chosen.storage == StorageMode::Unsorted {
             let (shape, lanes) = (a.shape(), a.pattern().lanes().collect::<Vec<_>>());
             let (pattern, mut values) = a.into_parts();
@@ -187,18 +232,17 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
     }
 
     /// Makes a plan, calls it twice to warm up, and then times its calls.
-    pub fn time<P, R: Output<T>, E: Into<Failure>>(
+    pub fn time<'b, R: Output<T>>(
         &self,
-        plan: impl FnOnce() -> Result<P, E>,
-        mut output: R,
-        mut call: impl FnMut(&mut P, &mut R) -> Result<(), E>,
-    ) -> Result<Timed<T, R>, Failure> {
-        let (setup, mut plan) = once(|| plan().map_err(E::into))?;
-        call(&mut plan, &mut output).map_err(E::into)?;
+        output: &mut R,
+        plan: &dyn Fn() -> Result<Call<'b, R>, Failure>,
+    ) -> Result<Timed<T>, Failure> {
+        let (setup, mut call) = once(plan)?;
+        call(output)?;
         let first = output.fetch()?;
-        let times = self.repeat(&mut || call(&mut plan, &mut output).map_err(E::into))?;
+        let times = self.repeat(&mut || call(output))?;
         let measurement = Measurement { times, setup, checksum: checksum(&output.fetch()?) };
-        Ok(Timed { measurement, first, last: output })
+        Ok(Timed { measurement, first })
     }
 
     /// Upstream waits for a GPU once, after all the calls. JSON needs the time of each.
@@ -215,9 +259,9 @@ impl<'a, T: Scalar, I: Index, O: Index> Case<'a, T, I, O> {
     }
 
     /// The start of a row, once the first result is known to be what `expected` gives.
-    pub fn verified<R>(
+    pub fn verified(
         &self,
-        timed: Timed<T, R>,
+        timed: Timed<T>,
         expected: impl FnOnce() -> Result<Vec<T>, Failure>,
     ) -> Result<Row, Failure> {
         if self.flags.verify == 1 {

@@ -1,84 +1,100 @@
 //! To and from dense matrices, and from CSR to CSC and HYB.
 
-use sparsely_gpu::{self as gpu, Buffer, DenseBuffer};
+use sparsely_gpu::{self as gpu, Buffer, DenseBuffer, Device};
 use sparsely_std::descriptor::{Action, Order};
-use sparsely_std::{AnyPattern, Assembly, ByCol, ByRow, CsrVec, DensePattern, DenseVec, Index};
-use sparsely_std::{Matrix, Pattern, Scalar, SparseFormat};
+use sparsely_std::{AnyPattern, Conversion, DensePattern, DenseVec, Index, Matrix, Pattern};
+use sparsely_std::{Scalar, SparseFormat, SparseVec};
 
-use super::case::{Case, Output, Timed};
+use super::case::{Case, Timed, call};
 use super::row::Row;
+use super::stored::{Stored, any_width, in_widths};
 use crate::failure::Failure;
+use crate::types::Widths;
 
-impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
+impl<T: Scalar> Case<'_, T> {
     pub fn sparse_to_dense(&self, format: SparseFormat) -> Result<Row, Failure> {
-        let csr = self.matrix((self.flags.m, self.flags.n), false)?;
-        let (expected, nnz) = (self.spread(&csr)?, csr.values().len());
-        let (a, pattern) = (self.store(csr, format)?, *expected.pattern());
-        let blank = Matrix::new(pattern, vec![T::ZERO; expected.values().len()])?;
+        let a = &self.matrix((self.flags.m, self.flags.n), false, format)?;
+        let (expected, nnz) = (self.spread(a)?, a.values().len());
+        let mut blank = expected.clone();
+        blank.values_mut().fill(T::ZERO);
         let timed = if let Some(device) = self.device {
-            let values = Buffer::from_slice(a.values(), device)?;
-            let plan = || gpu::ToDensePlan::new(a.pattern(), device);
-            let dense = DenseBuffer::from_host(&blank, device)?;
-            self.time(plan, dense, |plan, dense| plan.run(&values, dense))?.without_last()
+            let values = &Buffer::from_slice(a.values(), device)?;
+            self.time(&mut DenseBuffer::from_host(&blank, device)?, &|| {
+                let mut plan = any_width!(a, a => gpu::ToDensePlan::new(a.pattern(), device))?;
+                Ok(call(move |dense| plan.run(values, dense)))
+            })
         } else {
             let conversion = self.conversion(self.chosen.base_a)?;
-            self.time(|| Ok(()), blank, |(), dense| conversion.to_dense(&a, dense))?.without_last()
+            self.time(&mut blank, &|| {
+                Ok(call(move |dense| any_width!(a, a => conversion.to_dense(a, dense))))
+            })
         };
-        let row = self.verified(timed, || Ok(expected.into_parts().1))?;
-        let again = if format == SparseFormat::Coo { 0.0 } else { nnz as f64 * Self::SIZES[0] };
-        Ok(Self::dense_row(row, format, pattern, nnz, again))
+        let row = self.verified(timed?, || Ok(expected.into_parts().1))?;
+        let again = if format == SparseFormat::Coo { 0.0 } else { nnz as f64 * Self::VALUE };
+        Ok(self.dense_row(row, format, *blank.pattern(), nnz, again))
     }
 
     pub fn dense_to_sparse(&self, format: SparseFormat) -> Result<Row, Failure> {
-        let dense = self.spread(&self.matrix((self.flags.m, self.flags.n), false)?)?;
-        let base = self.chosen.base_a;
+        let source = self.matrix((self.flags.m, self.flags.n), false, SparseFormat::Csr)?;
+        let dense = &self.spread(&source)?;
         let (timed, result) = if let Some(device) = self.device {
-            let (dense, mut found) = (DenseBuffer::from_host(&dense, device)?, None);
-            let timed = self.time(
-                || Ok(()),
-                Buffer::zeros(0, device)?,
-                |(), values| {
-                    let pattern;
-                    (pattern, *values) = match format {
-                        SparseFormat::Coo => {
-                            dense.to_coo(base, device).map(|(p, v)| (AnyPattern::Coo(p), v))
-                        }
-                        SparseFormat::Csr => dense
-                            .to_compressed::<ByRow, O, I>(base, device)
-                            .map(|(p, v)| (AnyPattern::Csr(p), v)),
-                        _ => dense
-                            .to_compressed::<ByCol, O, I>(base, device)
-                            .map(|(p, v)| (AnyPattern::Csc(p), v)),
-                    }?;
-                    found = Some(pattern);
-                    Ok::<_, gpu::Error>(())
-                },
-            )?;
-            let result =
-                found.map(|pattern| Ok::<_, Failure>(Matrix::new(pattern, timed.last.to_vec()?)?));
-            (timed.without_last(), result.transpose()?)
+            let dense = &DenseBuffer::from_host(dense, device)?;
+            match self.widths {
+                Widths::Narrow => self.on_gpu(dense, format, device, Stored::Narrow),
+                Widths::WideOffsets => self.on_gpu(dense, format, device, Stored::WideOffsets),
+                Widths::Wide => self.on_gpu(dense, format, device, Stored::Wide),
+            }?
         } else {
-            let conversion = self.conversion(base)?;
-            let (timed, result) = self.time_conversion(|| conversion.convert_to(format, &dense))?;
-            (timed, Some(result))
+            self.time_conversion(&|| in_widths!(self.compressed(dense, format)))?
         };
-        let expected = dense.entries().filter(|entry| entry.value != T::ZERO);
-        let nnz = expected.clone().count();
-        if let Some(result) = result.filter(|_| self.flags.verify == 1) {
-            same(result.values().len() == nnz && self.spread(&result)? == dense)?;
+        let nnz = dense.values().iter().filter(|&&value| value != T::ZERO).count();
+        if self.flags.verify == 1 {
+            same(result.values().len() == nnz && self.spread(&result)? == *dense)?;
         }
         let (rows, cols) = dense.shape();
         let lanes = if format == SparseFormat::Csc { cols } else { rows };
-        let again = if format == SparseFormat::Coo {
-            0.0
-        } else {
-            2.0 * (lanes + 1) as f64 * Self::SIZES[1]
+        let offsets = if format == SparseFormat::Coo { 0 } else { 2 * (lanes + 1) };
+        let again = offsets as f64 * self.index_sizes()[0];
+        Ok(self.dense_row(timed.into_row(), format, *dense.pattern(), nnz, again))
+    }
+
+    /// `dense` as COO, CSR or CSC.
+    fn compressed<I: Index, O: Index>(
+        &self,
+        dense: &DenseVec<T>,
+        format: SparseFormat,
+    ) -> Result<SparseVec<T, I, O>, Failure> {
+        let conversion = self.conversion(self.chosen.base_a)?;
+        match format {
+            SparseFormat::Coo => as_sparse(conversion.convert(dense)?, AnyPattern::Coo),
+            SparseFormat::Csr => as_sparse(conversion.convert(dense)?, AnyPattern::Csr),
+            _ => as_sparse(conversion.convert(dense)?, AnyPattern::Csc),
+        }
+    }
+
+    /// Times the same on a GPU. The values are downloaded only afterwards.
+    fn on_gpu<I: Index, O: Index>(
+        &self,
+        dense: &DenseBuffer<T>,
+        format: SparseFormat,
+        device: &Device,
+        stored: fn(SparseVec<T, I, O>) -> Stored<T>,
+    ) -> Result<(Timed<T>, Stored<T>), Failure> {
+        let base = self.chosen.base_a;
+        let convert = || match format {
+            SparseFormat::Coo => dense.to_coo(base, device).map(|(p, v)| (AnyPattern::Coo(p), v)),
+            SparseFormat::Csr => dense.to_csr(base, device).map(|(p, v)| (AnyPattern::Csr(p), v)),
+            _ => dense.to_csc(base, device).map(|(p, v)| (AnyPattern::Csc(p), v)),
         };
-        Ok(Self::dense_row(timed.into_row(), format, *dense.pattern(), nnz, again))
+        let (pattern, mut values) = convert()?;
+        let timed =
+            self.time(&mut values, &|| Ok(call(|values| convert().map(|new| *values = new.1))))?;
+        Ok((timed, stored(Matrix::new(pattern, values.to_vec()?)?)))
     }
 
     /// Upstream counts `again` bytes beside those of both matrices.
     fn dense_row(
+        &self,
         row: Row,
         format: SparseFormat,
         dense: DensePattern,
@@ -86,24 +102,23 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         again: f64,
     ) -> Row {
         let (m, n) = dense.shape();
-        let values = (m as f64 * n as f64 + nnz as f64) * Self::SIZES[0];
-        (row.with("order", dense.order())
-            .sizes(["M", "N", "LD", "nnz"], [m, n, dense.leading(), nnz]))
-        .bytes(Self::pattern_bytes(format, (m, n), nnz) + values + again)
+        let values = (m as f64 * n as f64 + nnz as f64) * Self::VALUE;
+        let row = row.with("order", dense.order());
+        row.sizes(["M", "N", "LD", "nnz"], [m, n, dense.leading(), nnz])
+            .bytes(self.pattern_bytes(format, (m, n), nnz) + values + again)
     }
 
     /// `a` as a dense matrix, by the plainest means.
-    fn spread(&self, a: &Matrix<impl Pattern, Vec<T>>) -> Result<DenseVec<T>, Failure> {
+    fn spread(&self, a: &Stored<T>) -> Result<DenseVec<T>, Failure> {
         let ((rows, cols), order) = (a.shape(), self.chosen.order);
         let leading = self.chosen.denseld.max(if order == Order::Row { cols } else { rows });
         let pattern = DensePattern::with_leading((rows, cols), order, leading)?;
-        let mut values = self.vector(pattern.slots())?;
-        values.fill(T::ZERO);
-        for (slot, value) in
-            a.entries().filter_map(|at| Some((pattern.slot(at.row, at.col)?, at.value)))
-        {
-            values[slot] += value;
-        }
+        let mut values = self.context.settings.zeros(pattern.slots())?;
+        a.for_each_position(&mut |at| {
+            if let Some(slot) = pattern.slot(at.row, at.col) {
+                values[slot] += a.values()[at.value];
+            }
+        });
         Ok(Matrix::new(pattern, values)?)
     }
 
@@ -112,40 +127,70 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         if self.device.is_some() {
             return Err(Failure::Usage("csr2csc and csr2hyb run only on the cpu back end".into()));
         }
-        let csr = self.matrix((self.flags.m, self.flags.n), false)?;
+        let a = self.matrix((self.flags.m, self.flags.n), false, SparseFormat::Csr)?;
         let action = if format == SparseFormat::Csc { self.chosen.action } else { Action::Numeric };
-        let (a, conversion) =
-            (self.store(csr.clone(), SparseFormat::Csr)?, self.conversion(self.chosen.base_a)?);
-        let (timed, result) =
-            self.time_conversion(|| conversion.action(action).convert_to::<T, I, O>(format, &a))?;
+        let conversion = self.conversion(self.chosen.base_a)?.action(action);
+        let (timed, result) = self.time_conversion(&|| match &a {
+            Stored::Narrow(a) => converted(a, conversion, format).map(Stored::Narrow),
+            Stored::WideOffsets(a) => converted(a, conversion, format).map(Stored::WideOffsets),
+            Stored::Wide(a) => converted(a, conversion, format).map(Stored::Wide),
+        })?;
         if self.flags.verify == 1 {
-            let back: CsrVec<T, I, O> = Assembly::new().assemble(&result)?;
-            same(back.pattern() == csr.pattern() && (action == Action::Symbolic || back == csr))?;
+            let entries = |matrix: &Stored<T>| {
+                let value = |slot| (action == Action::Numeric).then(|| matrix.values()[slot]);
+                let positions = matrix.sorted_positions().into_iter();
+                Vec::from_iter(positions.map(|(row, col, slot)| (row, col, value(slot))))
+            };
+            same(entries(&a) == entries(&result))?;
         }
 
-        let ((m, n), nnz, [value, offset, index]) = (csr.shape(), csr.values().len(), Self::SIZES);
+        let ((m, n), nnz, [offset, index]) = (a.shape(), a.values().len(), self.index_sizes());
         let row = timed.into_row().sizes(["M", "N"], [m, n]);
-        Ok(if let AnyPattern::Hyb(hyb) = result.pattern() {
-            let (ell, coo) = (hyb.ell().slots(), hyb.coo().slots());
+        let parts = any_width!(&result, result => match result.pattern() {
+            AnyPattern::Hyb(hyb) => Some((hyb.ell().slots(), hyb.coo().slots())),
+            _ => None,
+        });
+        Ok(if let Some((ell, coo)) = parts {
             let pattern = (m + 1) as f64 * offset + (ell + 2 * coo) as f64 * index;
             row.sizes(["ELL nnz", "COO nnz"], [ell, coo])
-                .bytes(pattern + (nnz + ell + coo) as f64 * value)
+                .bytes(pattern + (nnz + ell + coo) as f64 * Self::VALUE)
         } else {
-            let moved = index + if action == Action::Numeric { value } else { 0.0 };
+            let moved = index + if action == Action::Numeric { Self::VALUE } else { 0.0 };
             (row.with("nnz", nnz).with("action", action))
                 .bytes((m + n + 2) as f64 * offset + 2.0 * nnz as f64 * moved)
         })
     }
 
     /// Each call allocates its result.
-    fn time_conversion<R: Output<T>>(
+    fn time_conversion(
         &self,
-        convert: impl Fn() -> Result<R, sparsely_std::Error>,
-    ) -> Result<(Timed<T>, R), Failure> {
-        Ok(self
-            .time(|| Ok(()), convert()?, |(), result| convert().map(|new| *result = new))?
-            .split())
+        convert: &dyn Fn() -> Result<Stored<T>, Failure>,
+    ) -> Result<(Timed<T>, Stored<T>), Failure> {
+        let mut result = convert()?;
+        let timed = self.time(&mut result, &|| Ok(call(|old| convert().map(|new| *old = new))))?;
+        Ok((timed, result))
     }
+}
+
+/// `a` as CSC or HYB.
+fn converted<T: Scalar, I: Index, O: Index>(
+    a: &SparseVec<T, I, O>,
+    conversion: Conversion,
+    format: SparseFormat,
+) -> Result<SparseVec<T, I, O>, Failure> {
+    match format {
+        SparseFormat::Csc => as_sparse(conversion.convert(a)?, AnyPattern::Csc),
+        _ => as_sparse(conversion.convert(a)?, AnyPattern::Hyb),
+    }
+}
+
+/// `convert_to` would do, but it is compiled for all seven formats.
+fn as_sparse<P: Pattern, T: Scalar, I: Index, O: Index>(
+    matrix: Matrix<P, Vec<T>>,
+    variant: fn(P) -> AnyPattern<Vec<O>, Vec<I>>,
+) -> Result<SparseVec<T, I, O>, Failure> {
+    let (pattern, values) = matrix.into_parts();
+    Ok(Matrix::new(variant(pattern), values)?)
 }
 
 fn same(is_same: bool) -> Result<(), Failure> {

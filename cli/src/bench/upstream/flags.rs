@@ -7,8 +7,9 @@ use clap::{Parser, ValueEnum, value_parser};
 use sparsely_std::descriptor::*;
 
 use super::function::Function;
-use crate::flags::{Precision, parse_operation};
+use crate::flags::{Precision, parse_diag_type, parse_fill_mode, parse_operation};
 use crate::gpu::BackendFlag;
+use crate::types::Widths;
 
 /// Runs a rocsparse-bench command line
 ///
@@ -29,7 +30,7 @@ pub struct Flags {
     pub precision: Precision,
     /// The types of offsets and indices
     #[arg(long, value_enum, default_value = "s")]
-    pub indextype: IndexTypes,
+    indextype: IndexTypes,
     /// With 1, compare the result with that of the plain kernel
     #[arg(short, long, default_value_t = 0, value_parser = value_parser!(u8).range(0..=1))]
     pub verify: u8,
@@ -128,10 +129,10 @@ pub struct Descriptors {
     #[arg(long, default_value = "0", value_parser = numbered::<MatrixType>)]
     pub matrix_type: MatrixType,
     /// N non-unit, U unit
-    #[arg(long, default_value = "N", value_parser = lettered(["N", "U"], DiagType::ALL))]
+    #[arg(long, default_value = "N", value_parser = parse_diag_type)]
     pub diag: DiagType,
     /// L lower, U upper
-    #[arg(long, default_value = "L", value_parser = lettered(["L", "U"], FillMode::ALL))]
+    #[arg(long, default_value = "L", value_parser = parse_fill_mode)]
     pub uplo: FillMode,
     /// 0 sorted, 1 unsorted
     #[arg(long, default_value = "0", value_parser = numbered::<StorageMode>)]
@@ -203,7 +204,7 @@ struct Unread {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum IndexTypes {
+enum IndexTypes {
     /// 32 bits
     S,
     /// 64 bits
@@ -233,6 +234,14 @@ fn parse_action(text: &str) -> Result<Action, String> {
 }
 
 impl Flags {
+    pub fn widths(&self) -> Widths {
+        match self.indextype {
+            IndexTypes::S => Widths::Narrow,
+            IndexTypes::M => Widths::WideOffsets,
+            IndexTypes::D => Widths::Wide,
+        }
+    }
+
     /// The source of the matrix, by upstream's priority, and its file if it has one.
     pub fn source(&self) -> (MatrixInit, Option<PathBuf>) {
         let file = |init, path: &Option<PathBuf>| {

@@ -66,7 +66,10 @@ impl FromStr for Function {
         let found = ALL.iter().find(|(name, _)| *name == text);
         found.map(|&(name, routine)| Self { name, routine }).ok_or_else(|| {
             let names: Vec<_> = ALL.iter().map(|(name, _)| *name).collect();
-            format!("sparsely has no function {text}. It has: {}", names.join(", "))
+            format!(
+                "sparsely has no function {text}. It has: {}; and the jobs of `sparsely bench --help`",
+                names.join(", ")
+            )
         })
     }
 }

@@ -8,6 +8,7 @@ mod products;
 mod row;
 mod solves;
 mod spgemm;
+mod stored;
 mod sweep;
 
 use std::ffi::OsString;
@@ -16,17 +17,16 @@ use std::path::Path;
 
 use clap::Parser;
 use serde_json::Value as Json;
-use sparsely_std::{Index, Scalar, SparseFormat};
+use sparsely_std::{Complex, Scalar, SparseFormat};
 
 use self::case::Case;
-use self::flags::{Flags, IndexTypes};
+use self::flags::Flags;
 use self::function::Routine;
 use self::row::Row;
 use self::sweep::Sweep;
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::ReadFlags;
-use crate::types::{Computation, Widths};
+use crate::flags::{Precision, ReadFlags};
 
 /// Runs the `words` that follow `bench`. Every case is parsed before the first one runs.
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
@@ -48,12 +48,12 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
 }
 
 fn measure(flags: &Flags) -> Result<Row, Failure> {
-    let widths = match flags.indextype {
-        IndexTypes::S => Widths::Narrow,
-        IndexTypes::M => Widths::WideOffsets,
-        IndexTypes::D => Widths::Wide,
-    };
-    let row = flags.run_as(flags.precision, widths)?;
+    let row = match flags.precision {
+        Precision::S => measure_as::<f32>(flags),
+        Precision::D => measure_as::<f64>(flags),
+        Precision::C => measure_as::<Complex<f32>>(flags),
+        Precision::Z => measure_as::<Complex<f64>>(flags),
+    }?;
     let (init, path) = flags.source();
     let name = path.as_deref().and_then(Path::file_stem).map(|name| name.to_string_lossy());
     let msec = row.msec;
@@ -63,28 +63,26 @@ fn measure(flags: &Flags) -> Result<Row, Failure> {
         .with("import", name.unwrap_or(init.as_str().into())))
 }
 
-impl Computation<Row> for &Flags {
-    fn compute<T: Scalar, I: Index, O: Index>(self) -> Result<Row, Failure> {
-        let context = Context::new(&ReadFlags::with_threads(self.threads))?;
-        let device = self.backend.open(self.device, &context.settings)?;
-        let (case, chosen) =
-            (Case::<T, I, O>::new(self, &context, device.as_ref())?, &self.descriptors);
-        match self.function.routine {
-            Routine::Spmv(format) => case.spmv(format),
-            Routine::Spmm(format) => case.spmm(format, [1; 3]),
-            Routine::SpmmBatched(format) => case
-                .spmm(format, [chosen.batch_count_a, chosen.batch_count_b, chosen.batch_count_c]),
-            Routine::Spsv(format) => case.solve(format, None),
-            Routine::Spsm(format) => case.solve(format, Some(self.k)),
-            Routine::Spgemm => case.spgemm(false),
-            Routine::SpgemmReuse => case.spgemm(true),
-            Routine::Sddmm => case.sddmm(),
-            Routine::ToDense(format) => case.sparse_to_dense(format),
-            Routine::ToSparse(format) => case.dense_to_sparse(format),
-            Routine::CsrToCsc => case.convert(SparseFormat::Csc),
-            Routine::CsrToHyb => case.convert(SparseFormat::Hyb),
-            Routine::Gtsv => case.gtsv(),
-            Routine::Gpsv => case.gpsv(),
+fn measure_as<T: Scalar>(flags: &Flags) -> Result<Row, Failure> {
+    let context = Context::new(&ReadFlags::with_threads(flags.threads))?;
+    let device = flags.backend.open(flags.device, &context.settings)?;
+    let (case, chosen) = (Case::<T>::new(flags, &context, device.as_ref())?, &flags.descriptors);
+    match flags.function.routine {
+        Routine::Spmv(format) => case.spmv(format),
+        Routine::Spmm(format) => case.spmm(format, [1; 3]),
+        Routine::SpmmBatched(format) => {
+            case.spmm(format, [chosen.batch_count_a, chosen.batch_count_b, chosen.batch_count_c])
         }
+        Routine::Spsv(format) => case.solve(format, None),
+        Routine::Spsm(format) => case.solve(format, Some(flags.k)),
+        Routine::Spgemm => case.spgemm(false),
+        Routine::SpgemmReuse => case.spgemm(true),
+        Routine::Sddmm => case.sddmm(),
+        Routine::ToDense(format) => case.sparse_to_dense(format),
+        Routine::ToSparse(format) => case.dense_to_sparse(format),
+        Routine::CsrToCsc => case.convert(SparseFormat::Csc),
+        Routine::CsrToHyb => case.convert(SparseFormat::Hyb),
+        Routine::Gtsv => case.gtsv(),
+        Routine::Gpsv => case.gpsv(),
     }
 }

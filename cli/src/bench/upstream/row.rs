@@ -6,6 +6,7 @@ use sparsely_std::internal::cast;
 use sparsely_std::{Complex, Scalar};
 
 use super::super::timing::Measurement;
+use super::flags::Descriptors;
 use crate::failure::Failure;
 
 const LEAST_WIDTH: usize = 12;
@@ -36,6 +37,10 @@ impl Row {
 
     pub fn real(self, name: &'static str, value: f64) -> Self {
         self.with(name, format_args!("{value:.2}"))
+    }
+
+    pub fn factors(self, chosen: &Descriptors) -> Self {
+        self.real("alpha", chosen.alpha).real("beta", chosen.beta)
     }
 
     pub fn flops(self, count: f64) -> Self {

@@ -3,58 +3,62 @@
 use sparsely_gpu::{self as gpu, Buffer, DenseBuffer};
 use sparsely_std::descriptor::{DiagType, GpsvInterleavedAlgorithm, Operation, SpsvAlgorithm};
 use sparsely_std::internal::{cast, oriented};
-use sparsely_std::{GpsvPlan, GtsvPlan, Index, Interleaved, Scalar, SolveOptions};
-use sparsely_std::{SolvePlan, SparseFormat};
-use sparsely_std::{gpsv_interleaved, gtsv_interleaved, solve_workspace, spsm};
+use sparsely_std::{DenseVec, GpsvPlan, GtsvPlan, Interleaved, Scalar, SolveOptions, SolvePlan};
+use sparsely_std::{SparseFormat, heap};
 
-use super::case::Case;
+use super::case::{Case, call};
 use super::row::Row;
+use super::stored::{Stored, any_width};
 use crate::failure::Failure;
 
-impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
+impl<T: Scalar> Case<'_, T> {
     /// SpSM for this many `sides`, or without any SpSV.
     pub fn solve(&self, format: SparseFormat, sides: Option<usize>) -> Result<Row, Failure> {
-        let Self { flags, chosen, alpha, .. } = *self;
+        let (Self { flags, chosen, alpha, .. }, settings) = (*self, &self.context.settings);
         let options = (SolveOptions::from(chosen.uplo).diag_type(chosen.diag))
             .operation(chosen.operation_a)
             .analysis_policy(chosen.apolicy);
-        let a = self.store(self.matrix((flags.m, flags.m), true)?, format)?;
+        let a = &self.matrix((flags.m, flags.m), true, format)?;
         let (m, nnz, count) = (a.shape().0, a.values().len(), sides.unwrap_or(1));
         let operation_b = sides.map_or(Operation::None, |_| chosen.operation_b);
-        let b =
-            self.dense(oriented(operation_b, (m, count)), chosen.order_b.unwrap_or(chosen.order))?;
+        let b = &self
+            .dense(oriented(operation_b, (m, count)), chosen.order_b.unwrap_or(chosen.order))?;
         let mut c = self.dense((m, count), chosen.order_c.unwrap_or(chosen.order))?;
 
         // The plain solve also finds a zero pivot, which a GPU would report only on request.
-        let workspace = &mut vec![0; solve_workspace(a.pattern())];
-        spsm(options, alpha, &a, operation_b, &b, &mut c, workspace)?;
-        let unsolved = self.dense(c.shape(), c.pattern().order())?;
+        let mut expected = c.clone();
+        any_width!(a, a => heap::spsm(options, alpha, a, operation_b, b, &mut expected))?;
         let timed = if let Some(device) = self.device {
             let (values, b) =
-                (Buffer::from_slice(a.values(), device)?, DenseBuffer::from_host(&b, device)?);
-            let plan = || gpu::SolvePlan::new(a.pattern(), options, device);
+                (&Buffer::from_slice(a.values(), device)?, &DenseBuffer::from_host(b, device)?);
+            let plan = || any_width!(a, a => gpu::SolvePlan::new(a.pattern(), options, device));
             if sides.is_some() {
-                let c = DenseBuffer::from_host(&unsolved, device)?;
-                self.time(plan, c, |plan, c| plan.spsm(alpha, &values, operation_b, &b, c))?
-                    .without_last()
+                self.time(&mut DenseBuffer::from_host(&c, device)?, &|| {
+                    let mut plan = plan()?;
+                    Ok(call(move |c| plan.spsm(alpha, values, operation_b, b, c)))
+                })
             } else {
-                let y = Buffer::zeros(m, device)?;
-                self.time(plan, y, |plan, y| plan.spsv(alpha, &values, b.values(), y))?
-                    .without_last()
+                self.time(&mut Buffer::zeros(m, device)?, &|| {
+                    let mut plan = plan()?;
+                    Ok(call(move |y| plan.spsv(alpha, values, b.values(), y)))
+                })
             }
         } else {
-            let plan = || SolvePlan::new(a.pattern(), options, &self.context.settings);
-            self.time(plan, unsolved, |plan, c| match sides {
-                Some(_) => plan.spsm(alpha, a.values(), operation_b, &b, c),
-                None => plan.spsv(alpha, a.values(), b.values(), c.values_mut()),
-            })?
-            .without_last()
+            self.time(&mut c, &|| {
+                any_width!(a, a => {
+                    let mut plan = SolvePlan::new(a.pattern(), options, settings)?;
+                    Ok(call(move |c: &mut DenseVec<T>| match sides {
+                        Some(_) => plan.spsm(alpha, a.values(), operation_b, b, c),
+                        None => plan.spsv(alpha, a.values(), b.values(), c.values_mut()),
+                    }))
+                })
+            })
         };
-        let row = self.verified(timed, || Ok(c.into_parts().1))?.sizes(["M", "nnz_A"], [m, nnz]);
+        let row = self.verified(timed?, || Ok(expected.into_parts().1))?;
 
+        let row = row.sizes(["M", "nnz_A"], [m, nnz]);
         let flops = 2 * nnz + m + if chosen.diag == DiagType::Unit { 0 } else { m };
-        let bytes =
-            Self::pattern_bytes(format, (m, m), nnz) + (2 * m + nnz) as f64 * Self::SIZES[0];
+        let bytes = self.pattern_bytes(format, (m, m), nnz) + (2 * m + nnz) as f64 * Self::VALUE;
         Ok((sides.into_iter().fold(row, |row, sides| row.with("nrhs", sides)))
             .real("alpha", chosen.alpha)
             .with("Algorithm", SpsvAlgorithm::Default)
@@ -63,41 +67,45 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
     }
 
     pub fn gtsv(&self) -> Result<Row, Failure> {
-        let (algorithm, (layout, diagonals, x)) =
+        let (algorithm, (layout, diagonals, mut x)) =
             (self.chosen.gtsv_interleaved_alg, self.systems::<3>()?);
         let diagonals = diagonals.each_ref().map(Vec::as_slice);
         let timed = if let Some(device) = self.device {
-            let on_device = upload(diagonals, device)?;
-            let plan = || gpu::GtsvPlan::new(algorithm, layout, device);
-            let x = Buffer::from_slice(&x, device)?;
-            self.time(plan, x, |plan, x| plan.run(on_device.each_ref(), x))?.without_last()
+            let diagonals = &upload(diagonals, device)?;
+            self.time(&mut Buffer::from_slice(&x, device)?, &|| {
+                let mut plan = gpu::GtsvPlan::new(algorithm, layout, device)?;
+                Ok(call(move |x| plan.run(diagonals.each_ref(), x)))
+            })
         } else {
-            let plan = || GtsvPlan::new(algorithm, layout, &self.context.settings);
-            self.time(plan, x.clone(), |plan, x| plan.run(diagonals, x))?.without_last()
+            self.time(&mut x.clone(), &|| {
+                let mut plan = GtsvPlan::new(algorithm, layout, &self.context.settings)?;
+                Ok(call(move |x: &mut Vec<T>| plan.run(diagonals, x)))
+            })
         };
-        let row = self.verified(timed, || {
-            let (mut x, workspace) = (x, &mut vec![T::ZERO; layout.gtsv_workspace()]);
-            Ok(gtsv_interleaved(algorithm, layout, diagonals, &mut x, workspace).map(|()| x)?)
+        let row = self.verified(timed?, || {
+            Ok(heap::gtsv_interleaved(algorithm, layout, diagonals, &mut x).map(|()| x)?)
         })?;
         Ok(Self::banded_row(row, layout, 5.0))
     }
 
     pub fn gpsv(&self) -> Result<Row, Failure> {
-        let (algorithm, (layout, diagonals, x)) =
+        let (algorithm, (layout, diagonals, mut x)) =
             (GpsvInterleavedAlgorithm::Default, self.systems::<5>()?);
         let diagonals = diagonals.each_ref().map(Vec::as_slice);
         let timed = if let Some(device) = self.device {
-            let on_device = upload(diagonals, device)?;
-            let plan = || gpu::GpsvPlan::new(algorithm, layout, device);
-            let x = Buffer::from_slice(&x, device)?;
-            self.time(plan, x, |plan, x| plan.run(on_device.each_ref(), x))?.without_last()
+            let diagonals = &upload(diagonals, device)?;
+            self.time(&mut Buffer::from_slice(&x, device)?, &|| {
+                let mut plan = gpu::GpsvPlan::new(algorithm, layout, device)?;
+                Ok(call(move |x| plan.run(diagonals.each_ref(), x)))
+            })
         } else {
-            let plan = || GpsvPlan::new(algorithm, layout, &self.context.settings);
-            self.time(plan, x.clone(), |plan, x| plan.run(diagonals, x))?.without_last()
+            self.time(&mut x.clone(), &|| {
+                let mut plan = GpsvPlan::new(algorithm, layout, &self.context.settings)?;
+                Ok(call(move |x: &mut Vec<T>| plan.run(diagonals, x)))
+            })
         };
-        let row = self.verified(timed, || {
-            let (mut x, workspace) = (x, &mut vec![T::ZERO; layout.gpsv_workspace()]);
-            Ok(gpsv_interleaved(algorithm, layout, diagonals, &mut x, workspace).map(|()| x)?)
+        let row = self.verified(timed?, || {
+            Ok(heap::gpsv_interleaved(algorithm, layout, diagonals, &mut x).map(|()| x)?)
         })?;
         Ok(Self::banded_row(row, layout, 7.0))
     }
@@ -122,7 +130,7 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
     fn banded_row(row: Row, layout: Interleaved, arrays: f64) -> Row {
         let (rows, count) = (layout.rows(), layout.count());
         row.sizes(["M", "batch_count", "batch_stride"], [rows, count, layout.stride()])
-            .bytes(arrays * rows as f64 * count as f64 * Self::SIZES[0])
+            .bytes(arrays * rows as f64 * count as f64 * Self::VALUE)
     }
 }
 

@@ -3,21 +3,45 @@
 use sparsely_gpu::{self as gpu, Buffer};
 use sparsely_std::descriptor::{IndexBase, Operation};
 use sparsely_std::generate::{Generator, RandomOptions};
+use sparsely_std::internal::shifted;
 use sparsely_std::{CsrVec, Index, Scalar, SparseFormat, Spgemm, SpgemmPlan, SpgemmValues, spgemm};
 
-use super::case::Case;
+use super::case::{Case, call};
 use super::row::Row;
 use crate::failure::Failure;
+use crate::types::Widths;
 
-impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
+impl<T: Scalar> Case<'_, T> {
     /// A call is the numeric stage if it `reuses` the pattern, and otherwise every stage.
     pub fn spgemm(&self, reuses: bool) -> Result<Row, Failure> {
-        let Self { flags, chosen, alpha, beta, .. } = *self;
+        let chosen = self.chosen;
         if [chosen.operation_a, chosen.operation_b] != [Operation::None; 2] {
             return Err(Failure::Usage("csrgemm transposes neither A nor B".into()));
         }
-        let a: CsrVec<T, I, O> =
-            self.conversion(chosen.base_a)?.convert(&self.matrix((flags.m, flags.k), false)?)?;
+        let (row, Counts { shape: [m, n, k], entries, products }) = match self.widths {
+            Widths::Narrow => self.time_spgemm::<u32, u32>(reuses),
+            Widths::WideOffsets => self.time_spgemm::<u32, u64>(reuses),
+            Widths::Wide => self.time_spgemm::<u64, u64>(reuses),
+        }?;
+        let terms =
+            [m, k, m, m].into_iter().zip(entries).take(3 + usize::from(self.beta != T::ZERO));
+        let bytes = terms.map(|(rows, nnz)| {
+            self.pattern_bytes(SparseFormat::Csr, (rows, n), nnz) + nnz as f64 * Self::VALUE
+        });
+        let analysis = row.measurement.setup.as_secs_f64() * 1e3;
+        Ok((row.with("opA", chosen.operation_a).with("opB", chosen.operation_b))
+            .sizes(["M", "N", "K"], [m, n, k])
+            .sizes(["nnz_A", "nnz_B", "nnz_C", "nnz_D"], entries)
+            .factors(chosen)
+            .flops((2 * products + entries[0] + entries[3]) as f64)
+            .bytes(bytes.sum())
+            .real("analysis msec", analysis))
+    }
+
+    fn time_spgemm<I: Index, O: Index>(&self, reuses: bool) -> Result<(Row, Counts), Failure> {
+        let Self { flags, chosen, alpha, beta, .. } = *self;
+        let a: CsrVec<T, I, O> = self.with_source((flags.m, flags.k), false, |a| Ok(a.load()?))?;
+        let a: CsrVec<T, I, O> = self.conversion(chosen.base_a)?.convert(&a)?;
         let ((m, k), n) = (a.shape(), flags.n);
         let b = random((k, n), 1, chosen.base_b)?;
         let d = (beta != T::ZERO).then(|| random((m, n), 2, chosen.base_d)).transpose()?;
@@ -32,23 +56,23 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         let timed = if let Some(device) = self.device {
             let upload = |matrix: &CsrVec<T, I, O>| Buffer::from_slice(matrix.values(), device);
             let (a, b, d) = (upload(&a)?, upload(&b)?, d.as_ref().map(upload).transpose()?);
+            let values = gpu::SpgemmValues::new(alpha, &a, &b);
+            let values = d.as_ref().map_or(values, |d| values.plus(beta, d));
             let plan = || gpu::SpgemmPlan::new(product, device);
-            self.time(plan, Buffer::zeros(nnz_c, device)?, |kept, c| {
-                if !reuses {
-                    *kept = plan()?;
-                }
-                kept.run(alpha, &a, &b, d.as_ref().map(|d| (beta, d)), c)
-            })?
-            .without_last()
+            self.time(&mut Buffer::zeros(nnz_c, device)?, &|| {
+                let mut kept = plan()?;
+                Ok(call(move |c| if reuses { kept.run(values, c) } else { plan()?.run(values, c) }))
+            })
         } else {
-            let plan = || SpgemmPlan::new(product, settings);
-            self.time(plan, self.vector(nnz_c)?, |plan, c| match reuses {
-                true => plan.run(values, c),
-                false => spgemm(product, values, settings).map(|whole| *c = whole.into_parts().1),
-            })?
-            .without_last()
+            self.time(&mut self.vector(nnz_c)?, &|| {
+                let mut kept = SpgemmPlan::new(product, settings)?;
+                Ok(call(move |c: &mut Vec<T>| match reuses {
+                    true => kept.run(values, c),
+                    false => spgemm(product, values, settings).map(|all| *c = all.into_parts().1),
+                }))
+            })
         };
-        let row = self.verified(timed, || {
+        let row = self.verified(timed?, || {
             let workspace = &mut vec![0; product.workspace()];
             let symbolic =
                 product.count(Vec::<O>::new(), workspace)?.symbolic(Vec::<I>::new(), workspace)?;
@@ -57,23 +81,21 @@ impl<T: Scalar, I: Index, O: Index> Case<'_, T, I, O> {
         })?;
 
         let lengths: Vec<_> = b.pattern().lanes().map(|row| row.len()).collect();
-        let [nnz_a, nnz_b] = [&a, &b].map(|matrix| matrix.values().len());
+        let base = a.pattern().base();
+        let products = a.pattern().indices().iter().map(|&col| lengths[shifted(col, base)]).sum();
         let nnz_d = d.as_ref().map_or(0, |d| d.values().len());
-        let flops = a.entries().map(|entry| 2 * lengths[entry.col] + 1).sum::<usize>() + nnz_d;
-        let terms = [(m, nnz_a), (k, nnz_b), (m, nnz_c)].into_iter().chain(d.map(|_| (m, nnz_d)));
-        let bytes = terms.map(|(rows, nnz)| {
-            Self::pattern_bytes(SparseFormat::Csr, (rows, n), nnz) + nnz as f64 * Self::SIZES[0]
-        });
-        let analysis = row.measurement.setup.as_secs_f64() * 1e3;
-        Ok((row.with("opA", chosen.operation_a).with("opB", chosen.operation_b))
-            .sizes(["M", "N", "K"], [m, n, k])
-            .sizes(["nnz_A", "nnz_B", "nnz_C", "nnz_D"], [nnz_a, nnz_b, nnz_c, nnz_d])
-            .real("alpha", chosen.alpha)
-            .real("beta", chosen.beta)
-            .flops(flops as f64)
-            .bytes(bytes.sum())
-            .real("analysis msec", analysis))
+        let entries = [a.values().len(), b.values().len(), nnz_c, nnz_d];
+        Ok((row, Counts { shape: [m, n, k], entries, products }))
     }
+}
+
+struct Counts {
+    /// M, N and K.
+    shape: [usize; 3],
+    /// Those of A, B, C and D.
+    entries: [usize; 4],
+    /// The pairs of entries that are multiplied.
+    products: usize,
 }
 
 fn random<T: Scalar, I: Index, O: Index>(

@@ -27,7 +27,8 @@ const ZERO: *const f64 = &0.0;
 /// Calls a function whose parameters have the types of the arguments, and gives whether it
 /// exists and succeeded.
 macro_rules! call {
-    ($rival:expr, $name:literal $(, $argument:expr)*) => {
+    (@any $argument:expr) => { _ };
+    ($rival:expr, $name:expr $(, $argument:expr)*) => {
         // SAFETY: each use spells its arguments in the types of `cusparse.h`, and passes live
         // descriptors and device arrays of the sizes that they state.
         unsafe {
@@ -35,7 +36,17 @@ macro_rules! call {
             function.ok().filter(|function| function($($argument),*) == 0).map(drop)
         }
     };
-    (@any $argument:expr) => { _ };
+}
+
+/// Gives a product its scratch, preprocesses it where that exists, and makes a [`Call`] of it.
+macro_rules! product {
+    ($rival:ident, $a:ident, $name:literal $(, $argument:ident)+) => {{
+        let mut bytes = 0usize;
+        call!($rival, concat!($name, "_bufferSize") $(, $argument)+, &raw mut bytes)?;
+        let scratch = $rival.scratch(&$a, bytes);
+        call!($rival, concat!($name, "_preprocess") $(, $argument)+, scratch);
+        prepared($a, move || call!($rival, $name $(, $argument)+, scratch))
+    }};
 }
 
 /// The library and its handle. Descriptors are small, and are left to the end of the process.
@@ -86,21 +97,10 @@ impl Cusparse {
         let (offsets, cols) =
             (self.attach(&own, a.pattern().offsets()), self.attach(&own, a.pattern().indices()));
         let (to, values) = (&raw mut own.descriptor, raw(&own.values));
-        call!(
-            self,
-            "cusparseCreateCsr",
-            to,
-            size,
-            size,
-            entries,
-            offsets,
-            cols,
-            values,
-            I32,
-            I32,
-            BASE_ZERO,
-            F64
-        )?;
+        (call! {
+            self, "cusparseCreateCsr",
+            to, size, size, entries, offsets, cols, values, I32, I32, BASE_ZERO, F64
+        })?;
         Some(own)
     }
 
@@ -110,20 +110,10 @@ impl Cusparse {
         let rows: Vec<_> = a.entries().map(|at| at.row as u32).collect();
         let (rows, cols) = (self.attach(&own, &rows), self.attach(&own, a.pattern().indices()));
         let (to, values) = (&raw mut own.descriptor, raw(&own.values));
-        call!(
-            self,
-            "cusparseCreateCoo",
-            to,
-            size,
-            size,
-            entries,
-            rows,
-            cols,
-            values,
-            I32,
-            BASE_ZERO,
-            F64
-        )?;
+        (call! {
+            self, "cusparseCreateCoo",
+            to, size, size, entries, rows, cols, values, I32, BASE_ZERO, F64
+        })?;
         Some(own)
     }
 
@@ -149,23 +139,10 @@ impl Cusparse {
         let (offsets, cols) = (self.attach(&own, &offsets), self.attach(&own, &cols));
         let (to, values, slots, slice) =
             (&raw mut own.descriptor, raw(&own.values), slots as i64, SLICE as i64);
-        call!(
-            self,
-            "cusparseCreateSlicedEll",
-            to,
-            size,
-            size,
-            entries,
-            slots,
-            slice,
-            offsets,
-            cols,
-            values,
-            I32,
-            I32,
-            BASE_ZERO,
-            F64
-        )?;
+        (call! {
+            self, "cusparseCreateSlicedEll",
+            to, size, size, entries, slots, slice, offsets, cols, values, I32, I32, BASE_ZERO, F64
+        })?;
         Some(own)
     }
 
@@ -184,24 +161,10 @@ impl Cusparse {
             (self.operand(&values), offsets.len() as i64 - 1, cols.len() as i64, dim as i64);
         let (offsets, cols) = (self.attach(&own, &offsets), self.attach(&own, &cols));
         let (to, values) = (&raw mut own.descriptor, raw(&own.values));
-        call!(
-            self,
-            "cusparseCreateBsr",
-            to,
-            size,
-            size,
-            blocks,
-            dim,
-            dim,
-            offsets,
-            cols,
-            values,
-            I32,
-            I32,
-            BASE_ZERO,
-            F64,
-            ROW_ORDER
-        )?;
+        (call! {
+            self, "cusparseCreateBsr",
+            to, size, size, blocks, dim, dim, offsets, cols, values, I32, I32, BASE_ZERO, F64, ROW_ORDER
+        })?;
         Some(own)
     }
 
@@ -213,40 +176,8 @@ impl Cusparse {
         x: &Buffer<f64>,
         y: &Buffer<f64>,
     ) -> Option<Call<'a>> {
-        let (h, m, x, y, mut bytes) =
-            (self.handle, a.descriptor, self.vector(x)?, self.vector(y)?, 0usize);
-        call!(
-            self,
-            "cusparseSpMV_bufferSize",
-            h,
-            PLAIN,
-            ONE,
-            m,
-            x,
-            ZERO,
-            y,
-            F64,
-            algorithm,
-            &raw mut bytes
-        )?;
-        let scratch = self.scratch(&a, bytes);
-        call!(
-            self,
-            "cusparseSpMV_preprocess",
-            h,
-            PLAIN,
-            ONE,
-            m,
-            x,
-            ZERO,
-            y,
-            F64,
-            algorithm,
-            scratch
-        );
-        prepared(a, move || {
-            call!(self, "cusparseSpMV", h, PLAIN, ONE, m, x, ZERO, y, F64, algorithm, scratch)
-        })
+        let (h, m, x, y) = (self.handle, a.descriptor, self.vector(x)?, self.vector(y)?);
+        product!(self, a, "cusparseSpMV", h, PLAIN, ONE, m, x, ZERO, y, F64, algorithm)
     }
 
     /// `C = A B` by one `cusparseSpMMAlg_t`, preprocessed where that exists.
@@ -257,56 +188,8 @@ impl Cusparse {
         b: &DenseBuffer<f64>,
         c: &DenseBuffer<f64>,
     ) -> Option<Call<'a>> {
-        let (h, m, b, c, mut bytes) =
-            (self.handle, a.descriptor, self.dense(b)?, self.dense(c)?, 0usize);
-        call!(
-            self,
-            "cusparseSpMM_bufferSize",
-            h,
-            PLAIN,
-            PLAIN,
-            ONE,
-            m,
-            b,
-            ZERO,
-            c,
-            F64,
-            algorithm,
-            &raw mut bytes
-        )?;
-        let scratch = self.scratch(&a, bytes);
-        call!(
-            self,
-            "cusparseSpMM_preprocess",
-            h,
-            PLAIN,
-            PLAIN,
-            ONE,
-            m,
-            b,
-            ZERO,
-            c,
-            F64,
-            algorithm,
-            scratch
-        );
-        prepared(a, move || {
-            call!(
-                self,
-                "cusparseSpMM",
-                h,
-                PLAIN,
-                PLAIN,
-                ONE,
-                m,
-                b,
-                ZERO,
-                c,
-                F64,
-                algorithm,
-                scratch
-            )
-        })
+        let (h, m, b, c) = (self.handle, a.descriptor, self.dense(b)?, self.dense(c)?);
+        product!(self, a, "cusparseSpMM", h, PLAIN, PLAIN, ONE, m, b, ZERO, c, F64, algorithm)
     }
 
     /// `A y = x`. A new descriptor is of a lower triangle with its diagonal stored.
@@ -315,35 +198,15 @@ impl Cusparse {
             (self.handle, a.descriptor, self.vector(x)?, self.vector(y)?, 0usize);
         let (mut analysis, algorithm): (Handle, c_int) = (ptr::null_mut(), 0);
         call!(self, "cusparseSpSV_createDescr", &raw mut analysis)?;
-        call!(
-            self,
-            "cusparseSpSV_bufferSize",
-            h,
-            PLAIN,
-            ONE,
-            m,
-            x,
-            y,
-            F64,
-            algorithm,
-            analysis,
-            &raw mut bytes
-        )?;
+        (call! {
+            self, "cusparseSpSV_bufferSize",
+            h, PLAIN, ONE, m, x, y, F64, algorithm, analysis, &raw mut bytes
+        })?;
         let scratch = self.scratch(&a, bytes);
-        call!(
-            self,
-            "cusparseSpSV_analysis",
-            h,
-            PLAIN,
-            ONE,
-            m,
-            x,
-            y,
-            F64,
-            algorithm,
-            analysis,
-            scratch
-        )?;
+        (call! {
+            self, "cusparseSpSV_analysis",
+            h, PLAIN, ONE, m, x, y, F64, algorithm, analysis, scratch
+        })?;
         prepared(a, move || {
             call!(self, "cusparseSpSV_solve", h, PLAIN, ONE, m, x, y, F64, algorithm, analysis)
         })
@@ -380,17 +243,10 @@ impl Cusparse {
         let (rows, cols) = sparsely_gpu::host::Pattern::shape(pattern);
         let [rows, cols, leading] = [rows, cols, pattern.leading()].map(|size| size as i64);
         let order = if pattern.order() == Order::Row { ROW_ORDER } else { 1 };
-        call!(
-            self,
-            "cusparseCreateDnMat",
-            &raw mut descriptor,
-            rows,
-            cols,
-            leading,
-            values,
-            F64,
-            order
-        )?;
+        (call! {
+            self, "cusparseCreateDnMat",
+            &raw mut descriptor, rows, cols, leading, values, F64, order
+        })?;
         Some(descriptor)
     }
 }

@@ -199,7 +199,7 @@ impl Bench<'_> {
         let batch = |call: &mut Call<'_>, runs: u32| {
             let start = self.device.stream().record()?;
             (0..runs).for_each(|_| call());
-            Ok::<_, Error>(self.device.stream().record()?.since(&start)? / runs)
+            Ok::<_, Error>(self.device.stream().record()?.duration_since(&start)? / runs)
         };
         // A batch lasts about 4 ms. The run that finds that out also warms up.
         let mut timed = Vec::new();

@@ -98,15 +98,18 @@ fn jobs() -> Vec<Job> {
         let mut sddmm = SddmmPlan::new(pattern, SddmmOptions::new(), on)?;
         let mut to_dense = ToDensePlan::new(pattern, on)?;
         let mut banded = GtsvPlan::new(GtsvInterleavedAlgorithm::Lu, Interleaved::new(4, 3), on)?;
-        let mut square = zeros(spgemm.entries(), on)?;
+        let mut vectors = VectorPlan::new(on)?;
+        let mut square = zeros(spgemm.slots(), on)?;
         runner(&mut || {
             solve.spsv(1.0, &values, &x, &mut y)?;
             solve.spsm(1.0, &values, Operation::None, &b, &mut c)?;
-            spgemm.run(1.0, &values, &values, None, &mut square)?;
+            spgemm.run(SpgemmValues::new(1.0, &values, &values), &mut square)?;
             to_dense.run(&values, &mut c)?;
             sddmm.run(1.0, &b, &b, 1.0, &mut values)?;
+            vectors.axpby(1.0, &x, 2.0, &mut y)?;
             banded.run([&x; 3], &mut y)
         })?;
+        vectors.dot(&x, &y)?;
         c.to_coo::<u32>(IndexBase::Zero, on).map(drop)
     }));
     jobs

@@ -3,9 +3,7 @@
 use sparsely_gpu::host::descriptor::{
     AnalysisPolicy, DiagType, FillMode, IndexBase, Operation, Order,
 };
-use sparsely_gpu::host::{
-    self, ByRow, CooPattern, Dense, DensePattern, Settings, SolveOptions, Spgemm,
-};
+use sparsely_gpu::host::{self, CooPattern, Dense, DensePattern, Settings, SolveOptions, Spgemm};
 use sparsely_gpu::{
     Backend, Buffer, Config, DenseBuffer, Device, Error, PackedSpmvPlan, SolvePlan,
 };
@@ -32,6 +30,17 @@ fn what_is_missing_is_named() {
         let device = Device::open(backend, 2, &config(backend)).unwrap_err().to_string();
         assert_eq!(device, format!("there is no {backend} device 2: the driver finds 2"));
     }
+}
+
+#[test]
+fn the_first_device_is_of_any_back_end() {
+    for &backend in Backend::ALL {
+        let device = Device::open_first(&config(backend)).unwrap();
+        assert_eq!(device.info().architecture.backend(), backend);
+    }
+    let none = Device::open_first(&Config::new().driver_library("/nowhere")).unwrap_err();
+    let text = none.to_string();
+    assert!(text.contains("the CUDA driver was") && text.contains("the HIP runtime was"), "{text}");
 }
 
 #[test]
@@ -77,7 +86,7 @@ fn the_callers_stream_and_pointers_are_used_and_not_freed() -> Result<(), Error>
         let live = live_objects(backend);
         // SAFETY: `stream` and `all` outlive the block, and both parts lie within `all`.
         unsafe {
-            let borrowing = device.with_stream(Stream::from_raw(&device, stream.as_raw()))?;
+            let borrowing = device.with_stream(Stream::from_raw(stream.as_raw(), &device))?;
             assert_eq!(borrowing.stream().as_raw(), stream.as_raw());
             let head = Buffer::from_raw(all.as_raw(), 3, &borrowing)?;
             let mut tail = Buffer::from_raw(all.as_raw().wrapping_add(3), 2, &borrowing)?;
@@ -86,7 +95,7 @@ fn the_callers_stream_and_pointers_are_used_and_not_freed() -> Result<(), Error>
                 .run(1.0, &head, &head, 0.0, &mut tail)?;
             let end = stream.record()?;
             device.stream().wait(&end)?;
-            assert!(!end.since(&start)?.is_zero());
+            assert!(!end.duration_since(&start)?.is_zero());
             let odd = Buffer::from_raw(all.as_raw().wrapping_byte_add(4), 1, &device);
             assert_eq!(odd.unwrap_err(), Error::Misaligned);
         }
@@ -130,9 +139,9 @@ fn a_sparse_product_keeps_to_its_budget() -> Result<(), Error> {
     let product = Spgemm::new(a.pattern(), a.pattern())?;
     let ample = SpgemmPlan::<f64>::new(product, &device)?;
     // The offsets, the entries, and the 64 bits of one row in flight.
-    let least = 65 * 8 + 12 * ample.entries() as u64 + 8;
+    let least = 65 * 8 + 12 * ample.slots() as u64 + 8;
     let tight = SpgemmPlan::<f64>::with_budget(product, least, &device)?;
-    assert_eq!(tight.pattern::<u32, u32>()?, ample.pattern()?);
+    assert_eq!(tight.to_pattern::<u32, u32>()?, ample.to_pattern()?);
     let refused = SpgemmPlan::<f64>::with_budget(product, least - 1, &device).unwrap_err();
     assert_eq!(refused, host::Error::Budget { needed: least, budget: least - 1 }.into());
     Ok(())
@@ -154,8 +163,8 @@ fn sizes_past_a_limit_are_errors() -> Result<(), Error> {
     assert!(matches!(plan, Err(Error::Matrix(host::Error::Budget { .. }))));
 
     let wide = Dense::new(DensePattern::new((1, 70_000), Order::Row)?, vec![0.0; 70_000])?;
-    let narrow = DenseBuffer::from_host(&wide, &device)?
-        .to_compressed::<ByRow, u32, u16>(IndexBase::Zero, &device);
+    let narrow =
+        DenseBuffer::from_host(&wide, &device)?.to_csr::<u32, u16>(IndexBase::Zero, &device);
     assert_eq!(narrow.unwrap_err(), host::Error::IndexOverflow.into());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use sparsely_gpu::Backend;
 use sparsely_gpu::internal::Widths;
-use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large};
+use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large, vectors};
 
 use crate::stand_in::{device, is_full};
 
@@ -39,6 +39,11 @@ fn large_matrices_agree_with_core_on_cuda() {
 #[test]
 fn large_matrices_agree_with_core_on_hip() {
     large::check(&device(Backend::Hip), 1).unwrap();
+}
+
+#[test]
+fn vectors_are_summed_and_multiplied() {
+    Backend::ALL.iter().for_each(|&backend| vectors::check(&device(backend)).unwrap());
 }
 
 #[test]

@@ -35,8 +35,10 @@ fn code(cache: &Path) -> Vec<u8> {
 #[ignore = "needs the vendors' compilers: tests/gpu/ci runs it"]
 fn every_kernel_compiles_and_is_then_served_without_a_compiler() {
     let chosen = |kernel: &Kernel| match kernel.data_type() {
-        DataType::F32 => kernel.index_bits() == (32, 32),
-        DataType::ComplexF64 => kernel.index_bits() == (64, 64) || kernel.name() == "banded",
+        DataType::F32 => kernel.offset_bits() == 32,
+        DataType::ComplexF64 => {
+            kernel.index_bits() == 64 || ["banded", "vector"].contains(&kernel.name())
+        }
         _ => false,
     };
     let kernels: Vec<_> = Kernel::all().filter(|kernel| is_full() || chosen(kernel)).collect();
