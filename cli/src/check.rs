@@ -30,7 +30,7 @@ impl Check {
             match self.check(&context, path) {
                 // A closed pipe must not hide a fault in a later file.
                 Ok(name) => {
-                    printed = printed.and(writeln!(io::stdout(), "{}: ok", Printable(name)));
+                    printed = printed.and(writeln!(io::stdout(), "{}: ok", Printable::path(name)));
                 }
                 Err(error) => {
                     Failure::from(error).report();
@@ -41,9 +41,9 @@ impl Check {
         verdict.and(printed.map_err(Failure::from))
     }
 
-    fn check<'a>(&self, context: &Context, path: &'a Path) -> Result<&'a [u8], FileError> {
+    fn check<'a>(&self, context: &Context, path: &'a Path) -> Result<&'a Path, FileError> {
         let file = context.open(path, self.read.options())?;
         file.reader.check().map_err(|error| error.in_file(file.name))?;
-        Ok(file.name.as_os_str().as_encoded_bytes())
+        Ok(file.name)
     }
 }

@@ -1,6 +1,6 @@
 //! What every command starts from: settings, and files by the names that the user gave.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use sparsely_std::env::ProcessEnvironment;
@@ -10,7 +10,7 @@ use sparsely_std::{Value, WriteOptions};
 
 use crate::failure::Failure;
 use crate::flags::ReadFlags;
-use crate::progress::Reporter;
+use crate::progress::{Reporter, while_writing};
 
 pub struct Context {
     pub settings: Settings,
@@ -36,7 +36,7 @@ impl Context {
         if let Some(bytes) = flags.max_memory {
             settings = settings.max_memory(bytes);
         }
-        let reporter = Reporter::new("sparsely".into());
+        let reporter = Reporter::new("sparsely".as_ref(), false);
         Ok(Self { settings: settings.report_to(move |report| reporter.show(report)) })
     }
 
@@ -48,7 +48,7 @@ impl Context {
     ) -> Result<Operand<'a>, FileError> {
         let is_standard = path == "-";
         let name = if is_standard { Path::new("<stdin>") } else { path };
-        let reporter = Reporter::new(name.into());
+        let reporter = Reporter::new(name, is_standard && io::stdin().is_terminal());
         let settings = self.settings.clone().report_to(move |report| reporter.show(report));
         let reader = match crate::generate::named(path) {
             Some((init, factory)) => factory.open(init, options, &settings),
@@ -66,7 +66,7 @@ impl Context {
         options: WriteOptions<'_>,
     ) -> Result<(), FileError> {
         if path != "-" {
-            return options.save(path, matrix, &self.settings);
+            return while_writing(path, || options.save(path, matrix, &self.settings));
         }
         let written = options.save_to(io::stdout().lock(), matrix, &self.settings);
         written.map_err(|error| error.in_file("<stdout>"))

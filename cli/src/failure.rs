@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write as _};
 use std::io::{self, Write as _};
+use std::path::Path;
 use std::process::ExitCode;
 
 use sparsely_std::mtx::{Cause, Remedy};
@@ -124,6 +125,12 @@ fn help(error: &FileError) -> Option<&'static str> {
 
 /// Text from a file, with whatever a terminal might act on escaped.
 pub struct Printable<'a>(pub &'a [u8]);
+
+impl<'a> Printable<'a> {
+    pub fn path(path: &'a Path) -> Self {
+        Self(path.as_os_str().as_encoded_bytes())
+    }
+}
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

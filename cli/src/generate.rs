@@ -11,7 +11,7 @@ use sparsely_std::{Complex, MatrixFactory, ReadOptions, Reader, Value};
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::{Precision, ReadFlags};
+use crate::flags::{Precision, ReadFlags, parse_fill_mode};
 use crate::output::OutputFlags;
 
 /// Writes one of rocSPARSE's test matrices
@@ -58,7 +58,7 @@ pub struct Generate {
     #[arg(long)]
     integers: bool,
     /// Keep only the lower or the upper triangle
-    #[arg(long, value_name = "L|U")]
+    #[arg(long, value_name = "L|U", value_parser = parse_fill_mode)]
     uplo: Option<FillMode>,
     /// The type of the values
     #[arg(short = 'r', long, value_enum, default_value = "d")]

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use clap::{Args, Subcommand};
-use indicatif::{ProgressBar, ProgressFinish};
 use sparsely_gpu::{Architecture, Backend, Compiler, Config, Device, Error, Kernel};
 use sparsely_std::env::{Environment, ProcessEnvironment, Variable};
 use sparsely_std::{Report, Settings};
@@ -11,11 +10,14 @@ use sparsely_std::{Report, Settings};
 use crate::context::Context;
 use crate::failure::{Failure, say};
 use crate::flags::ReadFlags;
+use crate::progress;
 
 /// Lists GPUs, and compiles kernels for them
 #[derive(Subcommand)]
+#[command(after_help = "Examples:\n  sparsely gpu list\n  sparsely gpu compile --arch gfx942")]
 pub enum Gpu {
     /// Lists each back end's devices and compiler, or says why there are none
+    #[command(after_help = "Example:\n  sparsely gpu list")]
     List,
     /// Fills the kernel cache, for a host that has no compiler; it needs no device
     #[command(
@@ -117,7 +119,7 @@ fn compile(architecture: Architecture, kernels: &[Kernel], config: &Config) -> R
     let homeless = || Failure::Operation("there is no cache folder: set SPARSELY_CACHE_DIR".into());
     let folder = config.get_cache_dir().ok_or_else(homeless)?.display();
     let compiler = Compiler::new(architecture, config)?;
-    let bar = ProgressBar::new(kernels.len() as u64).with_finish(ProgressFinish::AndClear);
+    let bar = progress::counter(format!("kernels for {}", compiler.architecture()), kernels.len());
     compiler.fill_cache(kernels, move |_| bar.inc(1))?;
     let (count, architecture) = (kernels.len(), compiler.architecture());
     Ok(writeln!(io::stdout(), "kernels for {architecture}: {count}, in {folder}")?)

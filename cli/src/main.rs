@@ -14,6 +14,7 @@ mod gpu_offload;
 mod info;
 mod manual;
 mod multiply;
+mod operation;
 mod output;
 mod progress;
 mod solve;
@@ -35,6 +36,8 @@ use crate::failure::Failure;
 /// done, 1 for bad data or a failed operation, and 2 for bad usage.
 #[derive(Parser)]
 #[command(name = "sparsely", version)]
+#[command(after_help = "Examples:\n  sparsely info matrix.mtx.gz\n  \
+    sparsely spmv matrix.mtx.gz -o y.mtx\n  sparsely spmv --help")]
 enum Command {
     Info(info::Info),
     Check(check::Check),

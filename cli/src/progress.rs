@@ -1,8 +1,10 @@
-//! Shows warnings, and on a terminal the progress of long files.
+//! Shows warnings, and on a terminal the progress of long work.
 
-use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -16,15 +18,18 @@ const PATIENCE: Duration = Duration::from_millis(400);
 /// The reports about one file. Its bar goes away with it.
 pub struct Reporter {
     name: String,
-    shows_bar_from: Option<Instant>,
+    /// Whether a bar would be seen, and would not be drawn over what the user types.
+    may_draw: bool,
+    first_progress: OnceLock<Instant>,
     bar: OnceLock<ProgressBar>,
 }
 
 impl Reporter {
-    pub fn new(path: PathBuf) -> Self {
+    pub fn new(name: &Path, is_typed: bool) -> Self {
         Self {
-            name: Printable(path.as_os_str().as_encoded_bytes()).to_string(),
-            shows_bar_from: std::io::stderr().is_terminal().then(|| Instant::now() + PATIENCE),
+            name: Printable::path(name).to_string(),
+            may_draw: io::stderr().is_terminal() && !is_typed,
+            first_progress: OnceLock::new(),
             bar: OnceLock::new(),
         }
     }
@@ -32,20 +37,13 @@ impl Reporter {
     pub fn show(&self, report: Report<'_>) {
         match report {
             Report::Warning(warning) => {
-                let text = warning.to_string();
+                let text = Printable(warning.to_string().as_bytes()).to_string();
                 let has_place = text.starts_with(|first: char| first.is_ascii_digit());
-                self.say(&format!(
-                    "{}:{}{text} (warning)",
-                    self.name,
-                    if has_place { "" } else { " " }
-                ));
+                let gap = if has_place { "" } else { " " };
+                self.say(&format!("{}:{gap}{text} (warning)", self.name));
             }
             Report::Diagnostic(text) => self.say(&text.to_string()),
-            Report::Progress { done, total }
-                if self.shows_bar_from.is_some_and(|from| Instant::now() > from) =>
-            {
-                self.bar.get_or_init(|| self.new_bar(total)).set_position(done);
-            }
+            Report::Progress { done, total } if self.may_draw => self.advance(done, total),
             _ => {}
         }
     }
@@ -54,15 +52,66 @@ impl Reporter {
         self.bar.get().map_or_else(|| say(&text), |bar| bar.suspend(|| say(&text)));
     }
 
-    fn new_bar(&self, total: Option<u64>) -> ProgressBar {
-        let (bar, template) = match total {
-            Some(total) => {
-                (ProgressBar::new(total), "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left")
-            }
-            None => (ProgressBar::no_length(), "{msg} {bytes}, {bytes_per_sec}"),
+    fn advance(&self, done: u64, total: Option<u64>) {
+        if self.first_progress.get_or_init(Instant::now).elapsed() < PATIENCE {
+            return;
+        }
+        let start = || {
+            let template = match total {
+                Some(_) => "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left",
+                None => "{msg} {bytes}, {bytes_per_sec}",
+            };
+            let bar = new_bar(self.name.clone(), total, template).with_position(done);
+            // What was read before the bar appeared must not count as read in an instant.
+            bar.reset_eta();
+            bar
         };
-        let style =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        bar.with_style(style).with_message(self.name.clone()).with_finish(ProgressFinish::AndClear)
+        self.bar.get_or_init(start).set_position(done);
     }
+}
+
+/// A bar that counts to `total`.
+pub fn counter(title: String, total: usize) -> ProgressBar {
+    new_bar(title, Some(total as u64), "{msg} {wide_bar} {pos}/{len}")
+}
+
+/// Does `write`, which cannot tell how far it is, and shows for how long it has been going on.
+pub fn while_writing<R>(path: &Path, write: impl FnOnce() -> R) -> R {
+    let _clock = io::stderr().is_terminal().then(|| Clock::start(path));
+    write()
+}
+
+/// A thread that draws the time since its start, until this is dropped.
+struct Clock(Option<(mpsc::Sender<()>, thread::JoinHandle<()>)>);
+
+impl Clock {
+    fn start(path: &Path) -> Self {
+        let (title, (stop, stopped)) =
+            (format!("writing {}", Printable::path(path)), mpsc::channel());
+        let draw = move || {
+            let (start, mut bar) = (Instant::now(), None);
+            while stopped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                let first = || {
+                    new_bar(title.clone(), None, "{msg}, {elapsed}").with_elapsed(start.elapsed())
+                };
+                bar.get_or_insert_with(first).tick();
+            }
+        };
+        Self(thread::Builder::new().spawn(draw).ok().map(|thread| (stop, thread)))
+    }
+}
+
+impl Drop for Clock {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.0.take() {
+            drop(stop);
+            _ = thread.join();
+        }
+    }
+}
+
+fn new_bar(title: String, total: Option<u64>, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    bar.with_style(style).with_message(title).with_finish(ProgressFinish::AndClear)
 }
