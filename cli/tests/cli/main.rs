@@ -4,9 +4,13 @@ mod embed;
 mod errors;
 #[cfg(target_os = "linux")]
 mod gpu;
+mod help;
 mod operations;
+mod released;
 mod results;
 mod sources;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod upstream;
 
 use std::io::Write;
