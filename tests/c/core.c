@@ -183,9 +183,11 @@ static void assembles_multiplies_and_solves(void) {
         J r[2], c[2], indices[2];                                                                 \
         O offsets[3];                                                                             \
         T v[2], entries[2], x[] = {1, 10}, y[1], zero = 0, one = 1;                               \
-        sparsely_coo coo = {VALUE, INDEX, 0, 0, 0, 0, 2, r, c, v};                                \
-        sparsely_csr a = {VALUE, OFFSET, INDEX, 0, 0, 0, 0, 0, 0, 0, 0, 2, 3, offsets, indices,   \
-                          entries};                                                               \
+        sparsely_coo coo = {.value_type = VALUE, .index_type = INDEX, .capacity = 2,              \
+                            .row_indices = r, .col_indices = c, .values = v};                     \
+        sparsely_csr a = {.value_type = VALUE, .offset_type = OFFSET, .index_type = INDEX,        \
+                          .capacity = 2, .offset_capacity = 3, .offsets = offsets,                \
+                          .col_indices = indices, .values = entries};                             \
         CHECK_OK(parse(BANNER "coordinate " FIELD " general\n2 1 2\n2 1 " NUMBER "\n2 1 " NUMBER, \
                        5, 0, &coo));                                                              \
         CHECK_OK(sparsely_coo_to_csr(&coo, &a, &error));                                          \

@@ -256,6 +256,73 @@ static void streams_through_small_arrays(void) {
     sparsely_close(reader);
 }
 
+static void put_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void loads_into_new_arrays(void) {
+    put_file("load.mtx", SYMMETRIC);
+    sparsely_header header;
+    sparsely_coo coo = {.value_type = SPARSELY_F32, .index_type = SPARSELY_INDEX_U16, .base = 1};
+    CHECK_OK(sparsely_load_coo("load.mtx", NULL, &coo, &header, &error));
+    CHECK(header.entries == 4 && coo.rows == 3 && coo.cols == 3 && coo.nnz == 5 && coo.capacity == 5);
+    CHECK_ARRAY(coo.row_indices, uint16_t, 3, 1, 1, 2, 2);
+    CHECK_ARRAY(coo.col_indices, uint16_t, 1, 3, 1, 2, 2);
+    CHECK_ARRAY(coo.values, float, 1.5, 1.5, 2, 1, 3);
+    free(coo.row_indices), free(coo.col_indices), free(coo.values);
+
+    sparsely_csr csr = empty_csr();
+    sparsely_read_options stored = {.flags = SPARSELY_READ_STORED_ONLY};
+    CHECK_OK(sparsely_load_csr("load.mtx", &stored, &csr, NULL, &error));
+    CHECK(csr.rows == 3 && csr.nnz == 3);
+    CHECK_ARRAY(csr.offsets, int64_t, 0, 1, 2, 3);
+    CHECK_ARRAY(csr.col_indices, int32_t, 0, 1, 0);
+    CHECK_ARRAY(csr.values, double, 2, 4, 1.5);
+    free(csr.offsets), free(csr.col_indices), free(csr.values);
+
+    sparsely_dense dense = {.value_type = SPARSELY_F64, .leading = 4};
+    CHECK_OK(sparsely_load_dense("load.mtx", &stored, &dense, NULL, &error));
+    CHECK(dense.rows == 3 && dense.cols == 3 && dense.capacity == 11);
+    CHECK_ARRAY(dense.values, double, 2, 0, 0, 0, 0, 4, 0, 0, 1.5, 0, 0);
+    free(dense.values);
+}
+
+/* The leak checker sees that these free what they had made. */
+static void a_failed_load_changes_nothing(void) {
+    sparsely_coo coo = empty_coo(8);
+    sparsely_csr csr = empty_csr();
+    CHECK_FAILS(sparsely_load_coo("absent.mtx", NULL, &coo, NULL, &error), SPARSELY_IO, "");
+    CHECK_FAILS(sparsely_load_coo(NULL, NULL, &coo, NULL, &error), SPARSELY_INVALID_ARGUMENT, "the path");
+    put_file("claim.mtx", BANNER "coordinate real general\n9 9 5000000000000\n1 1 1\n");
+    CHECK_FAILS(sparsely_load_coo("claim.mtx", NULL, &coo, NULL, &error), SPARSELY_BAD_FILE, "4:1: the file ends");
+    put_file("wide.mtx", BANNER "coordinate real general\n1 70000 1\n1 70000 1\n");
+    coo.index_type = csr.index_type = SPARSELY_INDEX_U16;
+    CHECK_FAILS(sparsely_load_coo("wide.mtx", NULL, &coo, NULL, &error), SPARSELY_OVERFLOW, "");
+    CHECK_FAILS(sparsely_load_csr("wide.mtx", NULL, &csr, NULL, &error), SPARSELY_OVERFLOW, "");
+    CHECK(coo.values == values && coo.capacity == 8 && csr.offsets == offsets && csr.rows == 0);
+}
+
+static void reserved_words_must_be_zero(void) {
+    sparsely_coo coo = empty_coo(8);
+    sparsely_csr csr = empty_csr();
+    sparsely_dense dense = {.value_type = SPARSELY_F64, .reserved = {1}};
+    sparsely_parser parser;
+    CHECK_OK(sparsely_parser_init(&parser, SPARSELY_F64, 0, &error));
+#define CHECK_RESERVED(call) CHECK_FAILS(call, SPARSELY_INVALID_ARGUMENT, "the reserved")
+    csr.reserved[3] = 1;
+    CHECK_RESERVED(sparsely_coo_to_csr(&coo, &csr, &error));
+    CHECK_RESERVED(sparsely_spmv(SPARSELY_TRANSPOSE, values, &csr, NULL, values, NULL, &error));
+    CHECK_RESERVED(sparsely_spsv(SPARSELY_TRANSPOSE, values, &csr, NULL, NULL, &error));
+    CHECK_RESERVED(sparsely_write_csr("out.mtx", &csr, NULL, &error));
+    CHECK_RESERVED(sparsely_load_dense("load.mtx", NULL, &dense, NULL, &error));
+    coo.reserved[0] = 1;
+    CHECK_RESERVED(sparsely_parser_feed(&parser, "%", 1, NULL, &coo, &error));
+    CHECK_RESERVED(sparsely_parser_finish(&parser, &coo, &error));
+    CHECK_RESERVED(read_text(SYMMETRIC, DEFAULTS, coo));
+    CHECK(sparsely_version() == SPARSELY_VERSION);
+}
+
 static void names_descriptors(void) {
     int32_t value;
     CHECK(!strcmp(sparsely_descriptor_string("rocsparse_operation", SPARSELY_TRANSPOSE), "T"));
@@ -279,6 +346,9 @@ int main(void) {
     faults_are_reported();
     writes_each_format();
     streams_through_small_arrays();
+    loads_into_new_arrays();
+    a_failed_load_changes_nothing();
+    reserved_words_must_be_zero();
     names_descriptors();
     return failures != 0;
 }

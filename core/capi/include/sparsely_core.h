@@ -5,6 +5,9 @@
  *
  * A function that can fail returns a status and, only if it fails, fills its last argument, which
  * may be NULL. Enumerations are int32_t, so that -fshort-enums changes nothing.
+ *
+ * A program built against this header runs with every later library. Structures keep their size:
+ * new fields take the place of `reserved` words, which must be zero in what a caller passes.
  */
 #ifndef SPARSELY_CORE_H
 #define SPARSELY_CORE_H
@@ -15,6 +18,12 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The release of this header, as major * 1000000 + minor * 1000 + patch. */
+#define SPARSELY_VERSION 1000
+
+/* That of the library. */
+uint32_t sparsely_version(void);
 
 /* ---- Errors ---- */
 
@@ -99,6 +108,7 @@ typedef struct sparsely_coo {
     void *row_indices;
     void *col_indices;
     void *values;
+    uint64_t reserved[4];
 } sparsely_coo;
 
 /* Compressed rows. Within a row, entries may come in any order, and repeats add up. */
@@ -119,6 +129,7 @@ typedef struct sparsely_csr {
     void *offsets;          /* rows + 1 of them */
     void *col_indices;
     void *values;
+    uint64_t reserved[4];
 } sparsely_csr;
 
 /* Sorts `coo` into the arrays of `csr`, sums its duplicates, and sets rows, cols and nnz.
@@ -161,6 +172,7 @@ typedef struct sparsely_header {
     uint64_t rows, cols;
     uint64_t entries;  /* those that the file stores */
     uint64_t capacity; /* the most that reading gives, mirror images included */
+    uint64_t reserved[4];
 } sparsely_header;
 
 /* With none of these, a file is read as it describes itself, and each entry off the diagonal of a

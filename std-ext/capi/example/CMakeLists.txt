@@ -1,9 +1,11 @@
 # cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build
 cmake_minimum_required(VERSION 3.16)
-project(row_sums C)
+project(sparsely_examples C)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SPARSELY REQUIRED IMPORTED_TARGET sparsely)
 
-add_executable(row_sums row_sums.c)
-target_link_libraries(row_sums PRIVATE PkgConfig::SPARSELY)
+foreach(example from_mmio row_sums)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE PkgConfig::SPARSELY)
+endforeach()

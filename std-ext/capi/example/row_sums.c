@@ -30,28 +30,12 @@ int main(int argc, char **argv) {
         return 2;
     }
     const char *path = argv[1];
-    sparsely_reader *reader;
-    sparsely_header header;
-    check(path, sparsely_open(path, NULL, &reader, &error));
-    check(path, sparsely_reader_header(reader, &header, &error));
-
     sparsely_csr a = {
         .value_type = SPARSELY_F64,
         .offset_type = SPARSELY_INDEX_I64,
         .index_type = SPARSELY_INDEX_I32,
-        .offset_capacity = header.rows + 1,
-        .offsets = allocate(header.rows + 1, sizeof(int64_t)),
     };
-    /* With no room for entries, the first call reads the file and gives their exact number. */
-    sparsely_status status = sparsely_read_csr(reader, &a, &error);
-    if (status == SPARSELY_CAPACITY) {
-        a.capacity = error.needed;
-        a.col_indices = allocate(a.capacity, sizeof(int32_t));
-        a.values = allocate(a.capacity, sizeof(double));
-        status = sparsely_read_csr(reader, &a, &error);
-    }
-    sparsely_close(reader);
-    check(path, status);
+    check(path, sparsely_load_csr(path, NULL, &a, NULL, &error));
 
     double one = 1, zero = 0;
     double *x = allocate(a.cols, sizeof *x), *y = allocate(a.rows, sizeof *y);

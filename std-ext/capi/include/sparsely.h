@@ -28,6 +28,7 @@ typedef struct sparsely_dense {
     size_t leading;  /* the distance between rows (row major) or columns; 0 for no gaps */
     size_t capacity; /* to be filled: the length of `values` */
     void *values;
+    uint64_t reserved[4];
 } sparsely_dense;
 
 /* ---- Reading ---- */
@@ -46,9 +47,27 @@ typedef struct sparsely_read_options {
     const char *member;  /* the member of an archive, or the record of a binary file */
     void (*warn)(void *context, const char *message); /* told what is odd but has one meaning */
     void *context;
-    uint64_t reserved[4]; /* zeros */
+    uint64_t reserved[4];
 } sparsely_read_options;
 
+/* Each loads a whole file into new arrays, which the caller gives to free(). Set the types of the
+ * matrix, and its base or its order; these calls set the rest, and `header` unless that is NULL.
+ * The entries are as those of sparsely_read_coo, _csr and _dense. A failure changes nothing.
+ *
+ *     sparsely_coo a = {.value_type = SPARSELY_F64, .index_type = SPARSELY_INDEX_I32};
+ *     sparsely_status status = sparsely_load_coo("a.mtx", NULL, &a, NULL, &error);
+ */
+sparsely_status sparsely_load_coo(const char *path, const sparsely_read_options *options,
+                                  sparsely_coo *coo, sparsely_header *header,
+                                  sparsely_error *error);
+sparsely_status sparsely_load_csr(const char *path, const sparsely_read_options *options,
+                                  sparsely_csr *csr, sparsely_header *header,
+                                  sparsely_error *error);
+sparsely_status sparsely_load_dense(const char *path, const sparsely_read_options *options,
+                                    sparsely_dense *dense, sparsely_header *header,
+                                    sparsely_error *error);
+
+/* A reader fills arrays that the caller already has, from a path, a buffer or a callback. */
 typedef struct sparsely_reader sparsely_reader;
 
 /* Gives up to `size` bytes and returns their number: 0 at the end, and -1 for a failure. */
@@ -103,7 +122,7 @@ typedef struct sparsely_write_options {
     /* In place of a path: takes all `size` bytes and returns 0, or fails with any other value. */
     int32_t (*write)(void *context, const void *data, size_t size);
     void *context;
-    uint64_t reserved[4]; /* zeros */
+    uint64_t reserved[4];
 } sparsely_write_options;
 
 /* The ending of `path` chooses format and compression; by default it is Matrix Market. A failure

@@ -15,8 +15,8 @@ use crate::api::error::{self, Report, Status};
 use crate::api::header::{self, Header};
 use crate::api::matrix::{Coo, Csr};
 use crate::api::memory::Opaque;
-use crate::api::{ops, parser, types};
-use crate::hosted::{self, dense::Dense, descriptor, fill, open, write};
+use crate::api::{ops, parser, types, version};
+use crate::hosted::{self, dense::Dense, descriptor, fill, load, open, write};
 use crate::mlir::{matrix, tensor};
 
 /// A type that C can spell.
@@ -55,7 +55,7 @@ spellings! {
     <> open::Reader => "sparsely_reader";
     <> open::Options => "sparsely_read_options";
     <> write::Options => "sparsely_write_options";
-    <> [u64; 4] => "__typeof__(uint64_t[4])";
+    <> version::Reserved => "__typeof__(uint64_t[4])";
     <> Opaque<error::Detail, 27> => "__typeof__(uint64_t[27])";
     <T> *const T => format!("{} const *", T::spelling());
     <T> *mut T => format!("{} *", T::spelling());
@@ -117,6 +117,7 @@ macro_rules! constants {
 
 fn checks() -> String {
     let functions = functions! {
+        version::sparsely_version();
         error::sparsely_status_string(_);
         error::sparsely_error_message(_, _, _);
         ops::sparsely_coo_to_csr(_, _, _);
@@ -126,6 +127,9 @@ fn checks() -> String {
         parser::sparsely_parser_feed(_, _, _, _, _, _);
         parser::sparsely_parser_finish(_, _, _);
         parser::sparsely_parser_header(_, _);
+        load::sparsely_load_coo(_, _, _, _, _);
+        load::sparsely_load_csr(_, _, _, _, _);
+        load::sparsely_load_dense(_, _, _, _, _);
         open::sparsely_open(_, _, _, _);
         open::sparsely_open_buffer(_, _, _, _, _);
         open::sparsely_open_callback(_, _, _, _, _);
@@ -150,13 +154,16 @@ fn checks() -> String {
     };
     let structures = structures! {
         Report { status, remedy, line, column, needed, row, detail as opaque }
-        Header { layout, field, symmetry, is_vector, rows, cols, entries, capacity }
-        Coo { value_type, index_type, base, rows, cols, nnz, capacity, row_indices, col_indices, values }
+        Header { layout, field, symmetry, is_vector, rows, cols, entries, capacity, reserved }
+        Coo {
+            value_type, index_type, base, rows, cols, nnz, capacity, row_indices, col_indices,
+            values, reserved
+        }
         Csr {
             value_type, offset_type, index_type, base, matrix_type, fill_mode, diag_type, trusted,
-            rows, cols, nnz, capacity, offset_capacity, offsets, col_indices, values
+            rows, cols, nnz, capacity, offset_capacity, offsets, col_indices, values, reserved
         }
-        Dense { value_type, order, rows, cols, leading, capacity, values }
+        Dense { value_type, order, rows, cols, leading, capacity, values, reserved }
         parser::Parser {}
         open::Options { flags, threads, max_memory, banner, member, warn, context, reserved }
         write::Options { field, symmetry, threads, comments, write, context, reserved }
@@ -165,6 +172,7 @@ fn checks() -> String {
     let field = |field| of(mtx::Header::coordinate(field, Symmetry::General, (1, 1), 1));
     let symmetry = |symmetry| of(mtx::Header::array(Field::Complex, symmetry, (1, 1)));
     let constants = constants! {
+        VERSION = version::VERSION,
         OK = Status::Ok, INVALID_ARGUMENT = Status::InvalidArgument,
         UNSUPPORTED = Status::Unsupported, BAD_FILE = Status::BadFile,
         BAD_MATRIX = Status::BadMatrix, CAPACITY = Status::Capacity, OVERFLOW = Status::Overflow,

@@ -5,6 +5,7 @@ use sparsely_core::descriptor::IndexBase;
 use sparsely_core::mtx::{self, Field, Layout, Object, ParseOptions, Remedy};
 
 use super::error::Complaint;
+use super::version::Reserved;
 
 pub const STORED_ONLY: u32 = 1;
 pub const ZERO_BASED: u32 = 2;
@@ -57,6 +58,7 @@ pub struct Header {
     pub cols: u64,
     pub entries: u64,
     pub capacity: u64,
+    pub reserved: Reserved,
 }
 
 impl Header {
@@ -72,6 +74,7 @@ impl Header {
             cols,
             entries: header.entries(),
             capacity: capacity(header, expand),
+            reserved: Reserved::default(),
         }
     }
 }

@@ -8,6 +8,7 @@ use sparsely_core::{CooPattern, CooRef, CsrPattern, CsrRef, Error, Index, Matrix
 use super::error::{Complaint, Fault};
 use super::memory::{Span, check_apart, slice, slice_mut, span};
 use super::types::{descriptor, with_index};
+use super::version::Reserved;
 
 /// `sparsely_coo`.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +24,7 @@ pub struct Coo {
     pub row_indices: *mut c_void,
     pub col_indices: *mut c_void,
     pub values: *mut c_void,
+    pub reserved: Reserved,
 }
 
 /// `sparsely_csr`.
@@ -45,6 +47,19 @@ pub struct Csr {
     pub offsets: *mut c_void,
     pub col_indices: *mut c_void,
     pub values: *mut c_void,
+    pub reserved: Reserved,
+}
+
+impl AsRef<Reserved> for Coo {
+    fn as_ref(&self) -> &Reserved {
+        &self.reserved
+    }
+}
+
+impl AsRef<Reserved> for Csr {
+    fn as_ref(&self) -> &Reserved {
+        &self.reserved
+    }
 }
 
 pub fn base(number: i32) -> Result<IndexBase, Complaint> {

@@ -11,3 +11,4 @@ pub mod memory;
 pub mod ops;
 pub mod parser;
 pub mod types;
+pub mod version;

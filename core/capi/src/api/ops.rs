@@ -7,8 +7,9 @@ use sparsely_core::{Assembly, CsrRef, Index, Scalar, SolveOptions, SpmvOptions};
 
 use super::error::{Complaint, Fault, Report, Status, conclude};
 use super::matrix::{Coo, Csr, base};
-use super::memory::{Span, check_apart, required, scalar, slice, slice_mut, span};
+use super::memory::{Span, check_apart, scalar, slice, slice_mut, span};
 use super::types::{descriptor, with_csr_types};
+use super::version::described;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sparsely_coo_to_csr(
@@ -16,7 +17,8 @@ pub unsafe extern "C" fn sparsely_coo_to_csr(
     csr: Option<&mut Csr>,
     error: *mut Report,
 ) -> Status {
-    let outcome = required(coo.zip(csr)).and_then(|(coo, csr)| {
+    let outcome = described(coo).and_then(|coo| {
+        let csr = described(csr)?;
         if (coo.value_type, coo.index_type) != (csr.value_type, csr.index_type) {
             return Err(Fault::Argument("the two matrices differ in value type or index type"));
         }
@@ -101,7 +103,7 @@ pub unsafe extern "C" fn sparsely_spmv(
     y: *mut c_void,
     error: *mut Report,
 ) -> Status {
-    let outcome = required(a).and_then(|a| {
+    let outcome = described(a).and_then(|a| {
         let options = spmv_options(op, a)?;
         let vectors = Vectors { x, y, lengths: options.vector_lengths((a.rows, a.cols)) };
         with_csr_types!(a, (T, O, I) => {
@@ -124,15 +126,15 @@ pub unsafe extern "C" fn sparsely_spsv(
     y: *mut c_void,
     error: *mut Report,
 ) -> Status {
-    let outcome = required(a).and_then(|a| {
-        let described = spmv_options(op, a)?;
-        if !matches!(described.get_matrix_type(), MatrixType::General | MatrixType::Triangular) {
+    let outcome = described(a).and_then(|a| {
+        let given = spmv_options(op, a)?;
+        if !matches!(given.get_matrix_type(), MatrixType::General | MatrixType::Triangular) {
             return Err(Fault::Unsupported("a solve needs a general or a triangular matrix"));
         }
         let options = SolveOptions::new()
-            .operation(described.get_operation())
-            .fill_mode(described.get_fill_mode())
-            .diag_type(described.get_diag_type());
+            .operation(given.get_operation())
+            .fill_mode(given.get_fill_mode())
+            .diag_type(given.get_diag_type());
         let vectors = Vectors { x, y, lengths: (a.rows, a.rows) };
         with_csr_types!(a, (T, O, I) => {
             // SAFETY: the caller vouches for the operands, and these are their types.

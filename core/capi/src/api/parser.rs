@@ -10,6 +10,7 @@ use super::header::{self, Header};
 use super::matrix::Coo;
 use super::memory::{Opaque, required, slice, span};
 use super::types::with_scalar;
+use super::version::described;
 
 const LONGEST_NUMBER: usize = 64;
 
@@ -160,9 +161,9 @@ pub unsafe extern "C" fn sparsely_parser_feed(
 ) -> Status {
     let mut taken = 0;
     // SAFETY: the caller vouches for the chunk and the arrays.
-    let outcome = required(parser.zip(coo)).and_then(|(parser, coo)| unsafe {
+    let outcome = required(parser).and_then(|parser| unsafe {
         let mut rest = slice(chunk, size)?;
-        let outcome = parser.advance(Some(&mut rest), coo);
+        let outcome = parser.advance(Some(&mut rest), described(coo)?);
         taken = size.saturating_sub(rest.len());
         outcome
     });
@@ -183,10 +184,7 @@ pub unsafe extern "C" fn sparsely_parser_finish(
 ) -> Status {
     // SAFETY: the caller vouches for the arrays, and its pointer is valid.
     unsafe {
-        conclude(
-            required(parser.zip(coo)).and_then(|(parser, coo)| parser.advance(None, coo)),
-            error,
-        )
+        conclude(required(parser).and_then(|parser| parser.advance(None, described(coo)?)), error)
     }
 }
 

@@ -6,6 +6,7 @@ use sparsely_std::{DensePattern, Pattern};
 
 use crate::api::error::Fault;
 use crate::api::types::descriptor;
+use crate::api::version::Reserved;
 
 /// `sparsely_dense`.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +19,13 @@ pub struct Dense {
     pub leading: usize,
     pub capacity: usize,
     pub values: *mut c_void,
+    pub reserved: Reserved,
+}
+
+impl AsRef<Reserved> for Dense {
+    fn as_ref(&self) -> &Reserved {
+        &self.reserved
+    }
 }
 
 impl Dense {

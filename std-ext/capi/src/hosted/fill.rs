@@ -11,6 +11,7 @@ use super::with_value;
 use crate::api::error::{Fault, Report, Status};
 use crate::api::matrix::{Coo, Csr, Indices, base};
 use crate::api::memory::{check_apart, required, slice_mut, span};
+use crate::api::version::described;
 
 /// How far a reader has come.
 pub(super) enum Progress {
@@ -22,7 +23,7 @@ pub(super) enum Progress {
 
 impl Progress {
     /// What `start` makes of the source, now or in an earlier call.
-    fn resume<S: Any>(
+    pub(super) fn resume<S: Any>(
         &mut self,
         start: fn(Source) -> Result<S, FileError>,
     ) -> Result<&mut S, Failure> {
@@ -93,7 +94,7 @@ impl Reader {
         Err(error)
     }
 
-    unsafe fn fill_csr<T: Value>(&mut self, csr: &mut Csr) -> Result<(), Failure> {
+    pub(super) unsafe fn fill_csr<T: Value>(&mut self, csr: &mut Csr) -> Result<(), Failure> {
         let base = base(csr.base)?;
         let indices = |start, len, index_type| Indices { start, len, index_type, base };
         let offsets = indices(csr.offsets, csr.offset_capacity, csr.offset_type);
@@ -117,7 +118,7 @@ impl Reader {
         Ok(())
     }
 
-    unsafe fn fill_dense<T: Value>(&mut self, dense: &mut Dense) -> Result<(), Failure> {
+    pub(super) unsafe fn fill_dense<T: Value>(&mut self, dense: &mut Dense) -> Result<(), Failure> {
         let full = Dense { rows: size(self.header.rows)?, cols: size(self.header.cols)?, ..*dense };
         let (pattern, len) = full.layout()?;
         if dense.capacity < len {
@@ -155,7 +156,7 @@ macro_rules! export {
             // SAFETY: the caller's pointers are valid, and `T` is the type of its values.
             unsafe {
                 guard(error, || {
-                    let (reader, matrix) = required(reader.zip(matrix))?;
+                    let (reader, matrix) = (required(reader)?, described(matrix)?);
                     with_value!(matrix.value_type, T => reader.$fill::<T>(matrix))
                 })
             }

@@ -7,11 +7,10 @@ pub mod dense;
 pub mod descriptor;
 pub mod failure;
 pub mod fill;
+pub mod load;
 pub mod open;
 pub mod text;
 pub mod write;
-
-use crate::api::error::Complaint;
 
 pub const INT64: i32 = 200;
 
@@ -28,8 +27,3 @@ macro_rules! with_value {
 }
 
 use with_value;
-
-/// Later options will take these words, so they must not hold anything yet.
-fn check_reserved(words: [u64; 4]) -> Result<(), Complaint> {
-    if words == [0; 4] { Ok(()) } else { Err("the reserved words of the options are not zero") }
-}

@@ -8,10 +8,11 @@ use sparsely_std::{ReadOptions, Settings};
 
 use super::failure::{Failure, guard};
 use super::fill::Progress;
-use super::{check_reserved, text};
+use super::text;
 use crate::api::error::{Report, Status};
 use crate::api::header::{self, Header};
 use crate::api::memory::{required, slice};
+use crate::api::version::Reserved;
 
 pub const NO_DUPLICATES: u32 = 1 << 16;
 pub const KEEP_COMMENTS: u32 = 1 << 17;
@@ -30,12 +31,12 @@ pub struct Options {
     pub member: *const c_char,
     pub warn: Option<WarnCallback>,
     pub context: *mut c_void,
-    pub reserved: [u64; 4],
+    pub reserved: Reserved,
 }
 
 impl Options {
     unsafe fn read_options(&self) -> Result<ReadOptions<'_>, Failure> {
-        check_reserved(self.reserved)?;
+        self.reserved.check()?;
         header::check_flags(self.flags & !(NO_DUPLICATES | KEEP_COMMENTS))?;
         let has = |flag| self.flags & flag != 0;
         let mut options = ReadOptions::new()
@@ -97,21 +98,39 @@ impl Read for Callback {
     }
 }
 
+/// Opens the source that the options and the settings are for.
+type Start<'a> = &'a dyn Fn(ReadOptions<'_>, &Settings) -> Result<Source, Failure>;
+
+impl Reader {
+    /// # Safety
+    /// What the options point to is valid.
+    pub(super) unsafe fn new(options: Option<&Options>, start: Start<'_>) -> Result<Self, Failure> {
+        let options = options.copied().unwrap_or_default();
+        // SAFETY: the caller vouches for what the options point to.
+        let source = unsafe { start(options.read_options()?, &options.settings())? };
+        Ok(Self {
+            header: Header::new(&source.header(), options.flags & header::STORED_ONLY == 0),
+            comments: [source.comments(), b"\0"].concat(),
+            progress: Progress::Opened(Box::new(source)),
+        })
+    }
+}
+
 unsafe fn open(
     options: Option<&Options>,
     reader: Option<&mut *mut Reader>,
-    start: &dyn Fn(ReadOptions<'_>, &Settings) -> Result<Source, Failure>,
-) -> Result<(), Failure> {
-    let (reader, options) = (required(reader)?, options.copied().unwrap_or_default());
-    *reader = std::ptr::null_mut();
-    // SAFETY: the caller vouches for what the options point to.
-    let source = unsafe { start(options.read_options()?, &options.settings())? };
-    *reader = Box::into_raw(Box::new(Reader {
-        header: Header::new(&source.header(), options.flags & header::STORED_ONLY == 0),
-        comments: [source.comments(), b"\0"].concat(),
-        progress: Progress::Opened(Box::new(source)),
-    }));
-    Ok(())
+    error: *mut Report,
+    start: Start<'_>,
+) -> Status {
+    // SAFETY: the caller's pointers are valid.
+    unsafe {
+        guard(error, || {
+            let reader = required(reader)?;
+            *reader = std::ptr::null_mut();
+            *reader = Box::into_raw(Box::new(Reader::new(options, start)?));
+            Ok(())
+        })
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -123,10 +142,8 @@ pub unsafe extern "C" fn sparsely_open(
 ) -> Status {
     // SAFETY: the caller's pointers are valid.
     unsafe {
-        guard(error, || {
-            open(options, reader, &|how, settings| {
-                Ok(Source::open(text::path(path)?, how, settings)?)
-            })
+        open(options, reader, error, &|how, settings| {
+            Ok(Source::open(text::path(path)?, how, settings)?)
         })
     }
 }
@@ -141,10 +158,8 @@ pub unsafe extern "C" fn sparsely_open_buffer(
 ) -> Status {
     // SAFETY: the caller's pointers are valid, and it keeps the data for as long as the reader.
     unsafe {
-        guard(error, || {
-            open(options, reader, &|how, settings| {
-                Ok(Source::new(slice::<u8>(data, size)?, how, settings)?)
-            })
+        open(options, reader, error, &|how, settings| {
+            Ok(Source::new(slice::<u8>(data, size)?, how, settings)?)
         })
     }
 }
@@ -160,9 +175,7 @@ pub unsafe extern "C" fn sparsely_open_callback(
     let callback = || required(read).map(|read| Callback { read, context });
     // SAFETY: the caller's pointers are valid.
     unsafe {
-        guard(error, || {
-            open(options, reader, &|how, settings| Ok(Source::new(callback()?, how, settings)?))
-        })
+        open(options, reader, error, &|how, settings| Ok(Source::new(callback()?, how, settings)?))
     }
 }
 

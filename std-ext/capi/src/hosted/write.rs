@@ -10,12 +10,13 @@ use sparsely_std::{
 
 use super::dense::Dense;
 use super::failure::{Failure, guard};
-use super::{check_reserved, text, with_value};
+use super::{text, with_value};
 use crate::api::error::{Fault, Report, Status};
 use crate::api::header::{FIELDS, SYMMETRIES};
 use crate::api::matrix::{Coo, Csr, base};
-use crate::api::memory::{required, slice};
+use crate::api::memory::slice;
 use crate::api::types::with_index;
+use crate::api::version::{Reserved, described};
 
 pub type WriteCallback = unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> i32;
 
@@ -29,7 +30,7 @@ pub struct Options {
     pub comments: *const c_char,
     pub write: Option<WriteCallback>,
     pub context: *mut c_void,
-    pub reserved: [u64; 4],
+    pub reserved: Reserved,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +67,7 @@ struct Output<'a> {
 
 impl Output<'_> {
     unsafe fn new(path: *const c_char, given: Options) -> Result<Self, Failure> {
-        check_reserved(given.reserved)?;
+        given.reserved.check()?;
         let destination = match given.write {
             // SAFETY: the caller vouches for the string.
             None => Destination::Path(unsafe { text::path(path)? }),
@@ -160,7 +161,7 @@ macro_rules! export {
             // SAFETY: the caller's pointers are valid, and `T` is the type of its values.
             unsafe {
                 guard(error, || {
-                    let matrix = required(matrix)?;
+                    let matrix = described(matrix)?;
                     let output = Output::new(path, options.copied().unwrap_or_default())?;
                     with_value!(matrix.value_type, T => output.$write::<T>(matrix))
                 })

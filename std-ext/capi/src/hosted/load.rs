@@ -1,0 +1,135 @@
+//! Loading a whole file into arrays that the caller frees.
+//!
+//! The file is read before any array is made, so a header's claim alone allocates nothing.
+
+use std::ffi::{c_char, c_void};
+use std::ptr::{NonNull, null_mut};
+
+use sparsely_std::{CooVec, CsrVec, DenseVec, Error, Value};
+
+use super::dense::Dense;
+use super::failure::{Failure, guard};
+use super::open::{Options, Reader, Source};
+use super::{text, with_value};
+use crate::api::error::{Fault, Report, Status};
+use crate::api::header::Header;
+use crate::api::matrix::{Coo, Csr, Indices, base};
+use crate::api::memory::slice_mut;
+use crate::api::types::with_index;
+use crate::api::version::described;
+
+unsafe extern "C" {
+    safe fn calloc(len: usize, size: usize) -> *mut c_void;
+    fn free(start: *mut c_void);
+}
+
+/// The arrays of one matrix, which are freed unless the caller gets them.
+#[derive(Default)]
+struct Arrays(Vec<NonNull<c_void>>);
+
+impl Arrays {
+    /// An array of zeros. Even an empty one has an address, so NULL never means success.
+    fn values<T>(&mut self, len: usize) -> Result<*mut c_void, Fault> {
+        let start = NonNull::new(calloc(len.max(1), size_of::<T>()));
+        let start = start.ok_or(Error::Capacity { needed: len })?;
+        self.0.push(start);
+        Ok(start.as_ptr())
+    }
+
+    fn indices(&mut self, index_type: i32, len: usize) -> Result<*mut c_void, Fault> {
+        with_index!(index_type, I => self.values::<I>(len))
+    }
+
+    fn hand_over(mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Arrays {
+    fn drop(&mut self) {
+        // SAFETY: `calloc` made each, and the caller has not seen it.
+        self.0.iter().for_each(|start| unsafe { free(start.as_ptr()) });
+    }
+}
+
+impl Reader {
+    fn load_coo<T: Value>(&mut self, given: Coo, arrays: &mut Arrays) -> Result<Coo, Failure> {
+        let (index_type, base) = (given.index_type, base(given.base)?);
+        let indices = |start, len| Indices { start, len, index_type, base };
+        let count = |claimed| indices(null_mut(), 0).check_names(claimed);
+        let (rows, cols) = (count(self.header.rows)?, count(self.header.cols)?);
+
+        let loaded = self.progress.resume(Source::load::<CooVec<T, u64>>)?;
+        let nnz = loaded.values().len();
+        let (row_indices, col_indices) =
+            (arrays.indices(index_type, nnz)?, arrays.indices(index_type, nnz)?);
+        let values = arrays.values::<T>(nnz)?;
+        // SAFETY: the arrays are new, and have these types and this length.
+        unsafe {
+            indices(row_indices, nnz).store(0, loaded.pattern().rows())?;
+            indices(col_indices, nnz).store(0, loaded.pattern().cols())?;
+            slice_mut(values, nnz)?.copy_from_slice(loaded.values());
+        }
+        Ok(Coo { rows, cols, nnz, capacity: nnz, row_indices, col_indices, values, ..given })
+    }
+
+    fn load_csr<T: Value>(&mut self, mut csr: Csr, arrays: &mut Arrays) -> Result<Csr, Failure> {
+        let loaded = self.progress.resume(Source::load::<CsrVec<T, u64>>)?;
+        (csr.offset_capacity, csr.capacity) = (loaded.shape().0 + 1, loaded.values().len());
+        csr.offsets = arrays.indices(csr.offset_type, csr.offset_capacity)?;
+        csr.col_indices = arrays.indices(csr.index_type, csr.capacity)?;
+        csr.values = arrays.values::<T>(csr.capacity)?;
+        // SAFETY: the arrays are new, and have these types and lengths.
+        unsafe { self.fill_csr::<T>(&mut csr)? };
+        Ok(csr)
+    }
+
+    fn load_dense<T: Value>(
+        &mut self,
+        mut dense: Dense,
+        arrays: &mut Arrays,
+    ) -> Result<Dense, Failure> {
+        (dense.rows, dense.cols) = self.progress.resume(Source::load::<DenseVec<T>>)?.shape();
+        (_, dense.capacity) = dense.layout()?;
+        dense.values = arrays.values::<T>(dense.capacity)?;
+        // SAFETY: the array is new, and has this type and length.
+        unsafe { self.fill_dense::<T>(&mut dense)? };
+        Ok(dense)
+    }
+}
+
+macro_rules! export {
+    ($($name:ident($matrix:ty) = $load:ident;)+) => {$(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name(
+            path: *const c_char,
+            options: Option<&Options>,
+            matrix: Option<&mut $matrix>,
+            header: *mut Header,
+            error: *mut Report,
+        ) -> Status {
+            // SAFETY: the caller's pointers are valid.
+            unsafe {
+                guard(error, || {
+                    let (matrix, path) = (described(matrix)?, text::path(path)?);
+                    let mut reader =
+                        Reader::new(options, &|how, settings| Ok(Source::open(path, how, settings)?))?;
+                    let mut arrays = Arrays::default();
+                    *matrix =
+                        with_value!(matrix.value_type, T => reader.$load::<T>(*matrix, &mut arrays))?;
+                    arrays.hand_over();
+                    if !header.is_null() {
+                        header.write(reader.header);
+                    }
+                    Ok(())
+                })
+            }
+        }
+    )+};
+}
+
+export! {
+    sparsely_load_coo(Coo) = load_coo;
+    sparsely_load_csr(Csr) = load_csr;
+    sparsely_load_dense(Dense) = load_dense;
+}
