@@ -14,6 +14,25 @@
 //! assert_eq!(y, [201.0, 30.0]);
 //! # Ok::<(), sparsely_core::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Read or write a file | [`mtx`], [`tns`], [`binary`] |
+//! | Build or convert a matrix | [`Assembly`], [`Conversion`], [`generate`] |
+//! | Multiply | [`spmv`], [`spmm`], [`Spgemm`], [`sddmm`], [`quantised`] |
+//! | Solve | [`spsv`], [`spsm`], [`TriangularSolver`], [`gtsv_interleaved`], [`gpsv_interleaved`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `alloc` | `Vec` as storage, `Builder`, and forms that allocate their own workspace, in `heap` |
+//! | `embedded-io-0_7`, `embedded-io-async-0_7` | Matrix Market over a UART or flash, in `io_0_7` |
+//! | `defmt` | `defmt::Format` for descriptors, options, headers and errors |
+//! | `arbitrary` | Valid inputs from a fuzzer's bytes, in `fuzzing` |
+//! | `fast-float` | Faster reading of floats, by larger code that keeps a panic path |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -30,6 +49,8 @@ mod convert;
 pub mod descriptor;
 pub mod env;
 mod error;
+#[cfg(feature = "arbitrary")]
+pub mod fuzzing;
 pub mod generate;
 mod group;
 mod index;

@@ -71,6 +71,13 @@ macro_rules! descriptors {
                 }
             }
 
+            #[cfg(feature = "arbitrary")]
+            impl arbitrary::Arbitrary<'_> for $name {
+                fn arbitrary(bytes: &mut arbitrary::Unstructured<'_>) -> arbitrary::Result<Self> {
+                    bytes.choose(Self::ALL).copied()
+                }
+            }
+
             impl From<$name> for i32 {
                 fn from(value: $name) -> i32 {
                     value.number()

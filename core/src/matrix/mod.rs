@@ -84,6 +84,19 @@ pub struct Matrix<P, V> {
 impl<P: Pattern, V: Storage<Item: Value>> Matrix<P, V> {
     /// Attaches `values` to `pattern`.
     ///
+    /// ```
+    /// use sparsely_core::descriptor::IndexBase;
+    /// use sparsely_core::{CsrPattern, Matrix, Pattern};
+    ///
+    /// // One pattern, over borrowed arrays, serves any number of matrices.
+    /// let (offsets, cols) = ([0u16, 1, 2], [1u16, 0]);
+    /// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, &offsets, &cols)?;
+    /// let mut a = Matrix::new(pattern.view(), [1.0f32, 2.0])?;
+    /// a.values_mut().fill(0.5);
+    /// assert!(Matrix::new(pattern, [1.0f32]).is_err());
+    /// # Ok::<(), sparsely_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::Length`] unless there is one value for each of the pattern's slots.
     pub fn new(pattern: P, values: V) -> Result<Self, Error> {

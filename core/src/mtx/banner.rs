@@ -1,8 +1,7 @@
-//! The first line of a file, and what a file without one looks like.
+//! The first line of a file.
 
 use core::{fmt, str::FromStr};
 
-use super::error::Fault;
 use super::{Cause, Error, Field, Layout, Lookalike, Object, Place};
 use crate::Symmetry;
 
@@ -182,33 +181,5 @@ impl BannerLine {
             (Expected::Word(role), _) => Err(Cause::MissingWord(role)),
             (Expected::End | Expected::EndAfterExtras, _) => Ok(Some(self.banner)),
         }
-    }
-}
-
-/// Reads a little further into a text without a banner, to name what it is.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sniffer {
-    pub(super) words: u8,
-}
-
-impl Sniffer {
-    /// Gives the verdict as soon as there is one.
-    pub(super) fn word(&mut self, word: &[u8], place: Place) -> Result<(), Fault> {
-        self.words += 1;
-        let lookalike = match word {
-            _ if word.starts_with(b"https://git-lfs") => Lookalike::GitLfsPointer,
-            // The third line of such a file starts with the type of its matrix, like `RUA`.
-            [value, shape, assembly] if place == (Place { line: 3, column: 1 }) => {
-                match [value, shape, assembly].map(u8::to_ascii_uppercase) {
-                    [b'R' | b'C' | b'P' | b'I', b'S' | b'U' | b'H' | b'Z' | b'R', b'A' | b'E'] => {
-                        Lookalike::HarwellBoeing
-                    }
-                    _ => Lookalike::Text,
-                }
-            }
-            _ if place.line < 3 && self.words < 64 => return Ok(()),
-            _ => Lookalike::Text,
-        };
-        Err(Cause::NoBanner(lookalike).at(Place::START))
     }
 }

@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-use super::BannerWord;
+use super::{BannerWord, Lookalike};
+use crate::Value;
+use crate::text::NumberFault;
 
 /// Why a file was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,62 +114,6 @@ pub enum Cause {
     Tensor(crate::tns::Cause),
 }
 
-/// What a file without a banner looks like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum Lookalike {
-    /// Nothing, or only blanks.
-    Empty,
-    /// Text of no known kind.
-    Text,
-    /// Text in UTF-16.
-    Utf16,
-    /// A gzip file.
-    Gzip,
-    /// A zip, zstd, bzip2, xz or 7z file.
-    Archive,
-    /// A tar archive, or other data that is not text.
-    Binary,
-    /// A Harwell-Boeing or Rutherford-Boeing file.
-    HarwellBoeing,
-    /// A web page.
-    Html,
-    /// The pointer that Git LFS leaves in place of a file.
-    GitLfsPointer,
-}
-
-impl Lookalike {
-    /// Judges by a file's first word.
-    pub(super) fn of(word: &[u8]) -> Self {
-        match word {
-            [0x1F, 0x8B, ..] => Self::Gzip,
-            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Self::Utf16,
-            [b'P', b'K', 3, 4, ..]
-            | [0x28, 0xB5, 0x2F, 0xFD, ..]
-            | [b'B', b'Z', b'h', b'1'..=b'9', ..]
-            | [0xFD, b'7', b'z', ..]
-            | [b'7', b'z', 0xBC, ..] => Self::Archive,
-            [b'<', ..] => Self::Html,
-            _ => Self::Text,
-        }
-    }
-
-    const fn description(self) -> &'static str {
-        match self {
-            Self::Empty => "the file is empty",
-            Self::Text => "the file must start with `%%MatrixMarket`",
-            Self::Utf16 => "the file is in UTF-16",
-            Self::Gzip => "the file is compressed with gzip",
-            Self::Archive => "the file looks like a compressed archive",
-            Self::Binary => "the file looks like a tar archive or other binary data",
-            Self::HarwellBoeing => "the file looks like Harwell-Boeing",
-            Self::Html => "the file looks like HTML, perhaps from a failed download",
-            Self::GitLfsPointer => "the file is a Git LFS pointer; `git lfs pull` fetches its data",
-        }
-    }
-}
-
 /// The [option](super::ParseOptions) that reads a refused file, if it is what its writer meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -186,6 +132,25 @@ pub enum Remedy {
 }
 
 impl Cause {
+    /// Why a word is no value of type `T`.
+    pub(crate) const fn of_value<T: Value>(fault: NumberFault) -> Self {
+        match fault {
+            NumberFault::Malformed => Self::NotANumber,
+            NumberFault::Fractional => Self::NotAnInteger { target: T::NAME },
+            _ => Self::OutOfRange { target: T::NAME },
+        }
+    }
+
+    /// Why a word is no index, where `outside` stands for a whole number that no `u64` holds.
+    pub(crate) const fn of_index(fault: NumberFault, outside: Self) -> Self {
+        match fault {
+            NumberFault::Malformed => Self::NotANumber,
+            NumberFault::Fractional => Self::FractionalIndex,
+            NumberFault::Rounded => Self::Rounded,
+            NumberFault::OutOfRange | NumberFault::Negative => outside,
+        }
+    }
+
     pub(super) const fn remedy(self) -> Option<Remedy> {
         Some(match self {
             Self::ZeroIndex => Remedy::IndexBaseZero,

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::{Cause, Event, Field, Header, Layout, Oddity, ParseOptions, Place, Positions, Warning};
-use crate::text::{NumberFault, read_natural, read_part};
+use crate::text::{read_natural, read_part};
 use crate::{Entry, Symmetry, Value};
 
 /// What a run of whole lines adds to a parser's state.
@@ -125,22 +125,13 @@ impl<T: Value> Data<T> {
 
     fn number(&mut self, position: u64, word: &[u8]) -> Result<(), Cause> {
         if let Some(part) = position.checked_sub(self.index_count()) {
-            self.parts[usize::from(part > 0)] = read_part(word).map_err(|fault| match fault {
-                NumberFault::Malformed => Cause::NotANumber,
-                NumberFault::Fractional => Cause::NotAnInteger { target: T::NAME },
-                _ => Cause::OutOfRange { target: T::NAME },
-            })?;
+            self.parts[usize::from(part > 0)] = read_part(word).map_err(Cause::of_value::<T>)?;
             return Ok(());
         }
         let is_column = position > 0;
         let limit = if is_column { self.header.shape().1 } else { self.header.shape().0 };
         let outside = Cause::IndexOutside { is_column, limit };
-        let index = read_natural(word).map_err(|fault| match fault {
-            NumberFault::Malformed => Cause::NotANumber,
-            NumberFault::Fractional => Cause::FractionalIndex,
-            NumberFault::Rounded => Cause::Rounded,
-            NumberFault::OutOfRange | NumberFault::Negative => outside,
-        })?;
+        let index = read_natural(word).map_err(|fault| Cause::of_index(fault, outside))?;
         let index = index.checked_sub(self.options.index_base as u64).ok_or(Cause::ZeroIndex)?;
         self.indices[usize::from(is_column)] = index;
         if index < limit { Ok(()) } else { Err(outside) }

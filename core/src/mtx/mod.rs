@@ -22,20 +22,26 @@ mod cause;
 mod data;
 mod error;
 mod header;
+mod lookalike;
 mod options;
 mod parser;
+mod positions;
 mod size;
+mod words;
 mod writer;
 
 pub use crate::text::Place;
 pub use banner::{Banner, BannerWord};
-pub use cause::{Cause, Lookalike, Remedy};
+pub use cause::{Cause, Remedy};
 #[doc(hidden)]
 pub use data::Tally;
 pub use error::{Error, Oddity, Warning};
-pub use header::{Field, Header, Layout, Object, Positions};
+pub use header::Header;
+pub use lookalike::Lookalike;
 pub use options::ParseOptions;
 pub use parser::{Event, Events, LONGEST_NUMBER, Parse, Parser, parse};
+pub use positions::Positions;
+pub use words::{Field, Layout, Object};
 #[doc(hidden)]
 pub use writer::print_entry;
 pub use writer::{Mismatch, WriteError, Writer};

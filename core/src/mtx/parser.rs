@@ -2,9 +2,10 @@
 
 use core::iter::FusedIterator;
 
-use super::banner::{BannerLine, Sniffer};
+use super::banner::BannerLine;
 use super::data::{Data, Tally};
 use super::error::Fault;
+use super::lookalike::Sniffer;
 use super::size::SizeLine;
 use super::{Banner, Cause, Error, Header, Lookalike, Oddity, ParseOptions, Place, Warning};
 use crate::text::{Token, Tokenizer};

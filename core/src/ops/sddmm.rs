@@ -60,6 +60,17 @@ impl SddmmOptions {
 /// A position that is stored twice gets the product twice. With `beta` zero, the values of `C` are
 /// not read. It needs no workspace.
 ///
+/// ```
+/// use sparsely_core::descriptor::{IndexBase, Order};
+/// use sparsely_core::{Coo, CooPattern, Dense, DensePattern, SddmmOptions, sddmm};
+///
+/// let column = Dense::new(DensePattern::new((2, 1), Order::Row)?, [2.0f32, 3.0])?;
+/// let mut c = Coo::new(CooPattern::new((2, 2), IndexBase::Zero, [0u16, 1], [1, 1])?, [0.0; 2])?;
+/// sddmm(SddmmOptions::new(), 1.0, &column, &column.transposed(), 0.0, &mut c)?;
+/// assert_eq!(c.values(), [6.0, 9.0]);
+/// # Ok::<(), sparsely_core::Error>(())
+/// ```
+///
 /// # Errors
 /// The shapes do not agree. `C` is then untouched.
 pub fn sddmm<T: Scalar>(

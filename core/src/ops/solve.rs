@@ -18,6 +18,17 @@ pub fn solve_workspace(pattern: &impl SparsePattern) -> usize {
 
 /// Solves `op(A) y = alpha x`. To solve again with one pattern, see [`TriangularSolver`].
 ///
+/// ```
+/// use sparsely_core::descriptor::{FillMode, IndexBase};
+/// use sparsely_core::{Csr, CsrPattern, spsv};
+///
+/// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, [0u16, 1, 3], [0u16, 0, 1])?;
+/// let (a, mut y) = (Csr::new(pattern, [2.0f32, 1.0, 4.0])?, [0.0; 2]);
+/// spsv(FillMode::Lower, 1.0, &a, &[2.0, 9.0], &mut y, &mut [])?;
+/// assert_eq!(y, [1.0, 2.0]);
+/// # Ok::<(), sparsely_core::Error>(())
+/// ```
+///
 /// # Errors
 /// `A` is not square, an array is too short, or there is a zero pivot. `y` is then untouched.
 pub fn spsv<T: Scalar>(

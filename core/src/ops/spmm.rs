@@ -97,6 +97,18 @@ impl From<Operation> for SpmmOptions {
 /// Computes `C = alpha op(A) op(B) + beta C`, where `B` and `C` are dense, each in either order.
 /// With `beta` zero, `C` is not read. It needs no workspace.
 ///
+/// ```
+/// use sparsely_core::descriptor::{IndexBase, Operation, Order};
+/// use sparsely_core::{Coo, CooPattern, Dense, DensePattern, spmm};
+///
+/// let swap = Coo::new(CooPattern::new((2, 2), IndexBase::Zero, [0u16, 1], [1, 0])?, [1.0f32; 2])?;
+/// let by_rows = DensePattern::new((2, 2), Order::Row)?;
+/// let (b, mut c) = (Dense::new(by_rows, [1.0, 2.0, 3.0, 4.0])?, Dense::new(by_rows, [0.0; 4])?);
+/// spmm(Operation::None, 1.0, &swap, &b, 0.0, &mut c)?;
+/// assert_eq!(c.values(), [3.0, 4.0, 1.0, 2.0]);
+/// # Ok::<(), sparsely_core::Error>(())
+/// ```
+///
 /// # Errors
 /// The shapes do not agree, or the algorithm is one for another format. `C` is then untouched.
 pub fn spmm<T: Scalar>(

@@ -144,6 +144,19 @@ impl From<Operation> for SpmvOptions {
 
 /// Computes `y = alpha op(A) x + beta y`. With `beta` zero, `y` is not read. It needs no workspace.
 ///
+/// ```
+/// use sparsely_core::descriptor::{IndexBase, MatrixType};
+/// use sparsely_core::{Csr, CsrPattern, SpmvOptions, spmv};
+///
+/// // The lower triangle of [2 1; 1 3].
+/// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, [0u16, 1, 3], [0u16, 0, 1])?;
+/// let (a, mut y) = (Csr::new(pattern, [2.0f32, 1.0, 3.0])?, [0.0; 2]);
+/// let symmetric = SpmvOptions::new().matrix_type(MatrixType::Symmetric);
+/// spmv(symmetric, 1.0, &a, &[1.0, 10.0], 0.0, &mut y)?;
+/// assert_eq!(y, [12.0, 31.0]);
+/// # Ok::<(), sparsely_core::Error>(())
+/// ```
+///
 /// # Errors
 /// `x` or `y` has the wrong length, the options do not suit the format or each other, or a matrix
 /// that is not general is not square. `y` is then untouched.

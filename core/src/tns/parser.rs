@@ -2,7 +2,7 @@
 
 use super::{Cause, Form, ParseOptions};
 use crate::mtx::{self, Cause as Shared, Error, Field, LONGEST_NUMBER, Place};
-use crate::text::{NumberFault, Token, Tokenizer, read_natural, read_part};
+use crate::text::{Token, Tokenizer, read_natural, read_part};
 use crate::{Growable, Value};
 
 /// What a parser finds.
@@ -203,24 +203,13 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
     }
 
     fn natural(&self) -> Result<u64, Error> {
-        read_natural(self.tokens.word()).map_err(|fault| {
-            self.blame(match fault {
-                NumberFault::Malformed => Shared::NotANumber,
-                NumberFault::Fractional => Shared::FractionalIndex,
-                NumberFault::Rounded => Shared::Rounded,
-                _ => Shared::OutOfRange { target: "a coordinate" },
-            })
-        })
+        let outside = Shared::OutOfRange { target: "a coordinate" };
+        read_natural(self.tokens.word())
+            .map_err(|fault| self.blame(Shared::of_index(fault, outside)))
     }
 
     fn part(&self) -> Result<T::Part, Error> {
-        read_part(self.tokens.word()).map_err(|fault| {
-            self.blame(match fault {
-                NumberFault::Malformed => Shared::NotANumber,
-                NumberFault::Fractional => Shared::NotAnInteger { target: T::NAME },
-                _ => Shared::OutOfRange { target: T::NAME },
-            })
-        })
+        read_part(self.tokens.word()).map_err(|fault| self.blame(Shared::of_value::<T>(fault)))
     }
 
     fn note_spelling(&mut self, is_whole: bool) {

@@ -7,6 +7,18 @@ use crate::mtx::{Mismatch, WriteError};
 use crate::text::{LINE_BYTES, Line, Textual};
 
 /// Writes a file to a sink, with the shortest digits that read back exactly.
+///
+/// ```
+/// use sparsely_core::tns::{Form, Writer};
+///
+/// let mut text = Vec::new();
+/// let sink = |bytes: &[u8]| std::io::Write::write_all(&mut text, bytes);
+/// let mut writer = Writer::new(Form::Extended, &[2, 3, 4], 1, b"", sink)?;
+/// writer.entry(&[0, 2, 1], 0.5f32)?;
+/// writer.finish()?;
+/// assert_eq!(text, b"3 1\n2 3 4\n1 3 2 0.5\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a file is whole only after `finish`"]
 pub struct Writer<'a, S> {
