@@ -1,11 +1,13 @@
-//! rocALUTION and rocSPARSEIO files: every record stays inside its shape, and the loaders agree
-//! with `core`'s decoder.
+//! rocALUTION and rocSPARSEIO files: every record stays inside its shape, the loaders agree
+//! with `core`'s decoder, and what they load is written and read back unchanged.
 
 #![no_main]
 
 use sparsely_std::binary::Record;
 use sparsely_std::{Assembly, Axis, ByCol, ByRow, Complex, CompressedPattern, CooVec, Entry};
-use sparsely_std::{FileErrorKind, Matrix, ReadOptions, Reader, Settings};
+use sparsely_std::{
+    FileErrorKind, FileFormat, Matrix, ReadOptions, Reader, Settings, WriteOptions,
+};
 
 type C = Complex<f64>;
 type Compressed<A> = Matrix<CompressedPattern<A, Vec<u32>, Vec<u32>>, Vec<C>>;
@@ -33,15 +35,31 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 
 fn compare<A: Axis>(file: &[u8], decoded: Option<&[Entry<C, u64>]>) {
     let settings = Settings::new().threads(1).max_memory(1 << 20);
-    let loaded =
-        Reader::new(file, ReadOptions::new(), &settings).and_then(Reader::load::<Compressed<A>>);
-    match (loaded, decoded) {
+    let load = |file: &[u8], settings| {
+        Reader::new(file, ReadOptions::new(), settings).and_then(Reader::load::<Compressed<A>>)
+    };
+    // What is written may take more memory than the file that it came from.
+    let roomy = settings.clone().max_memory(1 << 26);
+    match (load(file, &settings), decoded) {
         (Ok(loaded), Some(entries)) => {
             let mut coo = CooVec::<C>::empty(loaded.shape());
             entries
                 .iter()
                 .for_each(|at| coo.push(at.row as usize, at.col as usize, at.value).unwrap());
             assert_eq!(bits(&loaded), bits::<A>(&Assembly::new().assemble(&coo).unwrap()));
+            // rocALUTION's file has an offset for each row.
+            let by_rows = (loaded.shape().0.max(loaded.shape().1) < 1 << 12)
+                .then_some(FileFormat::Rocalution);
+            for format in by_rows.into_iter().chain([FileFormat::Rocsparseio]) {
+                let mut saved = Vec::new();
+                WriteOptions::new().format(format).save_to(&mut saved, &loaded, &roomy).unwrap();
+                let again = load(&saved, &roomy).unwrap();
+                assert_eq!(
+                    (again.shape(), bits(&again)),
+                    (loaded.shape(), bits(&loaded)),
+                    "{format}"
+                );
+            }
         }
         (Ok(_), None) => panic!("a file that core refuses was loaded"),
         (Err(error), Some(_)) => {

@@ -1,8 +1,11 @@
 //! Arbitrary arrays through validation, conversions and kernels, and every plan against the plain
 //! kernel. Values are small integers, so sums are exact in any order and results must be equal.
+//!
+//! Few raw arrays are valid, so bytes that make none choose a valid pattern instead.
 
 #![no_main]
 
+use libfuzzer_sys::arbitrary::Unstructured;
 use libfuzzer_sys::fuzz_target;
 use sparsely_std::descriptor::*;
 use sparsely_std::*;
@@ -49,18 +52,28 @@ impl Input<'_> {
         let (shape, block) =
             ((rows, cols), Block::new(dim.wrapping_add(1), self.pick(Direction::ALL))?);
         let [a, b, c] = [(); 3].map(|()| self.indices());
+        // Builds a pattern, which its `const` constructor must judge alike.
+        macro_rules! checked {
+            ($pattern:ident<$($storage:ty),+>($($size:expr),*; $($array:ident),+)) => {{
+                let expected =
+                    $pattern::<$($storage),+>::new_const(shape, base, $($size,)* $(&$array),+).err();
+                let built = $pattern::new(shape, base, $($size,)* $($array),+);
+                assert_eq!(built.as_ref().err(), expected.as_ref());
+                built?
+            }};
+        }
         Ok(match format {
-            SparseFormat::Coo => AnyPattern::Coo(CooPattern::new(shape, base, a, b)?),
-            SparseFormat::CooAos => AnyPattern::CooAos(CooAosPattern::new(shape, base, a)?),
-            SparseFormat::Csr => AnyPattern::Csr(CsrPattern::new(shape, base, a, b)?),
-            SparseFormat::Csc => AnyPattern::Csc(CscPattern::new(shape, base, a, b)?),
-            SparseFormat::Ell => AnyPattern::Ell(EllPattern::new(shape, base, width, a)?),
+            SparseFormat::Coo => AnyPattern::Coo(checked!(CooPattern<&[i32]>(; a, b))),
+            SparseFormat::CooAos => AnyPattern::CooAos(checked!(CooAosPattern<&[i32]>(; a))),
+            SparseFormat::Csr => AnyPattern::Csr(checked!(CsrPattern<&[i32], &[i32]>(; a, b))),
+            SparseFormat::Csc => AnyPattern::Csc(checked!(CscPattern<&[i32], &[i32]>(; a, b))),
+            SparseFormat::Ell => AnyPattern::Ell(checked!(EllPattern<&[i32]>(width; a))),
             SparseFormat::BlockedEll => {
-                AnyPattern::BlockedEll(BlockedEllPattern::new(shape, base, block, width, a)?)
+                AnyPattern::BlockedEll(checked!(BlockedEllPattern<&[i32]>(block, width; a)))
             }
             _ => {
-                let ell = EllPattern::new(shape, base, width, a)?;
-                AnyPattern::Hyb(HybPattern::new(ell, CooPattern::new(shape, base, b, c)?)?)
+                let ell = checked!(EllPattern<&[i32]>(width; a));
+                AnyPattern::Hyb(HybPattern::new(ell, checked!(CooPattern<&[i32]>(; b, c)))?)
             }
         })
     }
@@ -68,7 +81,15 @@ impl Input<'_> {
 
 fuzz_target!(|bytes: &[u8]| {
     let input = &mut Input(bytes);
-    let Ok(pattern) = input.pattern() else { return };
+    let valid = |_| {
+        let bytes = &mut Unstructured::new(bytes);
+        let a: Owned = match bytes.arbitrary().unwrap() {
+            true => bytes.arbitrary::<fuzzing::Square<_>>().unwrap().0,
+            false => bytes.arbitrary().unwrap(),
+        };
+        a.into_parts().0
+    };
+    let pattern = input.pattern().unwrap_or_else(valid);
     if pattern.slots() > 1 << 14 {
         return;
     }
@@ -76,10 +97,12 @@ fuzz_target!(|bytes: &[u8]| {
     assert!(pattern.positions().all(|at| at.row < rows && at.col < cols && at.value < slots));
     let a = Matrix::new(pattern, input.numbers(slots)).unwrap();
     let settings = Settings::new().threads(1).max_memory(1 << 22);
-    if rows.max(cols) >= 40 {
+    let settings = settings.simd(input.pick(&Vec::from_iter(Simd::available()))).unwrap();
+    if rows.max(cols) > 64 {
         return enormous(&a, input, &settings);
     }
     convert(&a, input);
+    assemble(&a, input);
     products(&a, input, &settings);
     solves(&a, input, &settings);
     sparse_product(&a, input, &settings);
@@ -120,6 +143,15 @@ fn convert(a: &Owned, input: &mut Input<'_>) {
         conversion.to_dense_vec(&converted, Order::Row),
         conversion.operation(op).to_dense_vec(a, Order::Row)
     );
+}
+
+/// Assembly and conversion share no code, and both give sorted CSR with repeats summed.
+fn assemble(a: &Owned, input: &mut Input<'_>) {
+    let base = input.pick(IndexBase::ALL);
+    let assembled: CsrVec<f64, i32> = Assembly::new().base(base).assemble(a).unwrap();
+    let pattern = assembled.pattern();
+    assert!(CsrPattern::new(a.shape(), base, pattern.offsets(), pattern.indices()).is_ok());
+    assert_eq!(Ok(assembled), Conversion::new().base(base).convert(a));
 }
 
 /// Asserts that two ways give the same outcome, and make the same of `output`.
