@@ -3,7 +3,7 @@
 #![no_std]
 
 mod layer;
-mod plate;
+pub mod plate;
 pub mod uart;
 
 use core::convert::Infallible;
