@@ -50,7 +50,7 @@ typedef struct sparsely_read_options {
     uint64_t reserved[4];
 } sparsely_read_options;
 
-/* Each loads a whole file into new arrays, which the caller gives to free(). Set the types of the
+/* Each loads a whole file into new arrays, which the caller must `free`. Set the types of the
  * matrix, and its base or its order; these calls set the rest, and `header` unless that is NULL.
  * The entries are as those of sparsely_read_coo, _csr and _dense. A failure changes nothing.
  *
