@@ -93,7 +93,7 @@ impl<'a> Offload<'a> {
         self.run(&mut || {
             last = None;
             let mut plan =
-                SpgemmPlan::with_budget(product, budget.min(device.info().memory), device)?;
+                SpgemmPlan::with_max_memory(product, budget.min(device.info().memory), device)?;
             let mut c = Buffer::zeros(plan.slots(), device)?;
             plan.run(SpgemmValues::new(T::ONE, &a, &b), &mut c)?;
             last = Some((plan, c));

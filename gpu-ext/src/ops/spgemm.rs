@@ -56,15 +56,15 @@ pub struct SpgemmPlan<T> {
 }
 
 impl<T: Scalar> SpgemmPlan<T> {
-    /// [`with_budget`](Self::with_budget), where the budget is the device's memory.
+    /// [`with_max_memory`](Self::with_max_memory), where the budget is the device's memory.
     ///
     /// # Errors
-    /// As [`with_budget`](Self::with_budget).
+    /// As [`with_max_memory`](Self::with_max_memory).
     pub fn new<O: Index, I: Index>(
         product: Spgemm<'_, O, I>,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::with_budget(product, device.info().memory, device)
+        Self::with_max_memory(product, device.info().memory, device)
     }
 
     /// Finds the pattern of `C`, with at most `budget` bytes for `C`, its values included, and for
@@ -74,7 +74,7 @@ impl<T: Scalar> SpgemmPlan<T> {
     /// # Errors
     /// [`host::Error::Budget`] before anything past the budget is allocated; or memory runs out,
     /// or the compiler or the driver fails.
-    pub fn with_budget<O: Index, I: Index>(
+    pub fn with_max_memory<O: Index, I: Index>(
         product: Spgemm<'_, O, I>,
         budget: u64,
         device: &Device,

@@ -140,9 +140,9 @@ fn a_sparse_product_keeps_to_its_budget() -> Result<(), Error> {
     let ample = SpgemmPlan::<f64>::new(product, &device)?;
     // The offsets, the entries, and the 64 bits of one row in flight.
     let least = 65 * 8 + 12 * ample.slots() as u64 + 8;
-    let tight = SpgemmPlan::<f64>::with_budget(product, least, &device)?;
+    let tight = SpgemmPlan::<f64>::with_max_memory(product, least, &device)?;
     assert_eq!(tight.to_pattern::<u32, u32>()?, ample.to_pattern()?);
-    let refused = SpgemmPlan::<f64>::with_budget(product, least - 1, &device).unwrap_err();
+    let refused = SpgemmPlan::<f64>::with_max_memory(product, least - 1, &device).unwrap_err();
     assert_eq!(refused, host::Error::Budget { needed: least, budget: least - 1 }.into());
     Ok(())
 }
