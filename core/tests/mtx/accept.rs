@@ -154,3 +154,31 @@ fn options_read_what_is_otherwise_refused() {
         assert_eq!(entries("%%MatrixMarket matrx\n1 1\n3", options), Ok(vec![(1, 1, 3)]));
     }
 }
+
+#[test]
+fn the_default_is_the_whole_matrix() {
+    let text = file("coordinate real symmetric", "2 2 1\n2 1 3");
+    assert_eq!(entries(&text, Default::default()), Ok(vec![(2, 1, 3), (1, 2, 3)]));
+    assert_eq!(entries(&text, mtx::ParseOptions::new().expand(false)), Ok(vec![(2, 1, 3)]));
+}
+
+#[test]
+fn a_banner_prints_in_its_standard_form() {
+    let banner: mtx::Banner = "ARRAY Double Skew-Symmetric".parse().unwrap();
+    assert_eq!(banner.to_string(), "%%MatrixMarket matrix array real skew-symmetric");
+}
+
+#[test]
+fn warnings_say_what_became_of_the_oddity() {
+    let text = file("coordinate complex hermitian extra", "1 1 1\n1 1 2 3");
+    let events = mtx::parse::<Complex<f32>>(text.as_bytes(), PLAIN);
+    let words = events.filter_map(|event| match event.unwrap() {
+        Event::Warning(warning) => Some(warning.to_string()),
+        _ => None,
+    });
+    let expected = [
+        "1:52: the words after the banner's symmetry are ignored",
+        "3:1: a Hermitian diagonal has an imaginary part, which is kept",
+    ];
+    assert_eq!(Vec::from_iter(words), expected);
+}

@@ -2,6 +2,7 @@
 
 mod accept;
 mod chunks;
+mod handover;
 mod numbers;
 mod refuse;
 mod write;

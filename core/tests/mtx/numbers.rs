@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use sparsely_core::internal::Textual;
 use sparsely_core::mtx::Cause;
 use sparsely_core::{Number, Value};
 
@@ -58,4 +59,26 @@ fn a_number_never_rounds_an_integer() {
     assert_eq!(value("1e30"), Ok(Number::from(1e30)));
     assert!(value::<Number>("18446744073709551617").is_err());
     assert_ne!(Number::from(u64::MAX), Number::from(u64::MAX - 1));
+}
+
+#[test]
+fn the_short_cuts_of_faster_readers_agree_with_the_grammar() {
+    for natural in [0, 127, 128, (1 << 24) + 1, u32::MAX] {
+        let digits = natural.to_string();
+        assert_eq!(i8::from_natural(natural), value(&digits).ok());
+        assert_eq!(f32::from_natural(natural), value(&digits).ok());
+    }
+    let (mut taken, mut declined) = (0, 0);
+    for number in sparsely_texts::hard_numbers(3, 200) {
+        let Ok(nearest) = value::<f64>(&number) else { continue };
+        assert_eq!((f64::from_nearest(nearest), i64::from_nearest(nearest)), (Some(nearest), None));
+        match f32::from_nearest(nearest) {
+            Some(single) => {
+                assert_eq!(Ok(single.to_bits()), value(&number).map(f32::to_bits), "{number}");
+                taken += 1;
+            }
+            None => declined += 1,
+        }
+    }
+    assert!(taken > 20 && declined > 20, "{taken} and {declined}");
 }

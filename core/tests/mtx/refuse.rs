@@ -13,22 +13,25 @@ fn assert_refused(kind: &str, rest: &str, message: &str, remedy: Option<Remedy>)
 
 #[test]
 fn a_file_without_a_banner_is_named() {
-    let files: [(&[u8], _); 11] = [
-        (b"", Lookalike::Empty),
-        (b"\n \n", Lookalike::Empty),
-        (b"2 2 1\n1 1 1\n", Lookalike::Text),
-        (b"%\n%%MatrixMarket matrix array real general\n", Lookalike::Text),
-        (b"\x1F\x8B\x08\0", Lookalike::Gzip),
-        (b"\xFF\xFE%\0%\0", Lookalike::Utf16),
-        (b"PK\x03\x04\x14\0", Lookalike::Archive),
-        (b"folder/a.mtx\0\0\0", Lookalike::Binary),
-        (b"A title   KEY\n  5 1 1 3\nRUA  5 5 13 0\n", Lookalike::HarwellBoeing),
-        (b"\n<!DOCTYPE html>", Lookalike::Html),
-        (b"version https://git-lfs.github.com/spec/v1\n", Lookalike::GitLfsPointer),
+    let files: [(&[u8], _, _); 12] = [
+        (b"", Lookalike::Empty, "empty"),
+        (b"\n \n", Lookalike::Empty, "empty"),
+        (b"2 2 1\n1 1 1\n", Lookalike::Text, "must start"),
+        (b"%\n%%MatrixMarket matrix array real general\n", Lookalike::Text, "must start"),
+        (b"\x1F\x8B\x08\0", Lookalike::Gzip, "gzip"),
+        (b"\xFF\xFE%\0%\0", Lookalike::Utf16, "UTF-16"),
+        (b"PK\x03\x04\x14\0", Lookalike::Archive, "compressed archive"),
+        (b"BZh91AY&SY", Lookalike::Archive, "compressed archive"),
+        (b"folder/a.mtx\0\0\0", Lookalike::Binary, "tar archive"),
+        (b"A title   KEY\n  5 1 1 3\nRUA  5 5 13 0\n", Lookalike::HarwellBoeing, "Harwell"),
+        (b"\n<!DOCTYPE html>", Lookalike::Html, "HTML"),
+        (b"version https://git-lfs.github.com/spec/v1\n", Lookalike::GitLfsPointer, "git lfs pull"),
     ];
-    for (text, lookalike) in files {
+    for (text, lookalike, words) in files {
         let error = entries::<f64>(text, PLAIN).unwrap_err();
         assert_eq!((error.cause(), error.place()), (Cause::NoBanner(lookalike), Place::START));
+        assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(error.remedy(), (lookalike == Lookalike::Text).then_some(Remedy::Banner));
     }
 }
 
@@ -36,6 +39,9 @@ fn a_file_without_a_banner_is_named() {
 fn banners() {
     let banner = Some(Remedy::Banner);
     assert_refused("sparse real general", "", "1:23: `sparse` is not a known layout", banner);
+    assert_refused("array reel general", "", "1:29: `reel` is not a known field (real,", banner);
+    let error = "%%MatrixMarket tensor".parse::<Banner>().unwrap_err();
+    assert_eq!(error.to_string(), "1:16: `tensor` is not a known object (matrix or vector)");
     assert_refused("array real", "", "1:33: the banner ends before its symmetry", banner);
     assert_refused("array pattern general", "", "1:1: an array cannot be a pattern", None);
     assert_refused(
@@ -116,6 +122,7 @@ fn symmetries() {
     );
     let error = entries::<i8>(file(skew, "2 2 1\n2 1 -128"), EXPAND).unwrap_err();
     assert_eq!(error.cause(), Cause::MirrorOutOfRange { target: "i8" });
+    assert_eq!(error.to_string(), "3:1: the mirror image of this entry is outside the range of i8");
 }
 
 #[test]
@@ -129,6 +136,7 @@ fn a_prefix_is_never_taken() {
         ("0x1.8p1", "hexadecimal"),
         ("(1.0,", "complex"),
         ("1.5abc", "attached"),
+        ("\"1\"", "quoted"),
         ("50%", "comment"),
         ("\u{2212}1", "ASCII"),
         ("\x1B[31m", r"`\x1b[31m`"),
@@ -158,4 +166,18 @@ fn an_endless_number_is_refused_at_its_limit() {
     assert_eq!((error.cause(), error.place().line), (Cause::TooLong { limit: 64 }, 3));
     assert_eq!(parser.finish().next(), None);
     assert_eq!(value(&format!("1.{:0>1022}", 0)), Ok(1.0));
+}
+
+#[test]
+fn a_long_word_is_refused_in_the_header_too() {
+    let (long, shown) = ("7".repeat(1025), "7".repeat(32));
+    let message = |place| format!("{place}: `{shown}...` is longer than the limit of 1024 bytes");
+    assert_refused(&long, "", &message("1:23"), None);
+    assert_refused("array real general", &format!("1 {long}"), &message("2:3"), None);
+}
+
+#[test]
+fn a_cause_can_be_worded_without_its_word() {
+    let cause = value::<i8>("0.5").unwrap_err();
+    assert_eq!(cause.to_string(), "the word is not an integer, as i8 needs");
 }
