@@ -82,3 +82,11 @@ fn the_short_cuts_of_faster_readers_agree_with_the_grammar() {
     }
     assert!(taken > 20 && declined > 20, "{taken} and {declined}");
 }
+
+#[test]
+fn a_digit_far_behind_a_tie_breaks_it() {
+    for tail in ["", "1", "10", "100000"] {
+        assert_like_std::<f64>(&format!("9007199254740993.{}{tail}", "0".repeat(800)));
+        assert_like_std::<f32>(&format!("16777217.{}{tail}", "0".repeat(800)));
+    }
+}

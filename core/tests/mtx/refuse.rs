@@ -1,5 +1,6 @@
 //! Forms that have two meanings, or would lose data.
 
+use sparsely_core::Complex;
 use sparsely_core::mtx::{Banner, Cause, Lookalike, ParseOptions, Parser, Place, Remedy};
 
 use crate::{EXPAND, PLAIN, entries, file, value};
@@ -120,6 +121,14 @@ fn symmetries() {
         "4:1: entries stand on both",
         Some(Remedy::TrustSymmetry),
     );
+    let imaginary = file("coordinate complex skew-symmetric", "2 2 1\n1 1 0 2");
+    assert_eq!(
+        entries::<Complex<f32>>(imaginary, EXPAND).unwrap_err().cause(),
+        Cause::SkewDiagonal
+    );
+    // A column that is ignored is not the place of a fault.
+    let error = entries::<f64>(file(skew, "2 2 1\n1 1 3 9"), EXPAND.ignore_extra_columns(true));
+    assert_eq!(error.unwrap_err().place(), Place { line: 3, column: 1 });
     let error = entries::<i8>(file(skew, "2 2 1\n2 1 -128"), EXPAND).unwrap_err();
     assert_eq!(error.cause(), Cause::MirrorOutOfRange { target: "i8" });
     assert_eq!(error.to_string(), "3:1: the mirror image of this entry is outside the range of i8");
