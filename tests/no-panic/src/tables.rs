@@ -17,7 +17,7 @@ pub fn all() {
     );
     keep!(Operation::from_number(any()), any::<SpmmAlgorithm>().as_str());
 
-    let (environment, variable): (&[(&[u8], &[u8])], Variable) = any();
+    let (environment, variable) = (any::<&[(&[u8], &[u8])]>(), any::<Variable>());
     keep!(environment.string(any()), environment.boolean(any()), environment.checked(any()));
     keep!(variable.check(any()), variable.name(), variable.class(), variable.effect());
     keep!(text().parse::<Variable>(), Variable::near_miss(any()), as_boolean(any()));
