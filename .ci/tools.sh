@@ -16,17 +16,28 @@ step() {
     echo "== $title: passed in $((SECONDS - start)) s"
 }
 
+# as_root COMMAND...
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 # need_apt PACKAGE...
 need_apt() {
-    local package missing=() sudo=()
+    local package missing=()
     for package; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    ((EUID == 0)) || sudo=(sudo)
-    "${sudo[@]}" apt-get update -qq
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# What cargo needs beside Rust itself, to build, test and lint the workspace.
+need_toolchain() {
+    need_apt g++ git
+    command -v python3 >/dev/null || need_apt python3
+    { cargo clippy --version && cargo fmt --version; } &>/dev/null || rustup component add clippy rustfmt
 }
 
 # need_conda FOLDER ARGUMENT...: packages from conda-forge, in $TOOLS/FOLDER.
@@ -41,6 +52,7 @@ need_conda() {
 
 # need_pip PACKAGE...: Python packages, in $TOOLS/venv.
 need_pip() {
+    python3 -c 'import ensurepip' 2>/dev/null || need_apt python3-venv
     [[ -e $TOOLS/venv/bin/pip ]] || python3 -m venv "$TOOLS/venv"
     "$TOOLS/venv/bin/pip" install -q --disable-pip-version-check "$@"
 }

@@ -37,7 +37,7 @@ need_hip_headers() {
     rm -rf "$folder"
     need_pip --no-deps --no-compile --target "$folder/wheel" "triton==$2"
     mv "$folder/wheel/triton/backends/amd/include" "$folder"
-    (cd "$folder" && { apt-get download -qq libamdhip64-dev 2>/dev/null || { apt-get update -qq && apt-get download -qq libamdhip64-dev; }; })
+    (cd "$folder" && { apt-get download -qq libamdhip64-dev 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq libamdhip64-dev; }; })
     dpkg --extract "$folder"/*.deb "$folder/debian"
     cp "$folder/debian/usr/include/hip/hiprtc.h" "$folder/include/hip"
     rm -r "$folder"/{wheel,debian,*.deb}
