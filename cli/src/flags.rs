@@ -85,7 +85,7 @@ pub struct ComputeFlags {
     #[arg(short = 'r', long, value_enum)]
     pub precision: Option<Precision>,
     #[command(flatten)]
-    pub backend: crate::gpu::BackendFlag,
+    pub backend: crate::backend::BackendFlag,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -1,14 +1,13 @@
-//! `sparsely gpu`, and the device that `--backend` names.
+//! `sparsely gpu`.
 
 use std::io::{self, Write};
 
-use clap::{Args, Subcommand};
-use sparsely_gpu::{Architecture, Backend, Compiler, Config, Device, Error, Kernel};
-use sparsely_std::env::{Environment, ProcessEnvironment, Variable};
-use sparsely_std::{Report, Settings};
+use clap::Subcommand;
+use sparsely_gpu::{Architecture, Backend, Compiler, Config, Device, Kernel};
 
+use crate::backend::config;
 use crate::context::Context;
-use crate::failure::{Failure, say};
+use crate::failure::Failure;
 use crate::flags::ReadFlags;
 use crate::progress;
 
@@ -45,42 +44,6 @@ impl Gpu {
             }
         }
     }
-}
-
-/// `--backend`.
-#[derive(Args, Clone)]
-pub struct BackendFlag {
-    /// Where the operation runs [default: SPARSELY_BACKEND, or cpu]
-    #[arg(long, value_parser = ["cpu", "cuda", "hip"])]
-    #[allow(clippy::doc_markdown, reason = "this is help text")]
-    backend: Option<String>,
-}
-
-impl BackendFlag {
-    /// Whether the flag itself asks for a GPU.
-    pub fn names_a_gpu(&self) -> bool {
-        self.backend.as_ref().is_some_and(|name| name != "cpu")
-    }
-
-    /// A device of the back end that is asked for, or none for the CPU.
-    pub fn open(&self, ordinal: usize, settings: &Settings) -> Result<Option<Device>, Failure> {
-        let variables = ProcessEnvironment::capture();
-        let name = match &self.backend {
-            Some(name) => Some(name.as_str()),
-            None => (variables.checked(Variable::SparselyBackend))
-                .map_err(|error| Failure::Usage(error.to_string()))?,
-        };
-        let backend = Backend::ALL.iter().find(|backend| Some(backend.as_str()) == name);
-        Ok(backend.map(|&backend| Device::open(backend, ordinal, &config(settings))).transpose()?)
-    }
-}
-
-pub fn config(settings: &Settings) -> Config {
-    Config::from_env().settings(settings.clone().report_to(|report| match report {
-        Report::Warning(text) => say(&format_args!("sparsely: {text} (warning)")),
-        Report::Diagnostic(text) => say(text),
-        _ => {}
-    }))
 }
 
 fn list(backend: Backend, config: &Config) -> Result<(), Failure> {
@@ -123,13 +86,4 @@ fn compile(architecture: Architecture, kernels: &[Kernel], config: &Config) -> R
     compiler.fill_cache(kernels, move |_| bar.inc(1))?;
     let (count, architecture) = (kernels.len(), compiler.architecture());
     Ok(writeln!(io::stdout(), "kernels for {architecture}: {count}, in {folder}")?)
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Matrix(error) => error.into(),
-            _ => Self::Operation(error.to_string()),
-        }
-    }
 }

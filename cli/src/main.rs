@@ -1,5 +1,6 @@
 //! The `sparsely` command.
 
+mod backend;
 mod bench;
 mod check;
 mod context;

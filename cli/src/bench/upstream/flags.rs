@@ -7,8 +7,8 @@ use clap::{Parser, ValueEnum, value_parser};
 use sparsely_std::descriptor::*;
 
 use super::function::Function;
+use crate::backend::BackendFlag;
 use crate::flags::{Precision, parse_diag_type, parse_fill_mode, parse_operation};
-use crate::gpu::BackendFlag;
 use crate::types::Widths;
 
 /// Runs a rocsparse-bench command line
