@@ -17,6 +17,8 @@ use crate::types::{Computation, Widths};
 
 /// With fewer columns than this, analysis takes longer than it saves.
 const COLUMNS_TO_ANALYSE: usize = 32;
+/// A plan refuses this many rows or slots, which the plain solve takes.
+const TOO_LARGE_TO_ANALYSE: usize = i32::MAX as usize;
 
 /// Solves a triangular system for each column of B: op(A) X = B
 #[derive(Args)]
@@ -97,7 +99,9 @@ impl Computation for System<'_> {
         let mut x = zeros(b.shape(), Order::Column, settings)?;
         if let Some(device) = &device {
             Offload::once(device).solve(options, &a, &b, &mut x)?;
-        } else if b.shape().1 < COLUMNS_TO_ANALYSE {
+        } else if b.shape().1 < COLUMNS_TO_ANALYSE
+            || a.values().len().max(a.shape().0) >= TOO_LARGE_TO_ANALYSE
+        {
             heap::spsm(options, T::ONE, &a, Operation::None, &b, &mut x).map_err(explain)?;
         } else {
             let mut plan = PackedSolvePlan::new(&a, options, settings).map_err(explain)?;
