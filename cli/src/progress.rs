@@ -43,7 +43,7 @@ impl Reporter {
                 self.say(&format!("{}:{gap}{text} (warning)", self.name));
             }
             Report::Diagnostic(text) => self.say(&text.to_string()),
-            Report::Progress { done, total } if self.may_draw => self.advance(done, total),
+            Report::Progress { done, total, .. } if self.may_draw => self.advance(done, total),
             _ => {}
         }
     }

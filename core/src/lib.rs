@@ -96,7 +96,9 @@ pub mod internal {
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
     pub use crate::ops::scale::{blend, faded, scaled};
     pub use crate::sort::sort_pairs;
-    pub use crate::text::{LINE_BYTES, Line, NumberFault, Textual, Token, Tokenizer};
+    pub use crate::text::{
+        Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Textual, Token, Tokenizer,
+    };
     pub use crate::text::{is_blank, read_natural, read_part};
     pub use crate::value::{Element, Part, Zeroable};
 }

@@ -6,6 +6,9 @@ use std::{fmt, io};
 use crate::mtx::{self, Place, Remedy, WriteError};
 use crate::{Candidates, Error, OutOfMemory, binary};
 
+/// The bytes of a line that an error shows.
+pub(crate) const SHOWN: usize = 256;
+
 /// Why a file could not be read or written. It prints as `FILE:LINE:COLUMN: cause`.
 #[derive(Debug)]
 pub struct FileError(Box<Details>);

@@ -22,7 +22,7 @@ impl<'a> Input<'a> {
             metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             // Files that the kernel makes up as they are read claim to be empty.
             metadata if metadata.is_file() && metadata.len() > 0 => {
-                Ok(Self::File(PlainFile::new(file, metadata.len())))
+                Ok(Self::File(PlainFile::open(file, metadata.len())))
             }
             _ => Ok(Self::Stream(metered(file, None, settings))),
         }

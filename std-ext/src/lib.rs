@@ -15,12 +15,14 @@ mod output;
 mod plain_file;
 mod pool;
 mod read;
+mod report;
 mod save;
 mod settings;
 mod simd;
 mod text;
 pub mod tns;
 mod triplets;
+mod vector;
 
 pub use sparsely_core::*;
 
@@ -35,6 +37,7 @@ pub use ops::*;
 pub use output::write_file;
 pub use read::{Batches, Load, MatrixFactory, Part, PartTally, ReadOptions, Reader};
 pub use read::{load, load_from};
+pub use report::{Report, Warning};
 pub use save::{Save, WriteOptions, save, save_to};
-pub use settings::{Report, Settings, SettingsError};
+pub use settings::{Settings, SettingsError};
 pub use simd::{Simd, SimdError};

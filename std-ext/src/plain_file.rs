@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use crate::{Report, Settings};
 
+/// A shorter file is read in one call, since each would cost more than parsing it.
+const READ_AT_ONCE: u64 = 32 << 10;
 /// More of a stream than this is put aside in a temporary file, not in memory.
 const SPOOLED_IN_MEMORY: u64 = 8 << 20;
 
@@ -33,7 +35,19 @@ type Shared = File;
 type Shared = std::sync::Mutex<File>;
 
 impl PlainFile {
-    pub(crate) fn new(file: File, len: u64) -> Self {
+    /// A file that is said to have `len` bytes.
+    pub(crate) fn open(mut file: File, len: u64) -> Self {
+        if len < READ_AT_ONCE {
+            let mut bytes = vec![0; len as usize + 1];
+            if file.read(&mut bytes).is_ok_and(|read| read as u64 == len) {
+                bytes.pop();
+                return Self::of(Store::Memory(bytes), len);
+            }
+        }
+        Self::new(file, len)
+    }
+
+    fn new(file: File, len: u64) -> Self {
         Self::of(Store::File(Shared::from(file)), len)
     }
 

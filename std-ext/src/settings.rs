@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::env::{Environment, InvalidValue, Variable};
 use crate::pool::Pool;
-use crate::{Simd, SimdError};
+use crate::{Report, Simd, SimdError};
 
 /// The resources that work may use. Clones share their threads, which start on first need.
 ///
@@ -23,23 +23,6 @@ pub struct Settings {
 }
 
 type Sink = dyn Fn(Report<'_>) + Send + Sync;
-
-/// Something that a library has to say but must not print.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub enum Report<'a> {
-    /// The input is odd, but has one meaning.
-    Warning(&'a dyn fmt::Display),
-    /// A dump or a timing that was asked for.
-    Diagnostic(&'a dyn fmt::Display),
-    /// Part of a file has been read.
-    Progress {
-        /// The bytes so far.
-        done: u64,
-        /// The bytes in all, if that is known.
-        total: Option<u64>,
-    },
-}
 
 impl Settings {
     /// Every core, the best instructions, the memory that the process may have, and no reports.
@@ -174,15 +157,5 @@ impl fmt::Debug for Settings {
             .field("simd", &self.simd)
             .field("max_memory", &self.max_memory)
             .finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Report<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Warning(text) => write!(f, "Warning({text})"),
-            Self::Diagnostic(text) => write!(f, "Diagnostic({text})"),
-            Self::Progress { done, total } => write!(f, "Progress({done} of {total:?})"),
-        }
     }
 }

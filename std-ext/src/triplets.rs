@@ -106,26 +106,30 @@ impl<T: Value, I: Index> Triplets<T, I> {
         Ok(())
     }
 
-    /// From `start` on, puts the mirror image of each entry off the diagonal right after it.
+    /// Puts the mirror image of each of the last `mirrors` entries off the diagonal right after it.
     ///
-    /// `None` if the value type lacks one of them, and the entries are then in disarray.
-    pub(crate) fn mirror_from(&mut self, start: usize, symmetry: Symmetry) -> Option<()> {
-        let positions = self.rows[start..].iter().zip(&self.cols[start..]);
-        let (stored, mirrors) = (self.len(), positions.filter(|(row, col)| row != col).count());
-        let mut to = stored + mirrors;
+    /// `None` if `mirror` lacks one of their values, and the entries are then in disarray.
+    #[inline(never)]
+    pub(crate) fn mirror_last(
+        &mut self,
+        mirrors: usize,
+        mirror: impl Fn(T) -> Option<T>,
+    ) -> Option<()> {
+        let (mut from, mut to) = (self.len(), self.len() + mirrors);
         self.rows.resize(to, I::default());
         self.cols.resize(to, I::default());
         self.values.resize(to, T::ZERO);
         let (rows, cols, values) =
             (&mut self.rows[..to], &mut self.cols[..to], &mut self.values[..to]);
-        for from in (start..stored).rev() {
+        while from < to {
+            from -= 1;
             let (row, col, value) = (rows[from], cols[from], values[from]);
-            if row != col {
-                to -= 1;
-                (rows[to], cols[to], values[to]) = (col, row, symmetry.mirror(value)?);
-            }
-            to -= 1;
-            (rows[to], cols[to], values[to]) = (row, col, value);
+            // To spare a branch, an entry on the diagonal is stored twice too, and one is kept.
+            rows[to - 2..to].copy_from_slice(&[row, col]);
+            cols[to - 2..to].copy_from_slice(&[col, row]);
+            values[to - 2..to]
+                .copy_from_slice(&[value, if row == col { value } else { mirror(value)? }]);
+            to -= 1 + usize::from(row != col);
         }
         Some(())
     }

@@ -152,6 +152,12 @@ macro_rules! floats {
 
             #[inline]
             fn to_integer(self) -> Option<(bool, u64)> {
+                // Processors convert signed integers far sooner.
+                if self.abs() < 1e9 {
+                    let magnitude = self.abs() as i32;
+                    let exact = f64::from(magnitude) as Self == self.abs();
+                    return exact.then_some((self.is_sign_negative(), magnitude as u64));
+                }
                 let magnitude = self.abs() as u64;
                 let exact = magnitude as Self == self.abs() && magnitude < u64::MAX;
                 exact.then_some((self.is_sign_negative(), magnitude))

@@ -8,5 +8,5 @@ mod token;
 
 pub use convert::{NumberFault, Textual, read_natural, read_part};
 pub use numeral::Numeral;
-pub use print::{LINE_BYTES, Line};
+pub use print::{Digits, EIGHT_DIGITS, LINE_BYTES, Line};
 pub use token::{Place, Token, Tokenizer, is_blank};

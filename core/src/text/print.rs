@@ -3,8 +3,12 @@
 /// Room for two indices, a complex value, their separators, and a store of eight digits beyond.
 pub const LINE_BYTES: usize = 128;
 
-const EIGHT_DIGITS: u64 = 100_000_000;
+/// The least number with more than eight digits.
+pub const EIGHT_DIGITS: u64 = 100_000_000;
 const ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);
+
+/// The value of each of eight digits, with the most significant first.
+pub type Digits = [u8; 8];
 
 /// Text that is appended to a caller's buffer.
 #[derive(Debug)]
@@ -35,31 +39,54 @@ impl<'a> Line<'a> {
     /// Appends bytes.
     #[inline]
     pub fn text(&mut self, text: &[u8]) {
-        self.store(text, text.len());
+        // Two stores that overlap are quicker than a call, and take most floats.
+        match (text.first_chunk::<12>(), text.last_chunk::<12>()) {
+            (Some(first), Some(last)) if text.len() <= 24 => {
+                self.store(first, text.len() - 12);
+                self.store(last, 12);
+            }
+            _ => self.store(text, text.len()),
+        }
     }
 
     /// Appends an integer, given as whether it is negative and its magnitude.
     #[inline]
     pub fn integer(&mut self, (negative, magnitude): (bool, u64)) {
-        self.store(b"-", negative.into());
+        self.sign(negative);
         self.natural(magnitude);
+    }
+
+    /// Appends a minus, or nothing.
+    #[inline]
+    pub fn sign(&mut self, negative: bool) {
+        self.store(b"-", negative.into());
     }
 
     /// Appends a count or an index.
     #[inline]
     pub fn natural(&mut self, natural: u64) {
         if natural >= EIGHT_DIGITS {
-            return self.long_natural(natural);
+            self.len = Line { buffer: self.buffer, len: self.len }.long_natural(natural);
+            return;
         }
-        let digits = eight_digits(natural);
+        self.digits(eight_digits(natural).to_le_bytes());
+    }
+
+    /// Appends digits, without leading zeros.
+    #[inline]
+    pub fn digits(&mut self, digits: Digits) {
+        let digits = u64::from_le_bytes(digits);
         let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
         let text = (digits | ZEROS) >> (8 * leading_zeros);
         self.store(&text.to_le_bytes(), 8 - leading_zeros as usize);
     }
 
-    fn long_natural(&mut self, natural: u64) {
+    /// Gives the new length. Taking a copy of the line lets the caller keep its own in registers.
+    #[inline(never)]
+    fn long_natural(mut self, natural: u64) -> usize {
         self.natural(natural / EIGHT_DIGITS);
-        self.text(&(eight_digits(natural % EIGHT_DIGITS) | ZEROS).to_le_bytes());
+        self.store(&(eight_digits(natural % EIGHT_DIGITS) | ZEROS).to_le_bytes(), 8);
+        self.len
     }
 
     /// Stores all of `bytes` and keeps `len` of them: a store of fixed size needs no branch.

@@ -194,7 +194,7 @@ impl Compiler {
     }
 
     fn warn(&self, text: impl fmt::Display) {
-        self.config.settings.report(Report::Warning(&text));
+        self.config.settings.report(Report::Warning(sparsely_std::Warning::new(&text)));
     }
 }
 

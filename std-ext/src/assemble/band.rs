@@ -5,9 +5,11 @@ use std::ops::Range;
 use super::tiles::Bands;
 use super::{Arrays, Job};
 use crate::memory::zeros;
-use crate::ops::prefetch;
 use crate::triplets::Triplets;
+use crate::vector::prefetch;
 use crate::{Error, FileError, Index, Symmetry, Value};
+
+const WAITING: usize = 32;
 
 /// Neighbouring lanes, and where their entries are found.
 struct Band<'a, O> {
@@ -83,11 +85,17 @@ impl<O: Index> Band<'_, O> {
         values: &mut [T],
     ) {
         let values = &mut values[..indices.len()];
+        // Too many lanes grow at once for the processor to follow them, so each entry waits its
+        // turn while its place is fetched.
+        let (mut waiting, mut turn) = ([(usize::MAX, I::default(), T::ZERO); WAITING], 0);
         let mut put = |at: usize, index: I, value: T| {
-            (indices[at], values[at]) = (index, value);
-            // Too many lanes grow at once for the processor to follow them.
-            prefetch(indices, at + 64 / size_of::<I>());
-            prefetch(values, at + 128 / size_of::<T>());
+            prefetch(indices, at);
+            prefetch(values, at);
+            turn = (turn + 1) % WAITING;
+            let (at, index, value) = std::mem::replace(&mut waiting[turn], (at, index, value));
+            if at < indices.len() {
+                (indices[at], values[at]) = (index, value);
+            }
         };
         for (number, stretch) in self.stretches.iter().enumerate() {
             let next = self.stretches.get(number + 1);
@@ -108,6 +116,7 @@ impl<O: Index> Band<'_, O> {
                 }
             }
         }
+        (0..WAITING).for_each(|_| put(usize::MAX, I::default(), T::ZERO));
     }
 }
 

@@ -1,27 +1,42 @@
 //! Sorting one lane.
 
 use crate::memory::reserve;
+use crate::vector::Vectors;
 use crate::{Index, OutOfMemory, Value};
 
 /// A stable sort by index, and its scratch.
-#[derive(Default)]
 pub(super) struct LaneSorter<I, T> {
+    vectors: Vectors,
     order: Vec<(I, usize)>,
     values: Vec<T>,
 }
 
 impl<I: Index, T: Value> LaneSorter<I, T> {
-    pub(super) fn sort(&mut self, indices: &mut [I], values: &mut [T]) -> Result<(), OutOfMemory> {
-        if by_rank::<16, I, T>(indices, values)
-            || by_rank::<32, I, T>(indices, values)
-            || indices.is_sorted()
-        {
+    pub(super) fn new(vectors: Vectors) -> Self {
+        Self { vectors, order: Vec::new(), values: Vec::new() }
+    }
+
+    /// Sorts the first `len` entries, and leaves the others as they are.
+    pub(super) fn sort(
+        &mut self,
+        len: usize,
+        indices: &mut [I],
+        values: &mut [T],
+    ) -> Result<(), OutOfMemory> {
+        let is_sorted = match len {
+            0..=1 => true,
+            2..=16 => self.by_rank::<16>(len, indices, values).is_some(),
+            17..=32 => self.by_rank::<32>(len, indices, values).is_some(),
+            _ => false,
+        };
+        let (indices, values) = (&mut indices[..len], &mut values[..len]);
+        if is_sorted || indices.is_sorted() {
             return Ok(());
         }
         self.order.clear();
         self.values.clear();
-        reserve(&mut self.order, indices.len())?;
-        reserve(&mut self.values, indices.len())?;
+        reserve(&mut self.order, len)?;
+        reserve(&mut self.values, len)?;
         self.order.extend(indices.iter().copied().zip(0..));
         self.values.extend_from_slice(values);
         self.order.sort_unstable();
@@ -30,34 +45,45 @@ impl<I: Index, T: Value> LaneSorter<I, T> {
         }
         Ok(())
     }
+
+    /// Sorts small indices without a branch on them or on `len`: it moves `N` entries, and those
+    /// past the lane rank last, in their own order.
+    #[inline]
+    fn by_rank<const N: usize>(
+        &self,
+        len: usize,
+        indices: &mut [I],
+        values: &mut [T],
+    ) -> Option<()> {
+        let (indices, values) = (indices.first_chunk_mut::<N>()?, values.first_chunk_mut::<N>()?);
+        let (old_indices, old_values) = (*indices, *values);
+        let all_bits = old_indices.iter().fold(0, |all, index| all | index.to_usize());
+        (all_bits <= i32::MAX as usize / N).then_some(())?;
+        let ranks = ranks(&old_indices.map(|index| index.to_usize() as i32), len, self.vectors);
+        for (at, rank) in ranks.into_iter().enumerate() {
+            (indices[rank as usize % N], values[rank as usize % N]) =
+                (old_indices[at], old_values[at]);
+        }
+        Some(())
+    }
 }
 
-/// Sorts up to `N` small indices by counting, for each, those that come before it.
-///
-/// All `N` counts advance at once in vector registers, where comparing would mispredict.
-#[inline]
-fn by_rank<const N: usize, I: Index, T: Value>(indices: &mut [I], values: &mut [T]) -> bool {
-    if indices.len() > N {
-        return false;
-    }
-    let (mut keys, mut unsorted, mut all_bits) = ([0; N], [T::ZERO; N], 0);
-    for (at, (index, &value)) in indices.iter().zip(&*values).enumerate() {
-        all_bits |= index.to_usize();
-        (keys[at], unsorted[at]) =
-            (index.to_usize().wrapping_mul(N).wrapping_add(at) as i32, value);
-    }
-    if all_bits > i32::MAX as usize / N {
-        return false;
-    }
-    let mut ranks = [0; N];
-    for &key in &keys[..indices.len()] {
-        for (rank, &other) in ranks.iter_mut().zip(&keys) {
-            *rank += u32::from(key < other);
-        }
-    }
-    for at in 0..indices.len() {
-        let rank = ranks[at] as usize;
-        (indices[rank], values[rank]) = (I::truncate(keys[at] as usize / N), unsorted[at]);
-    }
-    true
+/// For each of the first `len` indices, how many come before it. All counts advance at once.
+#[inline(never)]
+fn ranks<const N: usize>(indices: &[i32; N], len: usize, vectors: Vectors) -> [u32; N] {
+    vectors.run(
+        #[inline(always)]
+        || {
+            let (mut keys, mut ranks) = (*indices, [0; N]);
+            for (at, key) in (0..).zip(&mut keys) {
+                *key = if at < len as i32 { *key } else { i32::MAX / N as i32 } * N as i32 + at;
+            }
+            for key in std::hint::black_box(&keys) {
+                for (rank, other) in ranks.iter_mut().zip(&keys) {
+                    *rank += u32::from(key < other);
+                }
+            }
+            ranks
+        },
+    )
 }

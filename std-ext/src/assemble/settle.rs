@@ -3,6 +3,7 @@
 use super::lane::LaneSorter;
 use super::{Arrays, Job};
 use crate::internal::sort_pairs;
+use crate::vector::Vectors;
 use crate::{Error, FileError, Index, Value};
 
 /// Puts the entries into a band, given by its number, and sets where its lanes end within it.
@@ -56,13 +57,13 @@ impl Job<'_> {
         if lanes_ascend(indices, ends) {
             return Ok(indices.len());
         }
-        let (mut sorter, mut start) = (LaneSorter::default(), 0);
+        let (mut sorter, mut start) = (LaneSorter::new(Vectors::of(self.settings)), 0);
         for end in &*ends {
             let lane = std::mem::replace(&mut start, end.to_usize())..end.to_usize();
-            let (indices, values) = (&mut indices[lane.clone()], &mut values[lane]);
-            match indices.len() > self.longest_copied {
-                true => sort_pairs(indices, values),
-                false => sorter.sort(indices, values)?,
+            if lane.len() > self.longest_copied {
+                sort_pairs(&mut indices[lane.clone()], &mut values[lane]);
+            } else {
+                sorter.sort(lane.len(), &mut indices[lane.start..], &mut values[lane.start..])?;
             }
         }
         if lanes_ascend(indices, ends) {

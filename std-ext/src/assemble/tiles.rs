@@ -14,6 +14,10 @@ const TILE: usize = if cfg!(any(test, fuzzing)) { 16 } else { 16 << 10 };
 const FEW: usize = 16 * TILE;
 /// With more bands, a tile would hold too little of each.
 const MOST_BANDS: usize = 128;
+/// So many lanes can grow at once within a second-level cache.
+const CACHED_LANES: usize = 1024;
+/// Stretches that are shorter than this, on average, cost more than sorting them together.
+const SHORTEST_STRETCH: usize = if cfg!(any(test, fuzzing)) { 1 } else { 24 };
 
 /// Bands of `width` neighbouring lanes.
 pub(super) struct Bands {
@@ -59,42 +63,58 @@ impl Job<'_> {
         Some(Bands { width, stretches })
     }
 
-    /// Sorts each tile by band, stably and in place.
+    /// Sorts each tile by band, stably and in place, unless it consists of long sorted runs.
     pub(super) fn sort_tiles<T: Value, I: Index>(&self, entries: &mut Triplets<T, I>) -> Bands {
-        let shift = self.lanes.div_ceil(MOST_BANDS).next_power_of_two().ilog2();
+        let shared = self.lanes / (4 * self.settings.get_threads());
+        let width =
+            self.lanes.div_ceil(MOST_BANDS).max(CACHED_LANES.min(shared)).next_power_of_two();
+        let bands = self.lanes.div_ceil(width);
         let Triplets { rows, cols, values } = entries;
         let tiles = rows.chunks_mut(TILE).zip(cols.chunks_mut(TILE)).zip(values.chunks_mut(TILE));
         let spare = Mutex::new(Vec::new());
         let ends = self.settings.pool.map(tiles, |((lanes, indices), values)| {
-            let mut scratch = lock(&spare).pop().unwrap_or_else(|| vec![Default::default(); TILE]);
-            let ends = sort_tile(lanes, indices, values, shift, &mut scratch);
-            lock(&spare).push(scratch);
-            ends
+            cut_runs(lanes, width, bands).unwrap_or_else(|| {
+                let mut scratch =
+                    lock(&spare).pop().unwrap_or_else(|| vec![Default::default(); TILE]);
+                let ends = sort_tile(lanes, indices, values, width.ilog2(), &mut scratch);
+                lock(&spare).push(scratch);
+                ends[..bands].to_vec()
+            })
         });
-        let stretches = |band: usize| {
-            let stretch = |(tile, ends): (usize, &Ends)| {
-                let start = band.checked_sub(1).map_or(0, |before| ends[before]);
-                tile * TILE + start as usize..tile * TILE + ends[band] as usize
-            };
-            ends.iter().enumerate().map(stretch).filter(|stretch| !stretch.is_empty()).collect()
-        };
-        Bands {
-            width: 1 << shift,
-            stretches: (0..self.lanes.div_ceil(1 << shift)).map(stretches).collect(),
+        let (mut stretches, mut start) = (vec![Vec::new(); bands], 0);
+        for (tile, ends) in ends.into_iter().enumerate() {
+            for (band, end) in (0..bands).cycle().zip(ends) {
+                let end = tile * TILE + end as usize;
+                stretches[band].extend((start < end).then_some(start..end));
+                start = end;
+            }
         }
+        Bands { width, stretches }
     }
 }
 
-/// Where each band ends in a tile.
-type Ends = [u32; MOST_BANDS];
+/// Where each band ends in each ascending run of a tile, if the runs are long. A file in column
+/// order has a run for each column.
+fn cut_runs<I: Index>(lanes: &[I], width: usize, bands: usize) -> Option<Vec<u32>> {
+    let most = lanes.len() / SHORTEST_STRETCH;
+    let (mut ends, mut start) = (Vec::new(), 0);
+    for run in lanes.chunk_by(|a, b| a <= b) {
+        (ends.len() + bands <= most).then_some(())?;
+        let end = |band| start + run.partition_point(|lane| lane.to_usize() < band * width) as u32;
+        ends.extend((1..=bands).map(end));
+        start += run.len() as u32;
+    }
+    Some(ends)
+}
 
+/// Gives where each band ends.
 fn sort_tile<T: Value, I: Index>(
     lanes: &mut [I],
     indices: &mut [I],
     values: &mut [T],
     shift: u32,
     scratch: &mut [(I, I, T)],
-) -> Ends {
+) -> [u32; MOST_BANDS] {
     let band = |lane: I| (lane.to_usize() >> shift) % MOST_BANDS;
     let mut ends = [0; MOST_BANDS];
     lanes.iter().for_each(|&lane| ends[band(lane)] += 1);

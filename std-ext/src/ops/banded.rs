@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use super::allot::Allot;
 use super::shared::Shared;
 use super::tasks::{SHARE, for_each_with, workers};
-use super::tridiagonal::{Group, MOST_SYSTEMS};
-use super::vector::Vectors;
+use super::tridiagonal::{MOST_SYSTEMS, Systems};
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::internal::{Method, solve_system};
 use crate::pool::lock;
+use crate::vector::Vectors;
 use crate::{Error, Interleaved, Scalar, Settings};
 
 /// [`gtsv_interleaved`](crate::gtsv_interleaved) on several threads, with its workspace. The
@@ -52,9 +52,9 @@ impl<T: Scalar> GtsvPlan<T> {
             let starts = systems.clone().step_by(MOST_SYSTEMS);
             let groups = starts.map(|first| first..systems.end.min(first + MOST_SYSTEMS));
             let outcomes = groups.map(|systems| {
-                let group = Group { layout, systems, diagonals, x, pivoting, vectors };
+                let together = Systems { layout, systems, diagonals, x, pivoting, vectors };
                 // SAFETY: `share_out` gave these systems to this thread alone.
-                unsafe { group.solve(workspace) }
+                unsafe { together.solve(workspace) }
             });
             outcomes.flatten().min()
         })

@@ -40,23 +40,49 @@ impl Slot {
     }
 }
 
+/// A pattern behind a pointer, so that the walk over it is compiled once for all that list it.
+pub(super) trait Terms {
+    fn stored_shape(&self) -> (usize, usize);
+
+    /// Hands over the terms of `op(A)` in the order of the format.
+    fn in_batches(&self, operator: Operator, visit: &mut dyn FnMut(&[Term]));
+}
+
+impl<P: Pattern> Terms for P {
+    fn stored_shape(&self) -> (usize, usize) {
+        self.shape()
+    }
+
+    fn in_batches(&self, operator: Operator, visit: &mut dyn FnMut(&[Term])) {
+        const BATCH: usize = 128;
+        let (mut batch, mut len) = ([Term { row: 0, col: 0, slot: 0, conjugate: false }; BATCH], 0);
+        operator.for_each_term(self, |term| {
+            (batch[len], len) = (term, (len + 1) % BATCH);
+            if len == 0 {
+                visit(&batch);
+            }
+        });
+        visit(&batch[..len]);
+    }
+}
+
 impl<S: Copy> Listing<S> {
     /// Lists the terms that have an `item`, each row in the order of the format, and before them
     /// `one` for a unit diagonal. Rows and columns must fit `u32`.
     pub(super) fn new(
         operator: Operator,
-        pattern: &impl Pattern,
+        pattern: &dyn Terms,
         one: S,
         item: impl Fn(Term) -> Option<S>,
         allot: &mut Allot<'_>,
     ) -> Result<Self, Error> {
-        let shape = oriented(operator.operation, pattern.shape());
+        let shape = oriented(operator.operation, pattern.stored_shape());
         u32::try_from(shape.0.max(shape.1)).map_err(|_| Error::IndexOverflow)?;
         let unit = operator.has_unit_diagonal();
 
         let mut offsets = allot.zeros::<u64>(shape.0.saturating_add(1))?;
-        operator.for_each_term(pattern, |term| {
-            offsets[term.row + 1] += u64::from(item(term).is_some());
+        pattern.in_batches(operator, &mut |terms| {
+            terms.iter().for_each(|&term| offsets[term.row + 1] += u64::from(item(term).is_some()));
         });
         // Each count becomes its row's start, and placing the entries moves that to its end.
         let mut len = 0;
@@ -70,9 +96,9 @@ impl<S: Copy> Listing<S> {
             (cols[at], items[at], offsets[row + 1]) = (col as u32, item, at as u64 + 1);
         };
         (0..shape.0).filter(|_| unit).for_each(|row| place(row, row, one));
-        operator.for_each_term(pattern, |term| {
-            if let Some(item) = item(term) {
-                place(term.row, term.col, item);
+        pattern.in_batches(operator, &mut |terms| {
+            for &term in terms {
+                item(term).into_iter().for_each(|item| place(term.row, term.col, item));
             }
         });
         Ok(Self { shape, offsets, cols, items })

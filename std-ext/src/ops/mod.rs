@@ -17,7 +17,6 @@ mod spmm;
 mod spmv;
 mod tasks;
 mod tridiagonal;
-mod vector;
 
 pub use banded::{GpsvPlan, GtsvPlan};
 pub use packed::PackedSpmvPlan;
@@ -26,4 +25,3 @@ pub use solve::{PackedSolvePlan, SolvePlan};
 pub use spgemm::{SpgemmPlan, spgemm};
 pub use spmm::SpmmPlan;
 pub use spmv::SpmvPlan;
-pub(crate) use vector::prefetch;

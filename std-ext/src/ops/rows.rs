@@ -1,13 +1,14 @@
 //! `op(A)` as rows, whatever the format of `A`.
 
+use std::convert::identity;
 use std::ops::Range;
 
 use super::allot::Allot;
 use super::listing::{Listing, Slot};
 use super::locality::is_scattered;
-use super::vector::stream;
 use crate::descriptor::Operation;
 use crate::internal::{Operator, Term, conjugated};
+use crate::vector::stream;
 use crate::{AnyPattern, Error, Index, Scalar};
 
 /// CSR arrays whose entries hold an `S`, which `decode` turns into the value.
@@ -34,20 +35,25 @@ impl<'a, O: Index, I: Index, S: Copy, F> Rows<'a, O, I, S, F> {
         F: Fn(S) -> T,
     {
         let term = |col: I, item| (self.decode)(item) * x[col.to_usize().wrapping_sub(self.base)];
-        sum_terms(&self.cols[span.clone()], &self.items[span], term)
+        sum_terms(&self.cols[span.clone()], &self.items[span], term, |_| ())
     }
 }
 
 /// The sum of `term` over two arrays of one length, in an order that only that length decides.
+/// `before_four` is called with the number of each four terms, and may prefetch.
 #[inline(always)]
 pub(super) fn sum_terms<I: Copy, S: Copy, T: Scalar>(
     cols: &[I],
     items: &[S],
     term: impl Fn(I, S) -> T,
+    before_four: impl Fn(usize),
 ) -> T {
     let ((cols, last_cols), (items, last_items)) = (cols.as_chunks::<4>(), items.as_chunks::<4>());
     let mut sum = T::ZERO;
-    for (cols @ &[i, j, k, l], items @ &[a, b, c, d]) in cols.iter().zip(items) {
+    for (number, (cols @ &[i, j, k, l], items @ &[a, b, c, d])) in
+        cols.iter().zip(items).enumerate()
+    {
+        before_four(number);
         stream(cols);
         stream(items);
         // Only one addition in four waits for the one before.
@@ -134,13 +140,23 @@ impl<'a, O: Index, I: Index> Access<'a, O, I> {
                 let decode = move |value| conjugated(conjugate, value);
                 work.visit(Rows { offsets, cols, base, items: values, decode });
             }
-            Self::Listed { listing: Listing { ref offsets, ref cols, .. }, in_order: true } => {
-                work.visit(Rows { offsets, cols, base: 0, items: values, decode: |value| value });
-            }
-            Self::Listed { listing: Listing { ref offsets, ref cols, ref items, .. }, .. } => {
-                let decode = |slot: Slot| slot.value(values);
-                work.visit(Rows { offsets, cols, base: 0, items, decode });
-            }
+            Self::Listed { ref listing, in_order } => listing.with_values(in_order, values, work),
         }
     }
+}
+
+impl Listing<Slot> {
+    /// Kept apart so that the kernels are not compiled again for each of the caller's index types.
+    fn with_values<T: Scalar>(&self, in_order: bool, values: &[T], work: impl Visit<T>) {
+        let Self { offsets, cols, items, .. } = self;
+        if in_order {
+            work.visit(Rows { offsets, cols, base: 0, items: values, decode: identity });
+        } else {
+            work.visit(Rows { offsets, cols, base: 0, items, decode: slot_reader(values) });
+        }
+    }
+}
+
+fn slot_reader<T: Scalar>(values: &[T]) -> impl Fn(Slot) -> T + Sync {
+    move |slot| slot.value(values)
 }

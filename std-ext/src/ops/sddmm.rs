@@ -2,8 +2,8 @@
 
 use super::allot::Allot;
 use super::tasks::SHARE;
-use super::vector::Vectors;
 use crate::internal::{DenseOperand, blend, conjugated};
+use crate::vector::Vectors;
 use crate::{Array, Dense, Error, Pattern, Scalar, SddmmOptions, Settings, SparsePattern, Storage};
 
 /// The position of a slot that is padding.

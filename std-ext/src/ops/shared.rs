@@ -29,7 +29,7 @@ impl<'a, T: Copy> Shared<'a, T> {
     /// Asks for the cache line of the element at `index`, which need not exist.
     #[inline(always)]
     pub(super) fn prefetch(self, index: usize) {
-        super::vector::prefetch_at(self.start.wrapping_add(index));
+        crate::vector::prefetch_at(self.start.wrapping_add(index));
     }
 
     /// The element at `index`.

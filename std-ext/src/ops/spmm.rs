@@ -7,8 +7,8 @@ use super::allot::Allot;
 use super::rows::{Access, Rows, Visit};
 use super::shared::Shared;
 use super::tasks::{SHARE, cut};
-use super::vector::{Vectors, prefetch, stream};
 use crate::internal::{DenseOperand, Operator, blend, conjugated, oriented};
+use crate::vector::{Vectors, prefetch, stream};
 use crate::{AnyPattern, Array, Batch, Dense, DensePattern, Error, Index, Matrix, Pattern, Scalar};
 use crate::{Settings, SparsePattern, SpmmOptions, Storage, StorageMut, spmm};
 

@@ -7,14 +7,14 @@ use std::hint::select_unpredictable as select;
 use std::ops::Range;
 
 use super::shared::Shared;
-use super::vector::{Vectors, prefetch};
+use crate::vector::{Vectors, prefetch};
 use crate::{Interleaved, Scalar};
 
 /// The most systems in a group: enough for long runs of memory, and few enough for the cache.
 pub(super) const MOST_SYSTEMS: usize = 128;
 
 /// Neighbouring systems of a batch, which has at least one row.
-pub(super) struct Group<'a, T> {
+pub(super) struct Systems<'a, T> {
     pub(super) layout: Interleaved,
     pub(super) systems: Range<usize>,
     pub(super) diagonals: [&'a [T]; 3],
@@ -23,7 +23,7 @@ pub(super) struct Group<'a, T> {
     pub(super) vectors: Vectors,
 }
 
-impl<T: Scalar> Group<'_, T> {
+impl<T: Scalar> Systems<'_, T> {
     /// Solves the regular systems, and returns the first singular one with its row. `workspace`
     /// has four elements for each row of each system.
     ///

@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use std::path::PathBuf;
 
 use super::flow::Flow;
-use super::{Listing, Reader};
+use super::{Listed, Reader};
 use crate::descriptor::{IndexBase, Operation};
 use crate::internal::{blend, conjugated, oriented};
 use crate::memory::{bytes_of, zeros};
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
     pub fn batches<T: Value, I: Index>(self) -> Result<Batches<'a, T, I>, FileError> {
         let path = self.path.clone();
         self.named(|reader| {
-            let shape = reader.window.shape_for::<I>()?;
+            let shape = reader.selection.shape_for::<I>()?;
             let flow = Some(Flow::new(reader)?);
             Ok(Batches { flow, shape, ready: VecDeque::new(), fault: None, path })
         })
@@ -57,15 +57,15 @@ impl<'a> Reader<'a> {
     /// The source cannot be read or is refused.
     pub fn check(self) -> Result<(), FileError> {
         self.named(|reader| {
-            match reader.listing() {
-                Some(Listing::Tensor(tensor)) if tensor.shape.len() > 2 => {
+            match reader.listed() {
+                Some(Listed::Tensor(tensor)) if tensor.shape.len() > 2 => {
                     // Opening it has read it all.
                     return match reader.options.refuse_duplicates {
                         true => reader.load::<Tensor<Complex<f64>>>().map(drop),
                         false => Ok(()),
                     };
                 }
-                Some(Listing::Binary(binary)) => binary.check_others(&reader.settings)?,
+                Some(Listed::Binary(binary)) => binary.check_others(&reader.settings)?,
                 _ => {}
             }
             match reader.header.field() {
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         y: &mut [T],
     ) -> Result<(), FileError> {
         self.named(|reader| {
-            let shape = reader.window.shape_for::<u64>()?;
+            let shape = reader.selection.shape_for::<u64>()?;
             SpmvOptions::from(operation).check_vectors(shape, x.len(), y.len())?;
             reader.settings.check_memory(bytes_of::<T>((x.len() + 2 * y.len()) as u64))?;
             let mut sums = zeros::<T>(y.len())?;

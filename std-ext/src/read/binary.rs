@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::listing::Entries;
+use super::listed::Entries;
 use crate::binary::{Medium, Record, RecordKind};
 use crate::mtx::{Field, Header};
 use crate::plain_file::PlainFile;
-use crate::{Candidates, Complex, FileError, FileErrorKind, Report, Settings, Symmetry, Value};
+use crate::{
+    Candidates, Complex, FileError, FileErrorKind, Report, Settings, Symmetry, Value, Warning,
+};
 
 /// One for each array that an entry is made of.
 const BUFFERS: usize = 3;
@@ -43,7 +45,7 @@ impl BinaryFile {
         let Some((record, name)) = chosen else { return Err(FileErrorKind::Record(all).into()) };
         if wanted.is_none() && all.names().len() > 1 {
             let text = fmt::from_fn(|f| write!(f, "the first of several records is read: {all}"));
-            settings.report(Report::Warning(&text));
+            settings.report(Report::Warning(Warning::new(&text)));
         }
 
         let field = match record.value_type() {

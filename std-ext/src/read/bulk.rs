@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::Window;
+use super::Selection;
 use super::binary::BinaryFile;
 use crate::assemble::{Compressed, lanes_ascend};
 use crate::binary::{NumberType, RecordKind, Span};
@@ -22,17 +22,17 @@ const SHARE: usize = 64 * CHUNK;
 
 pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
     BinaryFile { file, record, .. }: &BinaryFile,
-    window: &Window,
+    selection: &Selection,
     settings: &Settings,
 ) -> Result<Option<Compressed<A, O, I, T>>, FileError> {
     let Some((base, [offsets, indices, values])) = record.compressed_arrays() else {
         return Ok(None);
     };
-    let (shape, base) = (window.shape_for::<I>()?, base as i64);
+    let (shape, base) = (selection.shape_for::<I>()?, base as i64);
     // Which of the file's axes becomes the lanes of the result, and which the indices.
-    let rows = (RecordKind::Csr, &window.rows, record.shape().0);
-    let cols = (RecordKind::Csc, &window.cols, record.shape().1);
-    let ((kind, lanes, _), (_, across, width)) = A::orient(window.orient((rows, cols)));
+    let rows = (RecordKind::Csr, &selection.rows, record.shape().0);
+    let cols = (RecordKind::Csc, &selection.cols, record.shape().1);
+    let ((kind, lanes, _), (_, across, width)) = A::orient(selection.orient((rows, cols)));
     let is_as_stored = kind == record.kind() && *across == (0..width);
     if !is_as_stored || (values.number.is_complex() && !T::COMPLEX) {
         return Ok(None);
@@ -72,7 +72,7 @@ pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
     if !copy_values(file, values, first, &mut to_values, settings) {
         return Ok(None);
     }
-    window.conjugate(&mut to_values);
+    selection.conjugate(&mut to_values);
     let pattern = CompressedPattern::assume_valid(shape, IndexBase::Zero, to_offsets, to_indices);
     Ok(Some(Matrix::new(pattern, to_values)?))
 }

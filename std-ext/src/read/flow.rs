@@ -1,8 +1,8 @@
 //! The entries of any source, a few at a time: expanded, kept and turned as the options say.
 
-use super::listing::Entries;
+use super::listed::Entries;
 use super::open::Again;
-use super::{Body, ReadOptions, Reader, Window};
+use super::{Body, ReadOptions, Reader, Selection};
 use crate::assemble::find_repeats;
 use crate::memory::{bytes_of, reserve};
 use crate::mtx::{Header, Layout, Positions};
@@ -32,7 +32,7 @@ enum Feed<'a, T: Value> {
 struct Shaper<T> {
     header: Header,
     symmetry: Symmetry,
-    window: Window,
+    selection: Selection,
     /// The positions of the values of an array in text.
     positions: Option<Positions>,
     /// Every stored position so far, if repeats are sought.
@@ -54,7 +54,7 @@ impl<'a, T: Value> Flow<'a, T> {
             .then(|| reader.again(stored.expand(false).trust_symmetry(true)))
             .flatten();
 
-        let Reader { body, window, settings, .. } = reader;
+        let Reader { body, selection, settings, .. } = reader;
         let (feed, positions) = match body {
             Body::Text(mut preamble) => {
                 if second_look.is_some() || keeps_positions {
@@ -64,13 +64,13 @@ impl<'a, T: Value> Flow<'a, T> {
                 stream.most_blocks = MOST_BLOCKS;
                 (Feed::Text(Box::new(stream)), is_array.then(|| header.positions()))
             }
-            Body::Listed(listing) => {
-                (Feed::Listed(listing.entries(&settings)?, Triplets::default()), None)
+            Body::Listed(listed) => {
+                (Feed::Listed(listed.entries(&settings)?, Triplets::default()), None)
             }
         };
         let symmetry = if expand { header.symmetry() } else { Symmetry::General };
         let (seen, shaped) = (keeps_positions.then(Vec::new), Triplets::default());
-        let shaper = Shaper { header, symmetry, window, positions, seen, shaped, settings };
+        let shaper = Shaper { header, symmetry, selection, positions, seen, shaped, settings };
         Ok(Self { feed, shaper, second_look })
     }
 
@@ -126,33 +126,37 @@ impl<T: Value> Shaper<T> {
             remember(seen, stored, self.symmetry != Symmetry::General, &self.settings)?;
         }
         let is_array = self.header.layout() == Layout::Array;
-        if !is_array && self.window.is_identity() {
+        if !is_array && self.selection.is_identity() {
             return Ok(stored);
         }
         self.shaped.truncate(0);
         let mut keep = |entry: Entry<T, u64>| {
-            let kept = self.window.place(entry).filter(|_| !is_array || entry.value != T::ZERO);
+            let kept = self.selection.place(entry).filter(|_| !is_array || entry.value != T::ZERO);
             kept.into_iter().for_each(|entry| self.shaped.push(entry));
         };
         match &mut self.positions {
             None => stored.entries().for_each(keep),
             Some(positions) => {
                 for (&value, (row, col)) in stored.values.iter().zip(positions) {
-                    keep(Entry { row, col, value });
-                    if self.symmetry != Symmetry::General && row != col {
-                        let overflow =
-                            Error::ValueOverflow { row: col as usize, col: row as usize };
-                        keep(Entry {
-                            row: col,
-                            col: row,
-                            value: self.symmetry.mirror(value).ok_or(overflow)?,
-                        });
-                    }
+                    let entry = Entry { row, col, value };
+                    keep(entry);
+                    mirror_of(entry, self.symmetry).transpose()?.into_iter().for_each(&mut keep);
                 }
             }
         }
         Ok(&self.shaped)
     }
+}
+
+/// The mirror image of an entry, if `symmetry` gives it one.
+pub(super) fn mirror_of<T: Value>(
+    Entry { row, col, value }: Entry<T, u64>,
+    symmetry: Symmetry,
+) -> Option<Result<Entry<T, u64>, FileError>> {
+    (symmetry != Symmetry::General && row != col).then(|| {
+        let overflow = Error::ValueOverflow { row: col as usize, col: row as usize };
+        Ok(Entry { row: col, col: row, value: symmetry.mirror(value).ok_or(overflow)? })
+    })
 }
 
 /// Adds the positions that the file itself stores to `seen`.

@@ -1,16 +1,16 @@
 //! The types that a source loads into.
 
-use super::flow::Flow;
+use super::flow::{Flow, mirror_of};
 use super::open::changed;
 use super::stored::{gather, read_text};
-use super::{Body, Listing, Reader, bulk};
+use super::{Body, Listed, Reader, bulk};
 use crate::assemble::{Compressed, Counts, assemble};
 use crate::descriptor::{IndexBase, Order};
 use crate::memory::{bytes_of, reserve, zeros};
 use crate::mtx::Layout;
 use crate::tns::Tensor;
 use crate::triplets::Triplets;
-use crate::{Axis, CooPattern, CooVec, CscVec, DensePattern, DenseVec, Entry, Error, FileError};
+use crate::{Axis, CooPattern, CooVec, CscVec, DensePattern, DenseVec, Entry, FileError};
 use crate::{FileErrorKind, Index, Matrix, Settings, Symmetry, Value};
 
 /// What a source loads into.
@@ -34,7 +34,7 @@ mod sealed {
 
 impl<T: Value, I: Index> sealed::Load for CooVec<T, I> {
     fn load(reader: Reader<'_>) -> Result<Self, FileError> {
-        let shape = reader.window.shape_for::<I>();
+        let shape = reader.selection.shape_for::<I>();
         let (Triplets { rows, cols, values }, _) = gather(reader, false)?;
         Ok(Matrix::new(CooPattern::assume_valid(shape?, IndexBase::Zero, rows, cols), values)?)
     }
@@ -42,10 +42,10 @@ impl<T: Value, I: Index> sealed::Load for CooVec<T, I> {
 
 impl<A: Axis, O: Index, I: Index, T: Value> sealed::Load for Compressed<A, O, I, T> {
     fn load(mut reader: Reader<'_>) -> Result<Self, FileError> {
-        let (window, settings) = (reader.window.clone(), reader.settings.clone());
-        let (shape, options) = (window.shape_for::<I>(), reader.options);
-        if let Some(Listing::Binary(binary)) = reader.listing()
-            && let Some(matrix) = bulk::load(binary, &window, &settings)?
+        let (selection, settings) = (reader.selection.clone(), reader.settings.clone());
+        let (shape, options) = (selection.shape_for::<I>(), reader.options);
+        if let Some(Listed::Binary(binary)) = reader.listed()
+            && let Some(matrix) = bulk::load(binary, &selection, &settings)?
         {
             return Ok(matrix);
         }
@@ -64,15 +64,15 @@ impl<A: Axis, O: Index, I: Index, T: Value> sealed::Load for Compressed<A, O, I,
             let (entries, symmetry) = gather(reader, true)?;
             assemble(entries, shape?, symmetry, options.refuse_duplicates, &settings)
         };
-        assembled.map_err(|error| window.restore(error))
+        assembled.map_err(|error| selection.restore(error))
     }
 }
 
 impl<T: Value> sealed::Load for DenseVec<T> {
     fn load(reader: Reader<'_>) -> Result<Self, FileError> {
-        let (header, window, settings) =
-            (reader.header, reader.window.clone(), reader.settings.clone());
-        let shape = window.shape_for::<u64>()?;
+        let (header, selection, settings) =
+            (reader.header, reader.selection.clone(), reader.settings.clone());
+        let shape = selection.shape_for::<u64>()?;
         if header.layout() == Layout::Coordinate {
             let sparse: CscVec<T, u64> = reader.load()?;
             let entries = sparse.entries().map(|Entry { row, col, value }| {
@@ -80,27 +80,19 @@ impl<T: Value> sealed::Load for DenseVec<T> {
             });
             return densify(shape, entries, &settings);
         }
-        let placed = |entry: Result<_, _>| entry.map(|entry| window.place(entry)).transpose();
+        let placed = |entry: Result<_, _>| entry.map(|entry| selection.place(entry)).transpose();
         let values = match reader.body {
-            Body::Listed(listing) => {
-                return densify(shape, listing.entries(&settings)?.filter_map(placed), &settings);
+            Body::Listed(listed) => {
+                return densify(shape, listed.entries(&settings)?.filter_map(placed), &settings);
             }
             Body::Text(preamble) => read_text::<T, u64>(*preamble, false, &settings)?.0.values,
         };
-        if header.symmetry() == Symmetry::General && window.is_identity() {
+        if header.symmetry() == Symmetry::General && selection.is_identity() {
             return Ok(Matrix::new(DensePattern::new(shape, Order::Column)?, values)?);
         }
-        let mirrors = header.symmetry() != Symmetry::General;
         let entries = header.positions().zip(values).flat_map(|((row, col), value)| {
-            let mirror = (mirrors && row != col).then(|| {
-                let overflow = Error::ValueOverflow { row: col as usize, col: row as usize };
-                Ok(Entry {
-                    row: col,
-                    col: row,
-                    value: header.symmetry().mirror(value).ok_or(overflow)?,
-                })
-            });
-            std::iter::once(Ok(Entry { row, col, value })).chain(mirror)
+            let entry = Entry { row, col, value };
+            std::iter::once(Ok(entry)).chain(mirror_of(entry, header.symmetry()))
         });
         densify(shape, entries.filter_map(placed), &settings)
     }
@@ -124,8 +116,8 @@ fn densify<T: Value>(
 impl<T: Value> sealed::Load for Tensor<T> {
     fn load(reader: Reader<'_>) -> Result<Self, FileError> {
         let settings = reader.settings.clone();
-        if let Some(Listing::Tensor(file)) = reader.listing()
-            && reader.window.is_identity()
+        if let Some(Listed::Tensor(file)) = reader.listed()
+            && reader.selection.is_identity()
         {
             let tensor = file.load(&settings)?;
             if reader.options.refuse_duplicates {

@@ -5,14 +5,14 @@ mod binary;
 mod bulk;
 mod factory;
 mod flow;
-mod listing;
+mod listed;
 mod load;
 mod open;
 mod options;
 mod part;
+mod selection;
 mod stored;
 mod tensor;
-mod window;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -23,8 +23,8 @@ pub use load::Load;
 pub use options::ReadOptions;
 pub use part::{Part, PartTally};
 
-use self::listing::Listing;
-use self::window::Window;
+use self::listed::Listed;
+use self::selection::Selection;
 use crate::binary::Record;
 use crate::container::Wrapping;
 use crate::generate::Generator;
@@ -65,12 +65,13 @@ pub fn load_from<M: Load>(source: impl Read) -> Result<M, FileError> {
 /// A source whose header has been read, so that the types of the matrix can be chosen to suit it.
 ///
 /// Every [`FileFormat`] and [`Container`] is recognised by content, but for a
-/// [plain tensor](ReadOptions::plain_tensor).
+/// [plain tensor](ReadOptions::plain_tensor). A source need not be [`Send`], so a reader stays on
+/// the thread that opened it.
 #[derive(Debug)]
 pub struct Reader<'a> {
     body: Body<'a>,
     header: Header,
-    window: Window,
+    selection: Selection,
     wrapping: Wrapping,
     /// The file as it was before it was unwrapped, if it can be read again.
     origin: Option<PlainFile>,
@@ -82,7 +83,7 @@ pub struct Reader<'a> {
 #[derive(Debug)]
 enum Body<'a> {
     Text(Box<Preamble<'a>>),
-    Listed(Listing),
+    Listed(Listed),
 }
 
 impl<'a> Reader<'a> {
@@ -125,7 +126,7 @@ impl<'a> Reader<'a> {
         options: ReadOptions<'_>,
         settings: &Settings,
     ) -> Result<Self, FileError> {
-        Self::of(Body::Listed(Listing::Generated(generator)), options, settings)
+        Self::of(Body::Listed(Listed::Generated(generator)), options, settings)
     }
 
     /// What the source says of itself, in Matrix Market's terms.
@@ -135,18 +136,18 @@ impl<'a> Reader<'a> {
 
     /// The shape of what is read, after the options' ranges and operation.
     pub fn shape(&self) -> (u64, u64) {
-        self.window.shape()
+        self.selection.shape()
     }
 
     /// The sizes of a FROSTT tensor. Unless its rank is 1 or 2, it loads only as a
     /// [`Tensor`](crate::tns::Tensor), and the header has its first two sizes.
     pub fn tensor_shape(&self) -> Option<&[u64]> {
-        if let Listing::Tensor(tensor) = self.listing()? { Some(&tensor.shape) } else { None }
+        if let Listed::Tensor(tensor) = self.listed()? { Some(&tensor.shape) } else { None }
     }
 
     /// The format; `None` for a generator.
     pub fn format(&self) -> Option<FileFormat> {
-        self.listing().map_or(Some(FileFormat::MatrixMarket), Listing::format)
+        self.listed().map_or(Some(FileFormat::MatrixMarket), Listed::format)
     }
 
     /// The containers around it, from the outside in.
@@ -161,15 +162,15 @@ impl<'a> Reader<'a> {
 
     /// The record of a binary file, with its name.
     pub fn record(&self) -> Option<(&str, &Record)> {
-        let Listing::Binary(binary) = self.listing()? else { return None };
+        let Listed::Binary(binary) = self.listed()? else { return None };
         Some((&binary.name, &binary.record))
     }
 
     /// The [kept](ReadOptions::keep_comments) comments, each with a newline but without its mark.
     pub fn comments(&self) -> &[u8] {
-        match (&self.body, self.listing()) {
+        match (&self.body, self.listed()) {
             (Body::Text(preamble), _) => &preamble.comments,
-            (_, Some(Listing::Tensor(tensor))) => &tensor.comments,
+            (_, Some(Listed::Tensor(tensor))) => &tensor.comments,
             _ => &[],
         }
     }
@@ -182,8 +183,8 @@ impl<'a> Reader<'a> {
         self.named(M::load)
     }
 
-    fn listing(&self) -> Option<&Listing> {
-        if let Body::Listed(listing) = &self.body { Some(listing) } else { None }
+    fn listed(&self) -> Option<&Listed> {
+        if let Body::Listed(listed) = &self.body { Some(listed) } else { None }
     }
 
     fn named<R>(mut self, work: impl FnOnce(Self) -> Result<R, FileError>) -> Result<R, FileError> {

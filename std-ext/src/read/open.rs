@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::binary::BinaryFile;
 use super::tensor::{self, TensorFile};
-use super::{Body, Listing, ReadOptions, Reader, Window};
+use super::{Body, Listed, ReadOptions, Reader, Selection};
 use crate::container::{Wrapping, unwrap};
 use crate::input::Input;
 use crate::text::Preamble;
@@ -30,12 +30,12 @@ impl<'a> Reader<'a> {
 
         let body = if start.starts_with(b"ROCSPARSEIO") || start.starts_with(b"#rocALUTION") {
             let file = BinaryFile::open(input.into_file()?, record, settings)?;
-            Body::Listed(Listing::Binary(Box::new(file)))
+            Body::Listed(Listed::Binary(Box::new(file)))
         } else if record.is_some() {
             return Err(FileErrorKind::Unsuitable("the file has no members or records").into());
         } else if is_tensor(&mut input, &start, name, &options)? {
             let file = TensorFile::scan(input.into_file()?, &options, settings)?;
-            Body::Listed(Listing::Tensor(file))
+            Body::Listed(Listed::Tensor(file))
         } else {
             let preamble = Preamble::read(input, options.parse, options.keep_comments, settings)?;
             Body::Text(Box::new(preamble))
@@ -51,12 +51,12 @@ impl<'a> Reader<'a> {
     ) -> Result<Self, FileError> {
         let header = match &body {
             Body::Text(preamble) => preamble.header,
-            Body::Listed(listing) => listing.header()?,
+            Body::Listed(listed) => listed.header()?,
         };
         Ok(Self {
             body,
             header,
-            window: Window::new(header.shape(), &options)?,
+            selection: Selection::new(header.shape(), &options)?,
             wrapping: Wrapping::default(),
             origin: None,
             options: options.without_names(),
@@ -68,8 +68,8 @@ impl<'a> Reader<'a> {
     /// A way to read the same source with other options, unless it is a stream.
     pub(super) fn again(&self, options: ReadOptions<'static>) -> Option<Again> {
         let (settings, header) = (self.settings.without_warnings(), self.header);
-        if let Body::Listed(listing) = &self.body {
-            let body = Body::Listed(listing.clone());
+        if let Body::Listed(listed) = &self.body {
+            let body = Body::Listed(listed.clone());
             return Some(Box::new(move || Reader::of(body, options, &settings)));
         }
         let (origin, member) = (self.origin.clone()?, self.wrapping.member.clone());

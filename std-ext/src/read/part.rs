@@ -94,14 +94,14 @@ fn read_part<T: Value, I: Index>(
 ) -> Result<Part<T, I>, FileError> {
     let refuse = |reason| Err(FileErrorKind::Unsuitable(reason).into());
     let not_plain = "only a plain Matrix Market coordinate file has parts";
-    let Reader { body, header, window, options, settings, .. } = reader;
+    let Reader { body, header, selection, options, settings, .. } = reader;
     let Body::Text(mut preamble) = body else { return refuse(not_plain) };
     let (Input::File(file), Layout::Coordinate) = (&mut preamble.input, header.layout()) else {
         return refuse(not_plain);
     };
     if number >= count {
         return refuse("a part's number must be below the number of parts");
-    } else if !window.is_whole || options.refuse_duplicates {
+    } else if !selection.is_whole || options.refuse_duplicates {
         return refuse("a part can neither keep a range nor refuse duplicates");
     }
     let (start, end) = (file.position, end_of_data(file)?);
@@ -130,8 +130,9 @@ fn read_part<T: Value, I: Index>(
         _ => read?,
     }
     store.entries.shrink();
-    let Triplets { rows, cols, values } = window.turn(store.entries);
-    let pattern = CooPattern::assume_valid(window.shape_for::<I>()?, IndexBase::Zero, rows, cols);
+    let Triplets { rows, cols, values } = selection.turn(store.entries);
+    let pattern =
+        CooPattern::assume_valid(selection.shape_for::<I>()?, IndexBase::Zero, rows, cols);
     Ok(Part { entries: Matrix::new(pattern, values)?, tally })
 }
 

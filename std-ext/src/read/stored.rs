@@ -20,7 +20,7 @@ pub(super) fn gather<T: Value, I: Index>(
 ) -> Result<(Triplets<T, I>, Symmetry), FileError> {
     reader.options.refuse_duplicates &= !assembles;
     let (header, options, settings) = (reader.header, reader.options, reader.settings.clone());
-    let is_listed = header.layout() == Layout::Coordinate && reader.window.is_whole;
+    let is_listed = header.layout() == Layout::Coordinate && reader.selection.is_whole;
     let symmetry = if options.parse.get_expand() { header.symmetry() } else { Symmetry::General };
     match reader.body {
         Body::Text(preamble) if is_listed => {
@@ -30,13 +30,13 @@ pub(super) fn gather<T: Value, I: Index>(
             if pairs || duplicates {
                 find_repeats(entries.stored_positions(mirrors), pairs, duplicates, &settings)?;
             }
-            Ok((reader.window.turn(entries), if mirrors { Symmetry::General } else { symmetry }))
+            Ok((reader.selection.turn(entries), if mirrors { Symmetry::General } else { symmetry }))
         }
         _ => {
             let most =
                 header.entries().saturating_mul(1 + u64::from(symmetry != Symmetry::General));
             let mut store = Store::new(Layout::Coordinate, most, &settings);
-            let (fits, mut flow) = (reader.window.shape_for::<I>(), Flow::new(reader)?);
+            let (fits, mut flow) = (reader.selection.shape_for::<I>(), Flow::new(reader)?);
             fits?;
             store.make_room(if is_listed { most } else { 0 })?;
             flow.drain(&mut |batch| {

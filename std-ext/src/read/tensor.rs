@@ -3,17 +3,15 @@
 use std::io::{BufRead, BufReader, Read};
 
 use super::ReadOptions;
-use super::listing::Entries;
+use super::listed::Entries;
 use super::open::changed;
+use crate::file_error::SHOWN;
 use crate::input::{Input, Stream};
 use crate::memory::{bytes_of, reserve};
 use crate::mtx::{self, Field};
 use crate::plain_file::PlainFile;
 use crate::tns::{Event, ParseOptions, Parser, Tensor};
 use crate::{Complex, Entry, FileError, FileErrorKind, Settings, Value};
-
-/// The bytes of a line that an error shows.
-const SHOWN: u64 = 256;
 
 /// Whether text starts with a rank and a count, as many sizes, and an entry or its end.
 pub(super) fn looks_extended(mut start: &[u8]) -> bool {
@@ -145,7 +143,7 @@ impl<T: Value> Walk<T> {
 fn explain(file: &PlainFile, error: mtx::Error) -> FileError {
     let (mut text, mut line) = (BufReader::new(file.clone()), Vec::new());
     let is_found = (1..error.place().line).all(|_| text.skip_until(b'\n').is_ok_and(|len| len > 0))
-        && text.take(SHOWN).read_until(b'\n', &mut line).is_ok();
+        && text.take(SHOWN as u64).read_until(b'\n', &mut line).is_ok();
     let line = line.split(|byte| matches!(byte, b'\n' | b'\r')).next().filter(|_| is_found);
     FileError::from(error).showing(line.unwrap_or_default())
 }

@@ -4,13 +4,13 @@ use std::io;
 use std::ops::Range;
 
 use super::feeder::Feeder;
-use super::kernel::{AFTER, BEFORE};
+use super::kernel::WINDOW;
 use super::plain::LineReader;
 use crate::mtx::{Event, Header, Tally};
 use crate::triplets::Triplets;
 use crate::{FileError, Index, Settings, Value};
 
-/// Bytes of the file, with the surroundings that the kernels need.
+/// Bytes of the file, and room for a window at any of them.
 #[derive(Debug, Default)]
 pub(super) struct Text {
     buffer: Vec<u8>,
@@ -27,14 +27,14 @@ impl Text {
         mut read: impl FnMut(&mut [u8], usize) -> io::Result<usize>,
     ) {
         (self.len, self.end) = (0, None);
-        if self.buffer.len() < BEFORE + size + AFTER {
-            match crate::memory::zeros(BEFORE + size + AFTER) {
+        if self.buffer.len() < size + WINDOW {
+            match crate::memory::zeros(size + WINDOW) {
                 Ok(buffer) => self.buffer = buffer,
                 Err(_) => self.end = Some(Err(io::ErrorKind::OutOfMemory.into())),
             }
         }
         while self.len < size && self.end.is_none() {
-            match read(&mut self.buffer[BEFORE..][self.len..size], self.len) {
+            match read(&mut self.buffer[self.len..size], self.len) {
                 Ok(0) => self.end = Some(Ok(())),
                 Ok(len) => self.len += len,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -48,7 +48,7 @@ impl Text {
     }
 
     fn bytes(&self) -> &[u8] {
-        self.buffer.get(BEFORE..BEFORE + self.len).unwrap_or_default()
+        &self.buffer[..self.len]
     }
 }
 
@@ -73,8 +73,7 @@ impl<T: Value, I: Index> Block<T, I> {
         let (start, end) =
             (after(memchr::memchr(b'\n', bytes)), after(memchr::memrchr(b'\n', bytes)));
         self.entries.iter_mut().for_each(|entries| entries.truncate(0));
-        self.tally =
-            lines.read(&self.text.buffer, BEFORE + start, BEFORE + end, &mut self.entries[1]);
+        self.tally = lines.read(&self.text.buffer, start..end, &mut self.entries[1]);
         self.middle = start..end;
     }
 

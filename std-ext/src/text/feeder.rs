@@ -1,10 +1,8 @@
 //! Feeds the one parser that sees a file in order, and remembers lines for its errors.
 
+use crate::file_error::SHOWN;
 use crate::mtx::{self, Event, Events, ParseOptions, Parser};
 use crate::{FileError, Report, Settings, Value};
-
-/// The bytes of a line that an error shows.
-const SHOWN: usize = 256;
 
 /// A parser, and the lines that an error of its may point at.
 #[derive(Debug)]
@@ -100,7 +98,7 @@ fn relay<T: Value>(
 ) -> Result<Option<mtx::Header>, mtx::Error> {
     for event in events {
         match event? {
-            Event::Warning(warning) => settings.report(Report::Warning(&warning)),
+            Event::Warning(warning) => settings.report(Report::Warning((&warning).into())),
             event @ Event::Header(header) => {
                 take(event);
                 return Ok(Some(header));

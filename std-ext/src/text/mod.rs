@@ -1,10 +1,12 @@
 //! Matrix Market text at full speed, with exactly the results of `core`'s parser and writer.
 
 mod block;
+mod cursors;
 mod feeder;
 mod kernel;
 mod plain;
 mod preamble;
+mod print;
 mod stream;
 mod write;
 

@@ -1,13 +1,14 @@
 //! The fast path: takes lines that it can prove plain, and hands the rest to the grammar.
 
-use super::kernel::{BEFORE, Census, Column, Ends, GROUP, Kernel, PIECE, Window};
-use crate::internal::{Cast, Textual, is_blank, read_part};
+use std::ops::Range;
+
+use super::cursors::{Cursors, RUN, Spacing};
+use super::kernel::{Kernel, PIECE, Window};
+use crate::internal::{Cast, Textual, read_part};
 use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Tally};
 use crate::triplets::Triplets;
-use crate::{Index, Simd, Symmetry, Value};
-
-/// The lines that are converted at once.
-const RUN: usize = 32 * GROUP;
+use crate::vector::Vectors;
+use crate::{Index, Settings, Symmetry, Value};
 
 /// Reads whole lines from anywhere in the data of one file.
 #[derive(Debug)]
@@ -15,10 +16,14 @@ pub(super) struct LineReader<T: Value> {
     header: Header,
     options: ParseOptions,
     kernel: Kernel,
+    vectors: Vectors,
     grammar: Parser<T>,
 }
 
+/// In this order, each array starts a cache line.
+#[repr(C)]
 struct Scratch<P> {
+    cursors: Cursors,
     naturals: [u32; RUN],
     reals: [f64; RUN],
     parts: [[P; RUN]; 2],
@@ -29,37 +34,41 @@ impl<T: Value> LineReader<T> {
         parser: &Parser<T>,
         header: Header,
         options: ParseOptions,
-        simd: Simd,
+        settings: &Settings,
     ) -> Self {
-        Self { header, options, kernel: Kernel::new(simd), grammar: parser.fork() }
+        let (kernel, vectors) = (Kernel::new(settings.get_simd()), Vectors::of(settings));
+        Self { header, options, kernel, vectors, grammar: parser.fork() }
     }
 
-    /// Appends the entries of `buffer[start..end]`, which follows a newline, ends with one, and
-    /// has the surroundings of a [`Window`]. `None` if there is something to report.
+    /// Appends the entries of `buffer[lines]`, which follows a newline, ends with one, and has room
+    /// for a [`Window`] after it. `None` if there is something to report.
     pub(super) fn read<I: Index>(
         &self,
         buffer: &[u8],
-        mut start: usize,
-        end: usize,
+        mut lines: Range<usize>,
         out: &mut Triplets<T, I>,
     ) -> Option<Tally> {
-        let mut ends = [0; _];
-        let mut scratch =
-            Scratch { naturals: [0; RUN], reals: [0.0; RUN], parts: [[Value::ZERO; RUN]; 2] };
-        let mut tally = Tally::default();
-        while start < end {
-            let text = &buffer[start..end];
-            let is_newline = |&byte: &u8| byte == b'\n';
-            let last = text[..text.len().min(PIECE)].iter().rposition(is_newline);
-            let len = last.or_else(|| text.iter().position(is_newline))? + 1;
-            let (window, before) = (buffer[start - BEFORE..].first_chunk()?, out.len());
-            let plain =
-                last.and_then(|_| self.read_plain(window, len, &mut ends, &mut scratch, out));
-            tally = tally.and(plain.or_else(|| {
-                out.truncate(before);
-                self.read_by_grammar(&text[..len], out)
-            })?);
-            start += len;
+        let (mut newlines, mut tally) = ([0; _], Tally::default());
+        let mut scratch = Scratch {
+            cursors: Cursors::new(self.kernel),
+            naturals: [0; RUN],
+            reals: [0.0; RUN],
+            parts: [[Value::ZERO; RUN]; 2],
+        };
+        while !lines.is_empty() {
+            let (text, window) = (&buffer[lines.clone()], buffer[lines.start - 1..].first_chunk()?);
+            let census = self.kernel.scan(window, PIECE.min(1 + text.len()), &mut newlines);
+            let (piece, is_plain) = match newlines[..census.newlines] {
+                [_, .., last] => {
+                    let piece = &text[..last as usize];
+                    (piece, !census.has_unusual_bytes || has_only_usual_blanks(piece))
+                }
+                _ => (&text[..=memchr::memchr(b'\n', text)?], false),
+            };
+            let plain = is_plain
+                .then(|| self.read_plain(window, &newlines[..census.newlines], &mut scratch, out));
+            tally = tally.and(plain.flatten().or_else(|| self.read_by_grammar(piece, out))?);
+            lines.start += piece.len();
         }
         Some(tally)
     }
@@ -76,108 +85,111 @@ impl<T: Value> LineReader<T> {
         (!has_padding).then(|| grammar.tally())
     }
 
+    /// Appends the entries between `newlines`, or none of them.
     fn read_plain<I: Index>(
         &self,
         window: &Window,
-        len: usize,
-        ends: &mut Ends,
+        newlines: &[u32],
         scratch: &mut Scratch<T::Part>,
         out: &mut Triplets<T, I>,
     ) -> Option<Tally> {
-        let indices = self.header.indices_per_entry();
-        let words_per_line = indices + self.header.field().numbers();
-        let census = self.kernel.scan(window, len, ends);
-        let lines = regular_lines(window, len, &ends[..census.words], census, words_per_line)?;
-        // Copies of the last line fill its group.
-        let padded = lines.next_multiple_of(GROUP) * words_per_line;
-        for word in census.words..padded {
-            ends[word] = ends[word - words_per_line];
+        let (before, lines) = (out.len(), newlines.len() - 1);
+        let sides = self.vectors.run(
+            #[inline(always)]
+            || {
+                for (starts, ends) in newlines[..lines].chunks(RUN).zip(newlines[1..].chunks(RUN)) {
+                    scratch.cursors.begin(starts);
+                    self.read_run(window, starts.len(), scratch, out)?;
+                    scratch.cursors.reach(window, ends).then_some(())?;
+                }
+                self.apply_symmetry(out, before)
+            },
+        );
+        if let Some(sides) = sides {
+            return Some(Tally { lines: lines as u64, entries: lines as u64, ..sides });
         }
+        out.truncate(before);
+        // Lines tend to be spaced like the ones before them, so the rest of the block stays loose.
+        match std::mem::replace(&mut scratch.cursors.spacing, Spacing::Loose) {
+            Spacing::Tight => self.read_plain(window, newlines, scratch, out),
+            Spacing::Loose => None,
+        }
+    }
 
-        let before = out.len();
-        for (run, ends) in ends[..padded].chunks(RUN * words_per_line).enumerate() {
-            let count = RUN.min(lines - run * RUN);
-            let column = |index| Column { window, ends, words_per_line, index };
-            let (rows, cols) = self.header.shape();
-            if indices > 0 {
-                self.indices(column(0), count, rows, &mut scratch.naturals, &mut out.rows)?;
-            }
-            if indices > 1 {
-                self.indices(column(1), count, cols, &mut scratch.naturals, &mut out.cols)?;
-            }
-            for part in 0..words_per_line - indices {
-                self.parts(column(indices + part), count, scratch, part)?;
-            }
-            let [re, im] = &scratch.parts;
-            if self.header.field() == Field::Pattern {
-                out.values.resize(out.len() + count, T::ONE);
-            } else {
-                out.values
-                    .extend(re[..count].iter().zip(im).map(|(&re, &im)| T::from_parts(re, im)));
-            }
+    #[inline(always)]
+    fn read_run<I: Index>(
+        &self,
+        window: &Window,
+        count: usize,
+        scratch: &mut Scratch<T::Part>,
+        out: &mut Triplets<T, I>,
+    ) -> Option<()> {
+        let ((rows, cols), base) = (self.header.shape(), self.options.get_index_base() as u32);
+        let axes = [(rows, &mut out.rows), (cols, &mut out.cols)];
+        for (limit, out) in axes.into_iter().take(self.header.indices_per_entry()) {
+            scratch.cursors.advance(window);
+            scratch.cursors.naturals(window, &mut scratch.naturals).then_some(())?;
+            let limit = limit.try_into().unwrap_or(u32::MAX);
+            let indices = scratch.naturals[..count].iter().map(|index| index.wrapping_sub(base));
+            out.extend(indices.clone().map(|index| I::truncate(index as usize)));
+            indices.fold(true, |inside, index| inside & (index < limit)).then_some(())?;
         }
         out.cols.resize(out.rows.len(), I::default());
-        let tally = Tally { lines: lines as u64, entries: lines as u64, ..Tally::default() };
-        if indices > 0 && self.header.symmetry() != Symmetry::General {
-            return Some(tally.and(self.apply_symmetry(out, before)?));
+
+        for part in 0..self.header.field().numbers() {
+            self.read_parts(window, count, scratch, part)?;
         }
-        Some(tally)
+        let [re, im] = &scratch.parts;
+        if self.header.field() == Field::Pattern {
+            out.values.resize(out.len() + count, T::ONE);
+        } else {
+            out.values.extend(re[..count].iter().zip(im).map(|(&re, &im)| T::from_parts(re, im)));
+        }
+        Some(())
     }
 
-    fn indices<I: Index>(
+    #[inline(always)]
+    fn read_parts(
         &self,
-        column: Column<'_>,
-        count: usize,
-        limit: u64,
-        naturals: &mut [u32; RUN],
-        out: &mut Vec<I>,
-    ) -> Option<()> {
-        self.kernel.naturals(column, naturals).then_some(())?;
-        let (base, limit) =
-            (self.options.get_index_base() as u32, limit.try_into().unwrap_or(u32::MAX));
-        let indices = naturals[..count].iter().map(|natural| natural.wrapping_sub(base));
-        out.extend(indices.clone().map(|index| I::truncate(index as usize)));
-        indices.fold(true, |inside, index| inside & (index < limit)).then_some(())
-    }
-
-    fn parts(
-        &self,
-        column: Column<'_>,
+        window: &Window,
         count: usize,
         scratch: &mut Scratch<T::Part>,
         part: usize,
     ) -> Option<()> {
-        let Scratch { naturals, reals, parts } = scratch;
+        let Scratch { cursors, naturals, reals, parts } = scratch;
         let parts = &mut parts[part][..count];
+        cursors.advance(window);
         let expects_integers = self.header.field() == Field::Integer || !T::Part::FLOAT;
-        if expects_integers && self.kernel.naturals(column, naturals) {
+        if expects_integers && cursors.naturals(window, naturals) {
             return convert_all(parts, naturals, Textual::from_natural).then_some(());
         }
         let convert = |real: f64| if real.is_nan() { None } else { Textual::from_nearest(real) };
         if T::Part::FLOAT {
-            self.kernel.reals(column, reals);
+            cursors.reals(window, reals);
             if convert_all(parts, reals, convert) {
                 return Some(());
             }
         }
         for (line, (part, &real)) in parts.iter_mut().zip(&*reals).enumerate() {
             if convert(real).is_none() {
-                let word = Some(column.word(line)).filter(|word| word.len() <= LONGEST_NUMBER)?;
-                *part = read_part(word).ok()?;
+                let word = cursors.word(window, line);
+                *part = read_part(word).ok().filter(|_| word.len() <= LONGEST_NUMBER)?;
             }
         }
         Some(())
     }
 
     /// Notes the sides of the entries from `start` on, and adds their mirror images if asked to.
+    #[inline(always)]
     fn apply_symmetry<I: Index>(&self, out: &mut Triplets<T, I>, start: usize) -> Option<Tally> {
         let symmetry = self.header.symmetry();
+        if symmetry == Symmetry::General || self.header.indices_per_entry() == 0 {
+            return Some(Tally::default());
+        }
         let positions = || out.rows[start..].iter().zip(&out.cols[start..]);
-        let mut tally = Tally {
-            below: positions().fold(false, |any, (row, col)| any | (row > col)),
-            above: positions().fold(false, |any, (row, col)| any | (row < col)),
-            ..Tally::default()
-        };
+        let below: u32 = positions().map(|(row, col)| u32::from(row > col)).sum();
+        let above: u32 = positions().map(|(row, col)| u32::from(row < col)).sum();
+        let mut tally = Tally { below: below > 0, above: above > 0, ..Tally::default() };
         if symmetry != Symmetry::Symmetric {
             let entries = positions().zip(&out.values[start..]);
             for (_, &value) in entries.filter(|((row, col), _)| row == col) {
@@ -185,15 +197,17 @@ impl<T: Value> LineReader<T> {
                 (symmetry != Symmetry::SkewSymmetric || value == T::ZERO).then_some(())?;
             }
         }
-        if self.options.get_expand() {
-            out.mirror_from(start, symmetry)?;
+        let mirrors = if self.options.get_expand() { (below + above) as usize } else { 0 };
+        match symmetry {
+            Symmetry::Symmetric => out.mirror_last(mirrors, Some)?,
+            _ => out.mirror_last(mirrors, |value| symmetry.mirror(value))?,
         }
         Some(tally)
     }
 }
 
 /// Whether `convert` took every input. It has no early exit, so that it vectorises.
-#[inline]
+#[inline(always)]
 fn convert_all<P: Value, S: Copy>(
     parts: &mut [P],
     inputs: &[S],
@@ -206,36 +220,10 @@ fn convert_all<P: Value, S: Copy>(
     })
 }
 
-/// The number of lines, if each has `words_per_line` and only what the grammar calls blanks.
-///
-/// As many line ends as there are lines, each after a last word, leave none for other places.
-fn regular_lines(
-    window: &Window,
-    len: usize,
-    ends: &[u16],
-    census: Census,
-    words_per_line: usize,
-) -> Option<usize> {
-    let text = &window[BEFORE..];
-    let last_ends =
-        || ends.chunks_exact(words_per_line).map(|line| usize::from(line[words_per_line - 1]));
-    if census.words == census.breaks * words_per_line && last_ends().all(|end| text[end] == b'\n') {
-        return Some(census.breaks);
-    }
-
-    let is_harmless = |byte: u8, next: u8| {
-        (byte as i8 >= b' ' as i8)
-            | (byte == b'\n')
-            | (byte == b'\t')
-            | ((byte == b'\r') & (next == b'\n'))
-    };
-    let pairs = text[..len].iter().zip(&text[1..]);
-    let lines = memchr::memchr_iter(b'\n', &text[..len]).count();
-    let ends_line = |end: usize| {
-        matches!(text[end..].iter().find(|&&byte| !is_blank(byte)), Some(b'\n' | b'\r'))
-    };
-    let is_regular = census.words == lines * words_per_line
-        && pairs.fold(true, |all, (&byte, &next)| all & is_harmless(byte, next))
-        && last_ends().all(ends_line);
-    is_regular.then_some(lines)
+/// Whether whole lines are ASCII with no control character but tabs and their ends.
+fn has_only_usual_blanks(lines: &[u8]) -> bool {
+    lines.array_windows().fold(true, |all, &[byte, next]| {
+        let is_blank = (byte == b'\n') | (byte == b'\t') | ((byte == b'\r') & (next == b'\n'));
+        all & ((byte as i8 >= b' ' as i8) | is_blank)
+    })
 }

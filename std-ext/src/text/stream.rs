@@ -57,7 +57,7 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         if rows.max(cols).saturating_sub(1) > I::LIMIT as u64 {
             return Err(Error::IndexOverflow.into());
         }
-        let lines = LineReader::new(&feeder.parser, header, options, settings.get_simd());
+        let lines = LineReader::new(&feeder.parser, header, options, settings);
         let (blocks, ahead, behind) = Default::default();
         Ok(Self {
             header,

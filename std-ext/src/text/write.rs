@@ -2,8 +2,10 @@
 
 use std::io::Write;
 
+use super::print::{RUN, print_plain};
 use crate::internal::{LINE_BYTES, Line};
 use crate::mtx::{Header, Mismatch, WriteError, Writer, print_entry};
+use crate::vector::Vectors;
 use crate::{Entry, FileError, Settings, Value};
 
 const BATCH: usize = 4096;
@@ -20,21 +22,25 @@ struct Batch<T> {
 }
 
 impl<T: Value> Batch<T> {
-    fn print(&mut self, header: &Header) {
-        let room = self.entries.len() * LINE_BYTES;
-        if self.text.len() < room {
-            self.text = vec![0; room];
-        }
-        let (text, mut len) = (&mut self.text[..], 0);
-        for (index, &entry) in self.entries.iter().enumerate() {
-            let mut line = Line::new(text[len..].first_chunk_mut().expect("each line has room"));
-            if let Err(mismatch) = print_entry(header, entry, &mut line) {
-                self.fault = Some((index, mismatch));
-                break;
+    fn print(&mut self, header: &Header, vectors: Vectors) {
+        self.len = 0;
+        for (number, run) in self.entries.chunks(RUN).enumerate() {
+            let room = self.len + run.len() * LINE_BYTES;
+            self.text.resize(room.max(self.text.len()), 0);
+            if let Some(len) = print_plain(header, run, vectors, &mut self.text[self.len..]) {
+                self.len += len;
+                continue;
             }
-            len += line.as_bytes().len();
+            for (index, &entry) in (number * RUN..).zip(run) {
+                let room = self.text[self.len..].first_chunk_mut().expect("each line has room");
+                let mut line = Line::new(room);
+                if let Err(mismatch) = print_entry(header, entry, &mut line) {
+                    self.fault = Some((index, mismatch));
+                    return;
+                }
+                self.len += line.as_bytes().len();
+            }
         }
-        self.len = len;
     }
 }
 
@@ -71,7 +77,7 @@ fn write_entries<T: Value>(
     let size = if threads == 1 { 1 } else { MOST_BATCHES.min(BATCHES_PER_THREAD * threads) };
     let round = || (0..size).map(|_| Batch::default()).collect::<Vec<_>>();
     let (mut printing, mut printed) = (round(), round());
-    let mut written = 0;
+    let (mut written, vectors) = (0, Vectors::of(settings));
     loop {
         let write_and_refill = || {
             for batch in &mut printed {
@@ -87,9 +93,9 @@ fn write_entries<T: Value>(
             }
             Ok::<_, FileError>(())
         };
-        settings
-            .pool
-            .for_each_after(write_and_refill, printing.iter_mut(), |batch| batch.print(header))?;
+        settings.pool.for_each_after(write_and_refill, printing.iter_mut(), |batch| {
+            batch.print(header, vectors);
+        })?;
         if printing[0].entries.is_empty() && printed[0].entries.is_empty() {
             return Ok(output.flush()?);
         }

@@ -4,7 +4,7 @@ use sparsely_std::descriptor::{AnalysisPolicy, DiagType, FillMode, Operation, Or
 use sparsely_std::*;
 
 use crate::backend::{SETTINGS, under_all_settings};
-use crate::matrices::{blocks, counts, operand, scattered, stencil, with_full_row};
+use crate::matrices::{blocks, counts, mesh, operand, scattered, stencil, with_full_row};
 
 #[track_caller]
 fn assert_close(found: &[f64], expected: &[f64]) {
@@ -99,6 +99,7 @@ fn solves_run_in_waves() {
         (stencil(44), unit),
         (stencil(44), unit.operation(Operation::Transpose)),
         (scattered(60_000, 300_000, u32::MAX), unit.fill_mode(FillMode::Upper)),
+        (mesh(12_000, 9000), unit),
     ] {
         let x = operand(a.shape().0);
         let (mut y, mut expected) = (vec![f64::NAN; x.len()], x.clone());
@@ -110,6 +111,29 @@ fn solves_run_in_waves() {
         })
         .unwrap();
         assert_close(&y, &expected);
+    }
+}
+
+#[test]
+fn solves_take_the_rows_of_a_node_together() {
+    let mut a = mesh(200, 9);
+    let diagonal = Vec::from_iter(a.pattern().positions().filter(|at| at.row == at.col));
+    diagonal.iter().for_each(|at| a.values_mut()[at.value] += 2.0);
+    let layout = DensePattern::new((a.shape().0, 3), Order::Row).unwrap();
+    let b = Dense::new(layout, operand(layout.slots())).unwrap();
+    for fill in [FillMode::Lower, FillMode::Upper] {
+        for operation in [Operation::None, Operation::Transpose] {
+            let options = SolveOptions::new().fill_mode(fill).operation(operation);
+            let (mut found, mut expected) = (b.values().to_vec(), b.clone());
+            heap::spsm(options, 2.0, &a, Operation::None, &b, &mut expected).unwrap();
+            under_all_settings(&mut found, |settings, c| {
+                let (mut plan, mut c) =
+                    (SolvePlan::new(a.pattern(), options, settings)?, Dense::new(layout, c)?);
+                plan.spsm(2.0, a.values(), Operation::None, &b, &mut c)
+            })
+            .unwrap();
+            assert_close(&found, expected.values());
+        }
     }
 }
 

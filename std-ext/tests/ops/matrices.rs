@@ -37,6 +37,21 @@ pub fn blocks(dim: usize) -> CsrVec<f64> {
     assemble(1500 * dim - 1, corners.flat_map(cells), fractions())
 }
 
+/// Nodes of one to six unknowns, each coupled to itself and to others up to `reach` away.
+pub fn mesh(nodes: usize, reach: usize) -> CsrVec<f64> {
+    let mut rng = Rng::with_seed(7);
+    let mut starts = vec![0];
+    (0..nodes).for_each(|node| starts.push(starts[node] + rng.usize(1..=6)));
+    let mut pairs = Vec::from_iter((0..nodes).map(|node| (node, node)));
+    for node in (0..4 * nodes).map(|at| at / 4) {
+        let other = node.saturating_sub(rng.usize(..reach));
+        pairs.extend([(node, other), (other, node)]);
+    }
+    let rows = |node: usize| starts[node]..starts[node + 1];
+    let cells = |(i, j)| rows(i).flat_map(move |row| rows(j).map(move |col| (row, col)));
+    assemble(starts[nodes], pairs.into_iter().flat_map(cells), fractions())
+}
+
 /// `entries` anywhere in a matrix of `size` rows, with at most `distinct` different values.
 pub fn scattered(size: usize, entries: usize, distinct: u32) -> CsrVec<f64> {
     let (mut rng, mut values) = (Rng::with_seed(3), Rng::with_seed(4));

@@ -117,8 +117,9 @@ fn a_lean_load_fits_a_budget_that_the_usual_one_does_not() {
 
 #[test]
 fn a_file_that_changes_between_the_readings_is_refused() {
-    let text =
-        |row| format!("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 1\n{row} 2 1\n");
+    // A short file would be read only once.
+    let header = format!("%%MatrixMarket matrix coordinate real general\n%{:40000}\n3 3 2", "");
+    let text = move |row| format!("{header}\n1 1 1\n{row} 2 1\n");
     let file = Scratch::new("a.mtx", text(2));
     let path = file.path.clone();
     // Progress is reported once the first reading has taken the data.

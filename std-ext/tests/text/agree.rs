@@ -1,10 +1,12 @@
 //! Threads and vector instructions change nothing.
 
+use std::io::Write;
 use std::str::FromStr;
 
 use fastrand::Rng;
 use sparsely_agree::{Choices, EVERY_PATH, assert_readers_agree, assert_round_trip};
 use sparsely_std::{Complex, CooVec, DenseVec, Number, ReadOptions, Reader, Value};
+use sparsely_std::{Entry, Symmetry, WriteOptions, mtx};
 use sparsely_texts::damage;
 
 use crate::{file, load_with};
@@ -92,6 +94,47 @@ fn no_path_takes_a_word_that_the_grammar_refuses() {
         let line = if rng.u8(..4) == 0 { format!("{word} 1 1") } else { format!("1 1 {word}") };
         let text = file("coordinate real general", &format!("9999 9 3\n1 1 1\n{line}\n2 2 2\n"));
         assert_readers_agree::<f32, u32>(text.as_bytes(), Choices(0), 64);
+    }
+}
+
+#[test]
+fn every_spacing_reads_as_core_reads_it() {
+    const GAPS: [&str; 12] =
+        ["", " ", "\t", "  ", " \t ", "          ", "\r", "\n", " \n", "\x0C", "\0", "\u{A0}"];
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..1500 {
+        let mut gap = |usual| if rng.u8(..4) == 0 { GAPS[rng.usize(..GAPS.len())] } else { usual };
+        let line = [gap(""), "12345678", gap(" "), "2", gap(" "), "-1e5", gap("")].concat();
+        let rest = format!("123456789 9 3\n1 1 1\n{line}\n2 2 2\n");
+        let text = file("coordinate real general", &rest);
+        assert_readers_agree::<f32, u32>(text.as_bytes(), Choices(0), 64);
+    }
+}
+
+#[test]
+fn saved_text_is_that_of_the_plain_writer() {
+    let mut rng = Rng::with_seed(12);
+    for _ in 0..150 {
+        let text = sparsely_texts::file(&mut rng, 400);
+        let reader =
+            Reader::new(&text[..], ReadOptions::new().expand(false), &EVERY_PATH[0]).unwrap();
+        let (field, symmetry) = (reader.header().field(), reader.header().symmetry());
+        let Ok(matrix) = reader.load::<CooVec<Complex<f64>, u64>>() else { continue };
+        for settings in &*EVERY_PATH {
+            let (mut saved, mut expected) = (Vec::new(), Vec::new());
+            let options = WriteOptions::new().field(field).symmetry(symmetry);
+            if options.save_to(&mut saved, &matrix, settings).is_err() {
+                assert_ne!(symmetry, Symmetry::General, "only a pair on both sides is refused");
+                break;
+            }
+            let header = Reader::new(&saved[..], ReadOptions::new(), settings).unwrap().header();
+            let mut writer = mtx::Writer::new(header, |bytes| expected.write_all(bytes)).unwrap();
+            for Entry { row, col, value } in matrix.entries() {
+                writer.entry(Entry { row: row as u64, col: col as u64, value }).unwrap();
+            }
+            writer.finish().unwrap();
+            assert_eq!(str::from_utf8(&saved), str::from_utf8(&expected));
+        }
     }
 }
 

@@ -125,6 +125,10 @@ fn a_warning_is_reported_once_with_its_place() {
     let sink = Arc::clone(&warnings);
     let settings = Settings::new().threads(2).report_to(move |report| {
         if let Report::Warning(warning) = report {
+            assert_eq!(
+                warning.in_text().unwrap().oddity(),
+                sparsely_std::mtx::Oddity::ImaginaryDiagonal
+            );
             sink.lock().unwrap().push(warning.to_string());
         }
     });

@@ -17,10 +17,10 @@ const USAGE: &str = "usage: gpu-check COMMAND
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    let settings = Settings::new().report_to(|report| {
-        if let Report::Warning(text) | Report::Diagnostic(text) = report {
-            eprintln!("{text}");
-        }
+    let settings = Settings::new().report_to(|report| match report {
+        Report::Warning(warning) => eprintln!("{warning}"),
+        Report::Diagnostic(text) => eprintln!("{text}"),
+        _ => {}
     });
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match run(&arguments, &Config::from_env().settings(settings)) {

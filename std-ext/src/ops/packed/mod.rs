@@ -14,8 +14,8 @@ use super::locality::is_scattered;
 use super::rows::{Rows, Visit};
 use super::spmv::{Product, RUNS_TO_LIST, Schedule};
 use super::tasks::take_front;
-use super::vector::Vectors;
 use crate::internal::Term;
+use crate::vector::Vectors;
 use crate::{Error, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
 
 /// Below this mean row length, the ends of rows cost more than their entries.
@@ -122,7 +122,7 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         self.options.check_vectors(self.shape, x.len(), y.len())?;
         match &mut self.form {
             Form::Plain(Listing { offsets, cols, items, .. }, schedule) => {
-                let rows = Rows { offsets, cols, base: 0, items, decode: |value| value };
+                let rows = Rows { offsets, cols, base: 0, items, decode: std::convert::identity };
                 Product { schedule, alpha, x, beta, y }.visit(rows);
             }
             Form::Packed(packed) => {

@@ -6,7 +6,7 @@ use super::coded::{Code, Pack};
 use super::{Allot, Listing, Operands, Packed};
 use crate::internal::blend;
 use crate::ops::tasks::{SHARE, cut};
-use crate::ops::vector::stream;
+use crate::vector::stream;
 use crate::{Error, Scalar};
 
 /// Whether every row of the sorted `a` spans few enough columns.

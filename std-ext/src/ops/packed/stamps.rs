@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{Allot, Listing, Operands, Packed};
 use crate::internal::blend;
 use crate::ops::tasks::{SHARE, cut};
-use crate::ops::vector::stream;
+use crate::vector::stream;
 use crate::{Error, Scalar};
 
 /// About this many slices decide between the shapes.

@@ -10,7 +10,7 @@ use super::coded::{Code, Pack};
 use super::{Allot, Listing, Operands, Packed};
 use crate::internal::faded;
 use crate::ops::tasks::{SHARE, cut};
-use crate::ops::vector::stream;
+use crate::vector::stream;
 use crate::{Error, Scalar};
 
 /// The bytes of `y` that one panel adds to.

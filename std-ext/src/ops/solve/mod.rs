@@ -1,6 +1,8 @@
 //! Triangular solves, scheduled by analysis.
 
 mod analysis;
+mod groups;
+mod order;
 mod sweep;
 
 use std::sync::Arc;
@@ -204,7 +206,7 @@ impl<T: Scalar> State<T> {
         options: SolveOptions,
         allot: &mut Allot<'_>,
     ) -> Result<Self, Error> {
-        let (size, stored) = (schedule.steps.len(), options.get_diag_type() == DiagType::NonUnit);
+        let (size, stored) = (schedule.size, options.get_diag_type() == DiagType::NonUnit);
         let pivots = stored.then(|| allot.zeros(size)).transpose()?;
         let done = schedule.tasks.iter().map(|_| AtomicBool::new(false)).collect();
         Ok(Self { size, options, pivots, done, pool: allot.settings.pool.clone() })

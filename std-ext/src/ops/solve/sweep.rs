@@ -3,16 +3,20 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::analysis::Schedule;
+use super::analysis::{Run, Runs, Schedule};
+use super::groups::Group;
 use crate::internal::{DenseOperand, scaled};
 use crate::ops::rows::sum_terms;
 use crate::ops::shared::Shared;
-use crate::ops::vector::{prefetch, stream};
 use crate::pool::Pool;
+use crate::vector::{prefetch, stream};
 use crate::{DenseMut, Pattern, Scalar};
 
 /// How many steps ahead of their use the elements of a row are asked for.
 const AHEAD: usize = 96;
+
+/// How many entries ahead of its use a scattered unknown is asked for.
+const COLS_AHEAD: usize = 48;
 
 /// A [`Schedule`] with values: `decode` gives them from the `items` of its entries.
 pub(super) struct Sweep<'a, T, S, F> {
@@ -64,7 +68,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
             let mut seen_done = 0;
             loop {
                 let number = next.fetch_add(1, Relaxed);
-                let Some(task) = tasks.get(number) else { break };
+                let Some((task, _)) = tasks.get(number) else { break };
                 self.done.get(seen_done..task.needs).unwrap_or_default().iter().for_each(wait_for);
                 seen_done = seen_done.max(task.needs);
                 work(number);
@@ -90,20 +94,42 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
         place: impl Fn(usize) -> usize,
     ) {
         let Self { schedule, pivots, ref decode, .. } = *self;
-        let task = &schedule.tasks[number];
-        let (mut step, mut entry) = (task.steps.start, task.first_entry);
-        for &[len, count] in &schedule.runs[number] {
-            let (len, count) = (len as usize, count as usize);
-            let (rows, later) = (&schedule.steps[step..][..count], &schedule.steps[step..]);
-            let (cols, items) =
-                (&schedule.cols[entry..][..len * count], &self.items[entry..][..len * count]);
-            (step, entry) = (step + count, entry + len * count);
+        let (task, Runs { first_col, first_item, runs }) = &schedule.tasks[number];
+        let (mut later, mut all_cols, mut all_items) = (
+            &schedule.steps[task.steps.start..],
+            &schedule.cols[*first_col..],
+            &self.items[*first_item..],
+        );
+        for &Run { count, height, len } in runs {
+            let [count, height, len] = [count, height, len].map(|number| number as usize);
+            let (rows, cols, items);
+            (rows, later) = later.split_at(count);
+            (cols, all_cols) = all_cols.split_at(count * len);
+            (items, all_items) = all_items.split_at(count * items_in_group(height, len));
+            if height > 1 {
+                let run = (rows, cols, items);
+                // SAFETY: the caller's promise covers the steps of its task.
+                unsafe {
+                    match height {
+                        2 => self.solve_groups::<2>(len, run, &known, y, &place),
+                        3 => self.solve_groups::<3>(len, run, &known, y, &place),
+                        _ => self.solve_groups::<4>(len, run, &known, y, &place),
+                    }
+                }
+                continue;
+            }
+            let ahead = schedule
+                .steps
+                .get(schedule.steps.len() - later.len() - count + AHEAD..)
+                .unwrap_or_default();
+            let first = schedule.cols.len() - all_cols.len() - cols.len();
+            let cols_ahead = schedule.cols.get(first + COLS_AHEAD..).filter(|_| schedule.scattered);
             for_each_step(
                 len,
                 (rows, cols, items),
                 #[inline(always)]
                 |at, row, cols, items| {
-                    if let Some(&later) = later.get(at + AHEAD) {
+                    if let Some(&later) = ahead.get(at) {
                         expect(later as usize);
                         y.prefetch(place(later as usize));
                     }
@@ -112,10 +138,23 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                     // it needs, and each row is written once.
                     let term =
                         |col: u32, item| decode(item) * unsafe { y.read(place(col as usize)) };
+                    let cols_ahead =
+                        cols_ahead.and_then(|ahead| ahead.get(at * len..)).unwrap_or_default();
+                    let ask = |&col: &u32| y.prefetch(place(col as usize));
+                    let ask_four = |number: usize| {
+                        cols_ahead
+                            .as_chunks::<4>()
+                            .0
+                            .get(number)
+                            .into_iter()
+                            .flatten()
+                            .for_each(ask);
+                    };
+                    ask_four(len / 4);
                     // The last unknown may only just have been found, so little must wait for it.
                     let rest = match (cols.split_last(), items.split_last()) {
                         (Some((&col, cols)), Some((&item, items))) => {
-                            known(row) - sum_terms(cols, items, term) - term(col, item)
+                            known(row) - sum_terms(cols, items, term, ask_four) - term(col, item)
                         }
                         _ => known(row),
                     };
@@ -126,6 +165,61 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
             );
         }
     }
+
+    /// Finds the unknowns of a run of groups of `H` rows, which share `len` columns.
+    ///
+    /// # Safety
+    /// As [`solve`](Self::solve), for the task of this run.
+    #[inline(never)]
+    unsafe fn solve_groups<const H: usize>(
+        &self,
+        len: usize,
+        (firsts, cols, items): (&[u32], &[u32], &[S]),
+        known: impl Fn(usize) -> T,
+        y: Shared<'_, T>,
+        place: impl Fn(usize) -> usize,
+    ) {
+        let decode = &self.decode;
+        let groups = firsts.iter().zip(items.chunks_exact(items_in_group(H, len)));
+        for (number, (&first, items)) in groups.enumerate() {
+            let (shared, inner) = items.split_at(H * len);
+            let terms = |col: u32, items: &[S; H]| {
+                // SAFETY: a column is a row of an earlier step of this task or of a task that it needs.
+                let unknown = unsafe { y.read(place(col as usize)) };
+                items.map(|item| decode(item) * unknown)
+            };
+            let (cols, last_col) = cols[number * len..][..len].as_chunks();
+            let (items, last_items) = shared.as_chunks::<H>().0.as_chunks();
+            let mut sums = [T::ZERO; H];
+            for (cols @ &[i, j], items @ [a, b]) in cols.iter().zip(items) {
+                stream(cols);
+                stream(items);
+                let (a, b) = (terms(i, a), terms(j, b));
+                (0..H).for_each(|row| sums[row] += a[row] + b[row]);
+            }
+            if let ([col], [items]) = (last_col, last_items) {
+                sums.iter_mut().zip(terms(*col, items)).for_each(|(sum, term)| *sum += term);
+            }
+
+            let mut found = [T::ZERO; H];
+            for before in 0..H {
+                let row = Group::row(first as usize, before, self.schedule.forward);
+                let inner = inner[items_in_group(before, 0)..][..before].iter().zip(found);
+                let rest = inner.fold(known(row) - sums[before], |rest, (&item, found)| {
+                    rest - decode(item) * found
+                });
+                found[before] = self.pivots.map_or(rest, |pivots| rest.over(pivots[row]));
+                // SAFETY: the row belongs to this task, and its readers wait for it to finish.
+                *unsafe { y.element(place(row)) } = found[before];
+            }
+        }
+    }
+}
+
+/// The entries of `height` rows with `len` shared columns.
+#[inline(always)]
+fn items_in_group(height: usize, len: usize) -> usize {
+    height * len + height * height.saturating_sub(1) / 2
 }
 
 /// Calls `step` with the number, the row and the `len` entries of each step of a run. Short rows

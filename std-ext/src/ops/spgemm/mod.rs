@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use super::allot::Allot;
 use super::tasks::{SHARE, cut, for_each_with, take_front, workers};
-use super::vector::{Vectors, prefetch};
 use crate::descriptor::IndexBase;
 use crate::internal::shifted;
+use crate::vector::{Vectors, prefetch};
 use crate::{Array, CsrPattern, CsrVec, Error, Index, Matrix, Pattern, Scalar, Settings};
 use crate::{Spgemm, SpgemmValues};
 use columns::ColumnSet;

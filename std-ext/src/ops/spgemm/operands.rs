@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::columns::ColumnSet;
 use crate::internal::scaled;
 use crate::ops::allot::Allot;
-use crate::ops::vector::prefetch;
+use crate::vector::prefetch;
 use crate::{CsrPattern, Error, Index, Scalar, Spgemm, SpgemmValues};
 
 /// How many entries of `A` ahead of its use a row of `B` is asked for.

@@ -1,65 +1,50 @@
-//! Finds the words of plain lines, then converts them a column at a time.
+//! Finds the lines of plain text, then converts their words a column at a time.
 //!
 //! No kernel branches on the length of a word, and none reports an error: what it cannot prove
-//! plain, it leaves to the grammar.
+//! plain, it leaves to the grammar. A word ends at the first byte that is no greater than a space.
 
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 mod avx2;
 #[cfg(all(feature = "simd", target_arch = "aarch64"))]
 mod neon;
 mod portable;
+#[cfg(test)]
+mod tests;
+
+pub(super) use portable::{skip_blanks, word_at};
 
 use crate::Simd;
 
-/// The bytes that kernels may read before the text.
-pub(super) const BEFORE: usize = 32;
-/// The bytes that a [`Window`] spans from the start of its text.
-pub(super) const AFTER: usize = (1 << 16) + 128;
 /// The longest text that is scanned at once, so that all of it stays in the first-level cache.
 pub(super) const PIECE: usize = 8 << 10;
 /// Columns are converted in groups of this many lines.
 pub(super) const GROUP: usize = 8;
+/// Positions are taken modulo this, which stands in for a bounds check.
+const SPAN: usize = 2 * PIECE;
+/// The positions that the scan of 64 bytes may store, three at a time.
+const ROOM: usize = 66;
+/// The bytes of a [`Window`].
+pub(super) const WINDOW: usize = SPAN + 256;
 
-/// The ends that the scan of 64 bytes may store. It also holds the rest of a last group.
-const ROOM: usize = 64;
+/// Text that starts with a newline, and whatever follows it.
+pub(super) type Window = [u8; WINDOW];
+/// The positions of newlines. If lines are very short, a scan stops when it is full.
+pub(super) type Newlines = [u32; PIECE / 8 + ROOM];
 
-/// Text and its surroundings, so large that no `u16` position needs a bounds check.
-pub(super) type Window = [u8; BEFORE + AFTER];
-/// The position just past each word, with room to fill the last group.
-pub(super) type Ends = [u16; PIECE / 2 + ROOM];
-
-/// What a scan counts. To it, a blank is any byte but the visible ones of ASCII.
-#[derive(Clone, Copy, Debug, Default)]
+/// What a scan finds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Census {
-    pub(super) words: usize,
-    /// The blanks that are not spaces. In the plainest text, each is a newline.
-    pub(super) breaks: usize,
+    pub(super) newlines: usize,
+    /// Whether any other byte is a control character, or beyond ASCII.
+    pub(super) has_unusual_bytes: bool,
 }
 
-/// The same word of each line.
-#[derive(Clone, Copy)]
+/// One word of each line, for whole groups of lines.
 pub(super) struct Column<'a> {
     pub(super) window: &'a Window,
-    /// The ends of all the words, for whole groups of lines.
-    pub(super) ends: &'a [u16],
-    pub(super) words_per_line: usize,
-    pub(super) index: usize,
-}
-
-impl<'a> Column<'a> {
-    /// Where each word ends in the window.
-    #[inline]
-    fn ends(self) -> impl Iterator<Item = usize> {
-        self.ends
-            .chunks_exact(self.words_per_line)
-            .map(move |line| BEFORE + usize::from(line[self.index]))
-    }
-
-    /// The word on one line.
-    pub(super) fn word(self, line: usize) -> &'a [u8] {
-        let end = BEFORE + usize::from(self.ends[line * self.words_per_line + self.index]);
-        self.window[..end].rsplit(|&byte| byte <= b' ').next().unwrap_or_default()
-    }
+    pub(super) starts: &'a [u32],
+    /// Where a kernel notes the position just past each word that it converts.
+    pub(super) ends: &'a mut [u32],
 }
 
 /// The kernels for a level of instructions that the processor has.
@@ -83,26 +68,33 @@ impl Kernel {
         }
     }
 
-    /// Lists the word ends in `len` bytes of whole lines, at most a [`PIECE`].
-    pub(super) fn scan(self, window: &Window, len: usize, ends: &mut Ends) -> Census {
+    /// Lists the newlines in the first `len` bytes, at most a [`PIECE`], or as many as fit.
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
         match self {
-            Self::Portable => scan_with(window, len, ends, portable::classify),
+            Self::Portable => scan_with(window, len, newlines, portable::classify),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            Self::Avx2(avx2) => avx2.scan(window, len, ends),
+            Self::Avx2(avx2) => avx2.scan(window, len, newlines),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-            Self::Neon(neon) => neon.scan(window, len, ends),
+            Self::Neon(neon) => neon.scan(window, len, newlines),
         }
     }
 
     /// Converts a column, if it is all digits that `u32` holds.
-    pub(super) fn naturals(self, column: Column<'_>, naturals: &mut [u32]) -> bool {
-        match self {
+    pub(super) fn naturals(self, mut column: Column<'_>, naturals: &mut [u32]) -> bool {
+        self.short_naturals(&mut column, naturals) || portable::naturals(column, naturals)
+    }
+
+    /// Converts a column in vector registers, if its words are all of one to eight digits.
+    fn short_naturals(self, column: &mut Column<'_>, naturals: &mut [u32]) -> bool {
+        let longest = match (self, &mut *column, naturals) {
+            (Self::Portable, ..) => None,
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            Self::Avx2(avx2) if avx2.short_naturals(column, naturals) => true,
+            (Self::Avx2(avx2), column, naturals) => avx2.first_eights(column, naturals),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-            Self::Neon(neon) if neon.short_naturals(column, naturals) => true,
-            _ => portable::naturals(column, naturals),
-        }
+            (Self::Neon(neon), column, naturals) => neon.first_eights(column, naturals),
+        };
+        let is_end = |&end: &u32| bytes_at(column.window, end) <= [b' '];
+        longest.is_some_and(|longest: u32| longest < 8 || column.ends.iter().all(is_end))
     }
 
     /// Gives the nearest finite `f64` to each word of a column, or NaN where it cannot tell.
@@ -115,11 +107,30 @@ impl Kernel {
     }
 }
 
+/// The window from `position` on.
+#[inline(always)]
+fn text_at(window: &Window, position: u32) -> &[u8] {
+    &window[position as usize % SPAN..]
+}
+
+#[inline(always)]
+fn bytes_at<const N: usize>(window: &Window, position: u32) -> [u8; N] {
+    first(text_at(window, position))
+}
+
+#[inline(always)]
+fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    let mut taken = [0; N];
+    taken.copy_from_slice(&bytes[..N]);
+    taken
+}
+
 /// A bit for each of 64 bytes.
 #[derive(Clone, Copy, Default)]
 struct Classes {
-    blanks: u64,
-    spaces: u64,
+    newlines: u64,
+    /// The bytes below a space or beyond ASCII.
+    controls: u64,
 }
 
 /// The scan, around a way to classify bytes.
@@ -127,45 +138,34 @@ struct Classes {
 fn scan_with(
     window: &Window,
     len: usize,
-    ends: &mut Ends,
+    positions: &mut Newlines,
     classify: impl Fn(&[u8; 64]) -> Classes,
 ) -> Census {
-    // One register for the step is cheaper than the eight constants that unrolling would make.
-    let step = std::hint::black_box(0x0008_0008_0008_0008);
-    let (mut census, mut after_blank, mut base) = (Census::default(), 1, 0);
-    let mut breaks = 0;
-    for bytes in &window[BEFORE..].as_chunks().0[..len.div_ceil(64)] {
-        let Classes { blanks, spaces } = classify(bytes);
-        let word_ends = blanks & !(blanks << 1 | after_blank);
-        after_blank = blanks >> 63;
-        breaks = blanks ^ spaces;
-        census.breaks += breaks.count_ones() as usize;
-
-        // Ends never touch, so eight bytes hold at most four: store four, and keep those that are.
-        let Some(room) = ends.get_mut(census.words..census.words + ROOM) else { break };
-        let mut kept = 0;
-        for bits in word_ends.to_le_bytes() {
-            let four = SET_BITS[usize::from(bits)] + base;
-            room[kept..][..4].copy_from_slice(&[0, 16, 32, 48].map(|shift| (four >> shift) as u16));
-            kept += u64::from(bits).count_ones() as usize;
-            base += step;
+    let (mut found, mut unusual, mut threes) = (0, 0, 1);
+    for base in (0..len).step_by(64) {
+        let Some(room) = positions.get_mut(found..).and_then(<[_]>::first_chunk_mut::<ROOM>) else {
+            break;
+        };
+        let Classes { mut newlines, mut controls } = classify(&bytes_at(window, base as u32));
+        if len - base < 64 {
+            std::hint::cold_path();
+            let inside = (1 << (len - base)) - 1;
+            (newlines, controls) = (newlines & inside, controls & inside);
         }
-        census.words += kept;
+        unusual |= controls ^ newlines;
+        // Every step stores as many as the fullest so far, so that the loop's end is foreseen.
+        let count = newlines.count_ones() as usize;
+        found += count;
+        while count > 3 * threes {
+            std::hint::cold_path();
+            threes += 1;
+        }
+        for three in &mut room.as_chunks_mut::<3>().0[..threes] {
+            for position in three {
+                *position = base as u32 + newlines.trailing_zeros();
+                newlines &= newlines.wrapping_sub(1);
+            }
+        }
     }
-    // The last bytes may have gone past the text.
-    census.breaks -= (breaks >> 1 >> (len.wrapping_sub(1) % 64)).count_ones() as usize;
-    census.words -=
-        ends[..census.words].iter().rev().take_while(|&&end| usize::from(end) >= len).count();
-    census
+    Census { newlines: found, has_unusual_bytes: unusual != 0 }
 }
-
-/// The positions of the first four set bits of each byte, 16 bits apiece.
-static SET_BITS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1;
-    while byte < 256 {
-        table[byte] = table[byte & (byte - 1)] << 16 | byte.trailing_zeros() as u64;
-        byte += 1;
-    }
-    table
-};

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{BEFORE, Census, Classes, Column, Ends, Window, scan_with};
+use super::{Census, Classes, Column, Newlines, Window, bytes_at, scan_with};
 use crate::Simd;
 
 /// Proof that the processor has the instructions of [`Simd::Neon`].
@@ -16,35 +16,36 @@ impl Neon {
         Simd::Neon.is_available().then_some(Self(()))
     }
 
-    pub(super) fn scan(self, window: &Window, len: usize, ends: &mut Ends) -> Census {
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { scan(window, len, ends) }
+        unsafe { scan(window, len, newlines) }
     }
 
-    /// Converts a column, if its words are all of up to seven digits.
-    pub(super) fn short_naturals(self, column: Column<'_>, naturals: &mut [u32]) -> bool {
+    /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
+    pub(super) fn first_eights(self, column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { short_naturals(column, naturals) }
+        unsafe { first_eights(column, naturals) }
     }
 }
 
 #[target_feature(enable = "neon")]
-fn scan(window: &Window, len: usize, ends: &mut Ends) -> Census {
-    scan_with(window, len, ends, |bytes| {
+fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+    scan_with(window, len, newlines, |bytes| {
         let [a, b, c, d]: [uint8x16_t; 4] = cast(*bytes);
-        let spaces = |bytes| vceqq_u8(bytes, vdupq_n_u8(b' '));
+        let newlines = |bytes| vceqq_u8(bytes, vdupq_n_u8(b'\n'));
+        let controls = |bytes| below(bytes, b' ');
         Classes {
-            blanks: mask([blanks(a), blanks(b), blanks(c), blanks(d)]),
-            spaces: mask([spaces(a), spaces(b), spaces(c), spaces(d)]),
+            newlines: mask([newlines(a), newlines(b), newlines(c), newlines(d)]),
+            controls: mask([controls(a), controls(b), controls(c), controls(d)]),
         }
     })
 }
 
-/// As signed numbers, the bytes beyond ASCII are below the space too.
+/// As signed numbers, the bytes beyond ASCII are below any `limit` too.
 #[inline]
 #[target_feature(enable = "neon")]
-fn blanks(bytes: uint8x16_t) -> uint8x16_t {
-    vcleq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(b' ' as i8))
+fn below(bytes: uint8x16_t, limit: u8) -> uint8x16_t {
+    vcltq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(limit as i8))
 }
 
 /// A bit for each of 64 bytes that are all ones or zero: each keeps its own, and neighbours add up.
@@ -57,37 +58,34 @@ fn mask([a, b, c, d]: [uint8x16_t; 4]) -> u64 {
 }
 
 #[target_feature(enable = "neon")]
-fn short_naturals(column: Column<'_>, naturals: &mut [u32]) -> bool {
-    let Column { window, ends, words_per_line, index } = column;
-    for (ends, naturals) in
-        ends.chunks_exact(4 * words_per_line).zip(naturals.as_chunks_mut::<4>().0)
-    {
-        let last_eight = |line: usize| {
-            let end = BEFORE + usize::from(ends[line * words_per_line + index]);
-            *window[..end].last_chunk().unwrap_or(&[0; 8])
-        };
-        let first = digits([last_eight(0), last_eight(1)]);
-        let second = digits([last_eight(2), last_eight(3)]);
-        if vmaxvq_u8(vmaxq_u8(first, second)) > 9 {
-            return false;
-        }
-        *naturals = cast(values(first, second));
+fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+    let (mut largest_digit, mut shortest, mut longest) =
+        (vdupq_n_u8(0), vdupq_n_u32(8), vdupq_n_u32(0));
+    let groups = column.starts.as_chunks::<4>().0.iter().zip(column.ends.as_chunks_mut::<4>().0);
+    for ((starts, ends), naturals) in groups.zip(naturals.as_chunks_mut::<4>().0) {
+        let eight = |line: usize| bytes_at(column.window, starts[line]);
+        let (first, second) = (digits([eight(0), eight(1)]), digits([eight(2), eight(3)]));
+        let lens = vcombine_u32(first.1, second.1);
+        largest_digit = vmaxq_u8(largest_digit, vmaxq_u8(first.0, second.0));
+        (shortest, longest) = (vminq_u32(shortest, lens), vmaxq_u32(longest, lens));
+        *ends = cast(vaddq_u32(cast(*starts), lens));
+        *naturals = cast(values(first.0, second.0));
     }
-    true
+    (vmaxvq_u8(largest_digit) <= 9 && vminvq_u32(shortest) > 0).then(|| vmaxvq_u32(longest))
 }
 
-/// What follows the last blank in each eight bytes, less `'0'`, after zeros.
+/// What precedes the first blank in each eight bytes, less `'0'`, after zeros; and its length.
 #[inline]
 #[target_feature(enable = "neon")]
-fn digits(words: [[u8; 8]; 2]) -> uint8x16_t {
+fn digits(words: [[u8; 8]; 2]) -> (uint8x16_t, uint32x2_t) {
     let bytes = cast(words);
-    let mut outside = vreinterpretq_u64_u8(blanks(bytes));
-    outside = vorrq_u64(outside, vshrq_n_u64::<8>(outside));
-    outside = vorrq_u64(outside, vshrq_n_u64::<16>(outside));
-    outside = vorrq_u64(outside, vshrq_n_u64::<32>(outside));
-    // A word that reaches the first byte may start before it, so that byte is never a digit.
-    let marked = vorrq_u8(vsubq_u8(bytes, vdupq_n_u8(b'0')), cast([0xFF_u64; 2]));
-    vbicq_u8(marked, vreinterpretq_u8_u64(outside))
+    let blanks = vreinterpretq_u64_u8(below(bytes, b' ' + 1));
+    // The borrow turns the bytes before the first blank to ones.
+    let word = vreinterpretq_u8_u64(vbicq_u64(vsubq_u64(blanks, vdupq_n_u64(1)), blanks));
+    let lens = vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vshrq_n_u8::<7>(word))));
+    let spare_bits = vsubq_u64(vdupq_n_u64(64), vshlq_n_u64::<3>(lens));
+    let digits = vreinterpretq_u64_u8(vsubq_u8(bytes, vdupq_n_u8(b'0')));
+    (vreinterpretq_u8_u64(vshlq_u64(digits, vreinterpretq_s64_u64(spare_bits))), vmovn_u64(lens))
 }
 
 /// The value of each eight [`digits`], by joining neighbours three times.
@@ -100,31 +98,4 @@ fn values(first: uint8x16_t, second: uint8x16_t) -> uint32x4_t {
     let fours = vmlaq_n_u16(fours, vandq_u16(vreinterpretq_u16_u8(twos), vdupq_n_u16(0xFF)), 99);
     let pairs = vreinterpretq_u32_u16(fours);
     vmlal_n_u16(vshrq_n_u32::<16>(pairs), vmovn_u32(pairs), 10_000)
-}
-
-/// A kernel that declined everything would pass the readers' tests, by way of the grammar.
-#[cfg(test)]
-mod tests {
-    use super::super::{AFTER, Kernel};
-    use super::*;
-
-    #[test]
-    fn takes_plain_columns_itself() {
-        let Kernel::Neon(neon) = Kernel::new(Simd::Neon) else { panic!("NEON is not chosen") };
-        let mut rng = fastrand::Rng::with_seed(1);
-        let numbers = Vec::from_iter((0..512).map(|at| rng.u32(..10u32.pow(1 + at % 7))));
-        let text = String::from_iter(numbers.iter().map(|number| format!("x {number}\n")));
-        let mut window = [b'\n'; BEFORE + AFTER];
-        window[BEFORE..][..text.len()].copy_from_slice(text.as_bytes());
-
-        let mut ends: Ends = [0; _];
-        let census = neon.scan(&window, text.len(), &mut ends);
-        assert_eq!((census.words, census.breaks), (1024, 512));
-        let column =
-            |index| Column { window: &window, ends: &ends[..1024], words_per_line: 2, index };
-        let mut naturals = [0; 512];
-        assert!(!neon.short_naturals(column(0), &mut naturals));
-        assert!(neon.short_naturals(column(1), &mut naturals));
-        assert_eq!(naturals[..], numbers);
-    }
 }

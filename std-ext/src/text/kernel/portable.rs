@@ -1,6 +1,6 @@
 //! Kernels for any processor, which treat a `u64` as a vector of eight bytes.
 
-use super::{Classes, Column};
+use super::{Classes, Column, Window, bytes_at, text_at};
 
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 const HIGH: u64 = 0x80 * ONES;
@@ -12,56 +12,91 @@ fn below(bytes: u64, limit: u8) -> u64 {
 }
 
 #[inline]
+fn newlines(bytes: u64) -> u64 {
+    below(bytes ^ (u64::from(b'\n') * ONES), 1)
+}
+
+#[inline]
+fn blanks(bytes: u64) -> u64 {
+    below(bytes, b' ' + 1)
+}
+
+#[inline]
 pub(super) fn classify(bytes: &[u8; 64]) -> Classes {
     let gather = |high_bits: u64| (high_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let mut classes = Classes::default();
     for (index, &eight) in bytes.as_chunks().0.iter().enumerate() {
         let eight = u64::from_le_bytes(eight);
-        classes.blanks |= gather(below(eight, b' ' + 1) | (eight & HIGH)) << (8 * index);
-        classes.spaces |= gather(below(eight ^ (u64::from(b' ') * ONES), 1)) << (8 * index);
+        classes.newlines |= gather(newlines(eight)) << (8 * index);
+        classes.controls |= gather(below(eight, b' ') | (eight & HIGH)) << (8 * index);
     }
     classes
 }
 
-pub(super) fn naturals(column: Column<'_>, naturals: &mut [u32]) -> bool {
-    let before =
-        |end: usize| u64::from_le_bytes(*column.window[..end].last_chunk().unwrap_or(&[0; 8]));
-    let mut plain = true;
-    for (end, natural) in column.ends().zip(naturals) {
-        let (mut value, mut is_whole) = last_digits(before(end), &mut plain);
-        if !is_whole {
-            let high;
-            (high, is_whole) = last_digits(before(end - 8), &mut plain);
-            value += high * 100_000_000;
+/// How many bytes of `text` come before the first that `marks` gives a high bit.
+#[inline]
+fn distance(text: &[u8], marks: impl Fn(u64) -> u64) -> usize {
+    let mut passed = 0;
+    for &eight in text.as_chunks().0 {
+        match marks(u64::from_le_bytes(eight)) {
+            0 => passed += 8,
+            marked => return passed + marked.trailing_zeros() as usize / 8,
         }
-        *natural = value as u32;
-        if !(plain && is_whole && value <= u32::MAX.into()) {
+    }
+    passed
+}
+
+/// The word that starts at `position`, which is empty at a blank.
+#[inline]
+pub(in crate::text) fn word_at(window: &Window, position: u32) -> &[u8] {
+    let text = text_at(window, position);
+    &text[..distance(text, blanks)]
+}
+
+/// Moves each position on to the next word or newline, unless it is at one.
+pub(in crate::text) fn skip_blanks(window: &Window, positions: &mut [u32]) {
+    for position in positions {
+        let stops = |bytes| (blanks(bytes) ^ HIGH) | newlines(bytes);
+        *position += distance(text_at(window, *position), stops) as u32;
+    }
+}
+
+pub(super) fn naturals(Column { window, starts, ends }: Column<'_>, naturals: &mut [u32]) -> bool {
+    const TENS: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
+    let mut plain = true;
+    for ((&start, end), natural) in starts.iter().zip(ends).zip(naturals) {
+        let (mut value, mut len) = first_digits(bytes_at(window, start), &mut plain);
+        if len == 8 {
+            let (rest, more) = first_digits(bytes_at(window, start + 8), &mut plain);
+            (value, len) = (value * TENS[more as usize] + rest, len + more);
+        }
+        (*natural, *end) = (value as u32, start + len);
+        if !(plain && (1..16).contains(&len) && value <= u32::MAX.into()) {
             return false;
         }
     }
     true
 }
 
-/// The value of what follows the last blank in eight bytes, and whether there is such a blank.
+/// The value of what precedes the first blank in eight bytes, and its length.
 #[inline]
-fn last_digits(bytes: u64, plain: &mut bool) -> (u64, bool) {
-    let blanks = below(bytes, b' ' + 1);
-    let up_to_blank = u64::MAX.unbounded_shr(blanks.leading_zeros());
-    let digits = (bytes ^ (u64::from(b'0') * ONES)) & !up_to_blank;
+fn first_digits(bytes: [u8; 8], plain: &mut bool) -> (u64, u32) {
+    let bytes = u64::from_le_bytes(bytes);
+    let len = blanks(bytes).trailing_zeros() / 8;
+    let digits = (bytes ^ (u64::from(b'0') * ONES)).unbounded_shl(64 - 8 * len);
     *plain &= below(digits, 10) == HIGH;
     let twos = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (twos.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_FFFF_0000_FFFF;
-    (fours.wrapping_mul(1 + (10_000 << 32)) >> 32, blanks != 0)
+    (fours.wrapping_mul(1 + (10_000 << 32)) >> 32, len)
 }
 
-pub(super) fn reals(column: Column<'_>, reals: &mut [f64]) {
-    for (end, real) in column.ends().zip(reals) {
-        let eights = column.window[..end].as_rchunks().1.iter().rev().take(4);
-        let blanks = eights.map(|&eight| below(u64::from_le_bytes(eight), b' ' + 1));
-        let last_blank = blanks.enumerate().find(|&(_, blanks)| blanks != 0);
-        let len = last_blank
-            .map_or(0, |(skipped, blanks)| 8 * skipped + blanks.leading_zeros() as usize / 8);
-        let parsed = fast_float2::parse::<f64, _>(&column.window[end - len..end]);
-        *real = parsed.ok().filter(|real| real.is_finite()).unwrap_or(f64::NAN);
+pub(super) fn reals(Column { window, starts, ends }: Column<'_>, reals: &mut [f64]) {
+    for ((&start, end), real) in starts.iter().zip(ends).zip(reals) {
+        let word = word_at(window, start);
+        // The grammar has a limit on length.
+        let parsed = fast_float2::parse::<f64, _>(word).ok().filter(|_| word.len() < 32);
+        *real = parsed.filter(|real| real.is_finite()).unwrap_or(f64::NAN);
+        *end = start + word.len() as u32;
     }
 }

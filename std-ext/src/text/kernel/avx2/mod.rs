@@ -5,7 +5,7 @@ mod reals;
 
 use std::arch::x86_64::*;
 
-use super::{BEFORE, Census, Classes, Column, Ends, GROUP, Window, scan_with};
+use super::{Census, Classes, Column, GROUP, Newlines, Window, bytes_at, first, scan_with};
 use crate::Simd;
 
 /// Proof that the processor has the instructions of [`Simd::Avx2`].
@@ -17,15 +17,15 @@ impl Avx2 {
         Simd::Avx2.is_available().then_some(Self(()))
     }
 
-    pub(super) fn scan(self, window: &Window, len: usize, ends: &mut Ends) -> Census {
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { scan(window, len, ends) }
+        unsafe { scan(window, len, newlines) }
     }
 
-    /// Converts a column, if its words are all of up to seven digits.
-    pub(super) fn short_naturals(self, column: Column<'_>, naturals: &mut [u32]) -> bool {
+    /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
+    pub(super) fn first_eights(self, column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { short_naturals(column, naturals) }
+        unsafe { first_eights(column, naturals) }
     }
 
     pub(super) fn reals(self, column: Column<'_>, reals: &mut [f64]) {
@@ -35,50 +35,48 @@ impl Avx2 {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn scan(window: &Window, len: usize, ends: &mut Ends) -> Census {
-    scan_with(window, len, ends, |bytes| {
+fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+    scan_with(window, len, newlines, |bytes| {
         let (low, high) = (load(bytes, 0), load(bytes, 32));
         let bits = |low, high| u64::from(mask(low)) | u64::from(mask(high)) << 32;
         Classes {
-            blanks: bits(blanks(low), blanks(high)),
-            spaces: bits(equal(low, b' '), equal(high, b' ')),
+            newlines: bits(equal(low, b'\n'), equal(high, b'\n')),
+            controls: bits(below(low, b' '), below(high, b' ')),
         }
     })
 }
 
 #[target_feature(enable = "avx2")]
-fn short_naturals(column: Column<'_>, naturals: &mut [u32]) -> bool {
-    let Column { window, ends, words_per_line, index } = column;
-    for (ends, naturals) in
-        ends.chunks_exact(GROUP * words_per_line).zip(naturals.as_chunks_mut::<GROUP>().0)
-    {
-        let last_eight = |line: usize| {
-            let end = BEFORE + usize::from(ends[line * words_per_line + index]);
-            i64::from_le_bytes(bytes_at(window, end - 8))
-        };
-        let mut faults = _mm256_setzero_si256();
-        let mut digits_of = |[a, b, c, d]: [usize; 4]| {
-            let bytes =
-                _mm256_setr_epi64x(last_eight(a), last_eight(b), last_eight(c), last_eight(d));
-            let mut outside = blanks(bytes);
-            outside = _mm256_or_si256(outside, _mm256_srli_epi64::<8>(outside));
-            outside = _mm256_or_si256(outside, _mm256_srli_epi64::<16>(outside));
-            outside = _mm256_or_si256(outside, _mm256_srli_epi64::<32>(outside));
-            // A word that reaches the first byte may start before it, so that byte is never a digit.
-            let marked =
-                _mm256_or_si256(_mm256_sub_epi8(bytes, splat(b'0')), _mm256_set1_epi64x(0xFF));
-            let digits = _mm256_andnot_si256(outside, marked);
-            faults = _mm256_or_si256(faults, _mm256_subs_epu8(digits, splat(9)));
-            digits
+fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+    let (zero, window) = (_mm256_setzero_si256(), column.window);
+    let (mut largest_digit, mut shortest, mut longest) = (zero, _mm256_set1_epi32(8), zero);
+    let groups = column.starts.as_chunks::<GROUP>().0.iter().zip(column.ends.as_chunks_mut().0);
+    for ((starts, ends), naturals) in groups.zip(naturals.as_chunks_mut().0) {
+        let eight = |line: usize| i64::from_le_bytes(bytes_at(window, starts[line]));
+        let mut take = |[a, b, c, d]: [usize; 4]| {
+            let bytes = _mm256_setr_epi64x(eight(a), eight(b), eight(c), eight(d));
+            let blanks = blanks(bytes);
+            // The borrow turns the bytes before the first blank to ones.
+            let word = _mm256_andnot_si256(blanks, _mm256_add_epi64(blanks, splat(0xFF)));
+            let spare_bits = _mm256_sad_epu8(_mm256_andnot_si256(word, splat(8)), zero);
+            let digits = _mm256_sllv_epi64(_mm256_sub_epi8(bytes, splat(b'0')), spare_bits);
+            largest_digit = _mm256_max_epu8(largest_digit, digits);
+            (fours(digits), spare_bits)
         };
         // This order undoes the interleaving of the packing.
-        let values = eights(fours(digits_of([0, 1, 4, 5])), fours(digits_of([2, 3, 6, 7])));
-        if _mm256_testz_si256(faults, faults) == 0 {
-            return false;
-        }
-        *naturals = bytemuck::cast(values);
+        let (first, second) = (take([0, 1, 4, 5]), take([2, 3, 6, 7]));
+        let spare = _mm256_srli_epi32::<3>(_mm256_packus_epi32(first.1, second.1));
+        let lens = _mm256_sub_epi32(_mm256_set1_epi32(8), spare);
+        (shortest, longest) = (_mm256_min_epu32(shortest, lens), _mm256_max_epu32(longest, lens));
+        *ends = bytemuck::cast::<_, [u32; GROUP]>(_mm256_add_epi32(bytemuck::cast(*starts), lens));
+        *naturals = bytemuck::cast::<_, [u32; GROUP]>(eights(first.0, second.0));
     }
-    true
+    let faults = _mm256_or_si256(
+        _mm256_subs_epu8(largest_digit, splat(9)),
+        _mm256_cmpeq_epi32(shortest, zero),
+    );
+    let longest = bytemuck::cast::<_, [u32; GROUP]>(longest).into_iter().max();
+    longest.filter(|_| _mm256_testz_si256(faults, faults) == 1)
 }
 
 /// The value of each run of four digits, in 32 bits.
@@ -99,7 +97,14 @@ fn eights(a: __m256i, b: __m256i) -> __m256i {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn blanks(bytes: __m256i) -> __m256i {
-    _mm256_cmpgt_epi8(splat(b' ' + 1), bytes)
+    below(bytes, b' ' + 1)
+}
+
+/// As signed numbers, the bytes beyond ASCII are below any `limit` too.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn below(bytes: __m256i, limit: u8) -> __m256i {
+    _mm256_cmpgt_epi8(splat(limit), bytes)
 }
 
 #[inline]
@@ -122,12 +127,5 @@ fn mask(bytes: __m256i) -> u32 {
 
 #[inline(always)]
 fn load(bytes: &[u8], at: usize) -> __m256i {
-    bytemuck::cast(bytes_at::<32>(bytes, at))
-}
-
-#[inline(always)]
-fn bytes_at<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
-    let mut taken = [0; N];
-    taken.copy_from_slice(&bytes[at..at + N]);
-    taken
+    bytemuck::cast(first::<32>(&bytes[at..]))
 }

@@ -8,20 +8,18 @@
 use std::arch::x86_64::*;
 
 use super::powers::{LARGEST_POWER, NO_POWER, POWERS};
-use super::{Column, blanks, bytes_at, eights, equal, fours, load, mask, splat};
-use crate::text::kernel::{BEFORE, Window};
+use super::{Column, below, blanks, eights, equal, fours, load, mask, splat};
+use crate::text::kernel::{bytes_at, first, text_at};
 
 /// The words that go through the passes together.
-const RUN: usize = 64;
+const RUN: usize = 32;
 const DIGITS: u32 = 24;
 
 /// The parts of a run of words, laid out for vector code. A sign counts as a leading zero.
 struct Parts {
     /// The value of each digit, without the point, and zeros after the last.
     digits: [__m256i; RUN],
-    /// Where the word starts, counted from the text.
-    start: [u32; RUN],
-    /// Its length. A word of 32 bytes or more is cut short, but is too long to pass as plain.
+    /// The word's length. One of 32 bytes or more is cut short, but is too long to pass as plain.
     len: [u32; RUN],
     /// Its first four bytes.
     head: [u32; RUN],
@@ -37,28 +35,31 @@ struct Parts {
     letter: [u32; RUN],
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt")]
-pub(super) fn convert(column: Column<'_>, reals: &mut [f64]) {
-    let [start, len, head, tail, points, whole, stop, letter] = [[0; RUN]; 8];
+#[target_feature(enable = "avx2,bmi1,bmi2,fma")]
+pub(super) fn convert(Column { window, starts, ends }: Column<'_>, reals: &mut [f64]) {
+    let [len, head, tail, points, whole, stop, letter] = [[0; RUN]; 7];
     let digits = [_mm256_setzero_si256(); RUN];
-    let mut parts = Parts { digits, start, len, head, tail, points, whole, stop, letter };
-    for (ends, reals) in column.ends.chunks(RUN * column.words_per_line).zip(reals.chunks_mut(RUN))
+    let mut parts = Parts { digits, len, head, tail, points, whole, stop, letter };
+    for ((starts, ends), reals) in
+        starts.chunks(RUN).zip(ends.chunks_mut(RUN)).zip(reals.chunks_mut(RUN))
     {
-        // Two short loops overlap more words than one long chain of loads would.
-        let mut count = 0;
-        for (at, end) in (0..RUN).zip(Column { ends, ..column }.ends()) {
-            parts.measure(at, column.window, end);
-            count = at + 1;
+        for (at, &start) in (0..RUN).zip(starts) {
+            parts.measure(at, text_at(window, start));
         }
-        for at in 0..count {
-            parts.take_apart(at, column.window);
+        for ((end, start), len) in ends.iter_mut().zip(starts).zip(&parts.len) {
+            *end = start + len;
+        }
+        // Two short loops overlap more words than one long chain of loads would.
+        for ((at, &start), &end) in (0..RUN).zip(starts).zip(&*ends) {
+            parts.line_up(at, text_at(window, start));
+            parts.tail[at] = u32::from_le_bytes(bytes_at(window, end.wrapping_sub(4)));
         }
         let mut powers = [0; RUN];
         for (at, power) in powers.iter_mut().enumerate() {
             *power = parts.power(at);
         }
         let inputs = parts.digits.as_chunks().0.iter().zip(powers.as_chunks().0);
-        let inputs = inputs.zip(parts.head.as_chunks().0).take(count / 4);
+        let inputs = inputs.zip(parts.head.as_chunks().0).take(starts.len() / 4);
         for (((digits, powers), heads), reals) in inputs.zip(reals.as_chunks_mut::<4>().0) {
             *reals = bytemuck::cast(signed(scaled(mantissas(digits), powers), heads));
         }
@@ -67,34 +68,30 @@ pub(super) fn convert(column: Column<'_>, reals: &mut [f64]) {
 
 impl Parts {
     #[inline]
-    #[target_feature(enable = "avx2,lzcnt")]
-    fn measure(&mut self, at: usize, window: &Window, end: usize) {
-        let len = mask(blanks(load(window, end - 32))).leading_zeros();
-        self.start[at] = ((end - BEFORE) as u32).wrapping_sub(len);
-        self.len[at] = len;
-        self.tail[at] = u32::from_le_bytes(bytes_at(window, end - 4));
+    #[target_feature(enable = "avx2,bmi1")]
+    fn measure(&mut self, at: usize, text: &[u8]) {
+        let bytes = load(text, 0);
+        let points = equal(bytes, b'.');
+        // This moves the digits to the top of the signed bytes.
+        let raised = _mm256_add_epi8(bytes, splat(127 - b'9'));
+        let digits = _mm256_cmpgt_epi8(raised, splat(127 - 10));
+        let (stop, points) =
+            ((mask(_mm256_or_si256(digits, points)) | 1).trailing_ones(), mask(points));
+        self.len[at] = mask(blanks(bytes)).trailing_zeros();
+        self.head[at] = u32::from_le_bytes(first(text));
+        self.points[at] = points;
+        self.whole[at] = points.trailing_zeros().min(stop);
+        self.stop[at] = stop;
     }
 
     #[inline]
-    #[target_feature(enable = "avx2,bmi1")]
-    fn take_apart(&mut self, at: usize, window: &Window) {
-        let start = BEFORE + usize::from(self.start[at] as u16);
-        let bytes = load(window, start);
-        let points = mask(equal(bytes, b'.'));
-        // This moves the digits to the top of the signed bytes.
-        let raised = _mm256_add_epi8(bytes, splat(127 - b'9'));
-        let digits = mask(_mm256_cmpgt_epi8(raised, splat(127 - 10)));
-        let stop = (digits | points | 1).trailing_ones();
-        let whole = points.trailing_zeros().min(stop);
-
-        let after_point = _mm256_and_si256(load(window, start + 1), first_bytes(stop - 1));
-        let joined = _mm256_blendv_epi8(after_point, bytes, first_bytes(whole));
+    #[target_feature(enable = "avx2")]
+    fn line_up(&mut self, at: usize, text: &[u8]) {
+        let (whole, stop) = (self.whole[at] as u8, self.stop[at] as u8);
+        let after_point = _mm256_and_si256(load(text, 1), first_bytes(stop.wrapping_sub(1)));
+        let joined = _mm256_blendv_epi8(after_point, load(text, 0), first_bytes(whole));
         self.digits[at] = _mm256_subs_epu8(joined, splat(b'0'));
-        self.head[at] = u32::from_le_bytes(bytes_at(window, start));
-        self.points[at] = points;
-        self.whole[at] = whole;
-        self.stop[at] = stop;
-        self.letter[at] = window[start + stop as usize].into();
+        self.letter[at] = text[usize::from(stop)].into();
     }
 
     /// The entry of [`POWERS`] that scales the padded digits. It has no branch, so it vectorises.
@@ -133,11 +130,11 @@ fn is_sign(byte: u32) -> bool {
     byte.wrapping_sub(b'+'.into()) & !2 == 0
 }
 
-/// All ones in the first `count` bytes, which are at most 32.
-#[inline(always)]
-fn first_bytes(count: u32) -> __m256i {
-    static EDGE: [[u8; 32]; 2] = [[0xFF; 32], [0; 32]];
-    load(EDGE.as_flattened(), 32 - count as usize)
+/// All ones in the first `count` bytes.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn first_bytes(count: u8) -> __m256i {
+    below(bytemuck::cast::<[u8; 32], _>(std::array::from_fn(|at| at as u8)), count)
 }
 
 /// The 24 digits of four words, each exactly the sum of a double and a much smaller one.

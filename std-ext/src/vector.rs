@@ -6,16 +6,16 @@ use crate::{Settings, Simd};
 
 /// A level of vector instructions that the processor is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Vectors(Simd);
+pub(crate) struct Vectors(Simd);
 
 impl Vectors {
-    pub(super) fn of(settings: &Settings) -> Self {
+    pub(crate) fn of(settings: &Settings) -> Self {
         Self(settings.get_simd())
     }
 
     /// Calls `kernel`. Whatever is inlined into it may use this level's instructions.
     #[inline(always)]
-    pub(super) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+    pub(crate) fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         match self.0 {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Simd::Avx2 | Simd::Avx512 => {
@@ -41,7 +41,7 @@ pub(crate) fn prefetch<T>(array: &[T], index: usize) {
 /// Asks for what lies a few hundred nanoseconds of reading past `element`. The processor's own
 /// prefetcher keeps too few lines in flight for one core to use the memory's bandwidth.
 #[inline(always)]
-pub(super) fn stream<T>(element: *const T) {
+pub(crate) fn stream<T>(element: *const T) {
     const AHEAD: usize = 2048;
     if size_of::<T>() > 0 {
         prefetch_at(element.wrapping_byte_add(AHEAD));
@@ -50,7 +50,7 @@ pub(super) fn stream<T>(element: *const T) {
 
 /// Asks for the cache line at any address.
 #[inline(always)]
-pub(super) fn prefetch_at<T>(address: *const T) {
+pub(crate) fn prefetch_at<T>(address: *const T) {
     #[cfg(all(feature = "simd", target_arch = "x86_64"))]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

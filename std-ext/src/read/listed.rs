@@ -13,13 +13,13 @@ use crate::{
 pub(super) type Entries<T> = Box<dyn Iterator<Item = Result<Entry<T, u64>, FileError>>>;
 
 #[derive(Clone, Debug)]
-pub(super) enum Listing {
+pub(super) enum Listed {
     Binary(Box<BinaryFile>),
     Tensor(TensorFile),
     Generated(Generator),
 }
 
-impl Listing {
+impl Listed {
     pub(super) fn format(&self) -> Option<FileFormat> {
         match self {
             Self::Binary(binary) if binary.record.file_kind() == FileKind::Rocsparseio => {

@@ -9,14 +9,14 @@ use crate::triplets::Triplets;
 use crate::{Entry, Error, FileError, FileErrorKind, Index, Value};
 
 #[derive(Clone, Debug)]
-pub(super) struct Window {
+pub(super) struct Selection {
     pub(super) rows: Range<u64>,
     pub(super) cols: Range<u64>,
     pub(super) is_whole: bool,
     operation: Operation,
 }
 
-impl Window {
+impl Selection {
     pub(super) fn new(shape: (u64, u64), options: &ReadOptions<'_>) -> Result<Self, FileError> {
         let within = |(start, end): (u64, Option<u64>), len| {
             let range = start..end.unwrap_or(len);
