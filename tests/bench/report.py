@@ -1,11 +1,11 @@
-"""report.py RESULTS CHART: turns the lines of compare.py into a Markdown table and an SVG chart."""
+"""report.py RESULTS CHART: turns the lines of compare.py into Markdown tables and an SVG chart."""
 
 import json
 import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import Any
 
 Result = dict[str, Any]
@@ -34,10 +34,34 @@ def summary(results: list[Result]) -> str:
     return f"{geometric_mean(map(speedup, results)):.2f}x | {speedup(worst):.2f}x ({worst['matrix']})"
 
 
-def speeds(results: list[Result]) -> str:
+def against(peer: str, results: list[Result]) -> str:
+    ratios = [result["rust_peers"][peer] / result["ms"] for result in results if peer in result["rust_peers"]]
+    return f"{geometric_mean(ratios):.1f}x" if ratios else ""
+
+
+def traffic(results: list[Result]) -> str:
+    shares = [result["least_bytes"] / result["ms"] / result["bytes_per_ms"] for result in results]
+    unprepared = [min(ms for peer, ms in result["peers"].items() if "inspected" not in peer) for result in results]
+    gains = [(result["setup_ms"], ms - result["ms"]) for result, ms in zip(results, unprepared, strict=True)]
+    payback = median(setup / gain if gain > 0 else math.inf for setup, gain in gains)
+    runs = f"{math.ceil(payback)}" if math.isfinite(payback) else "never"
+    return f"{median(shares):.0%} | {median(result['setup_ms'] / result['ms'] for result in results):.1f} | {runs}"
+
+
+def tables(results: list[Result]) -> str:
     jobs = grouped(results, "job")
-    rows = [[job, str(n), summary(group)] for job in jobs for n, group in grouped(jobs[job], "threads").items()]
-    return table(["Job", "Threads", "Mean", "Worst file"], rows)
+    runs = [(job, threads, group) for job in jobs for threads, group in grouped(jobs[job], "threads").items()]
+    speeds = [[job, str(n), summary(group), against("sprs", group), against("faer", group)] for job, n, group in runs]
+    kernels = [[job, str(n), traffic(group)] for job, n, group in runs if group[0]["least_bytes"]]
+    measured = grouped((result for result in results if result["bytes_per_ms"]), "threads")
+    bandwidths = [[str(n), f"{median(r['bytes_per_ms'] for r in group) / 1e6:.1f}"] for n, group in measured.items()]
+    return "\n".join(
+        [
+            table(["Job", "Threads", "Mean", "Worst file", "Over sprs", "Over faer"], speeds),
+            table(["Kernel", "Threads", "Share of bandwidth", "Set-up, in runs", "Runs to pay it back"], kernels),
+            table(["Threads", "Bandwidth, GB/s"], bandwidths),
+        ]
+    )
 
 
 def chart(results: list[Result]) -> str:
@@ -74,7 +98,7 @@ def chart(results: list[Result]) -> str:
 
 def main() -> None:
     results = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
-    print(speeds(results))
+    print(tables(results))
     Path(sys.argv[2]).write_text(chart(results))
 
 
