@@ -30,7 +30,8 @@ pub fn time(job: &str, path: &str) -> Result<Figures<'static>, Failure> {
 /// Our speed-up for reading `path` and multiplying once, if both libraries read it.
 pub fn small_speedup(path: &str) -> Option<f64> {
     let (rows, cols) = load::<CsrVec<f64>>(path).ok()?.shape();
-    // sprs panics on some files.
+    // sprs never returns from a file whose lines end in bare returns, and panics on some others.
+    std::fs::read(path).ok()?.contains(&b'\n').then_some(())?;
     std::panic::catch_unwind(|| read(path).map(to_csr)).ok()??;
     let (x, mut y) = (Vec::from_iter((0..cols).map(operand)), vec![0.0; rows]);
     let (mut theirs, mut ours) = (f64::INFINITY, f64::INFINITY);
