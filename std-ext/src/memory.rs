@@ -46,7 +46,7 @@ pub(crate) fn bytes_of<T>(len: u64) -> u64 {
     len.saturating_mul(size_of::<T>() as u64)
 }
 
-/// `len` zeros, whose pages cost nothing until they are written.
+/// `len` zeros. The pages of a long array cost nothing until they are written.
 pub(crate) fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>, OutOfMemory> {
     let refused = OutOfMemory { needed: bytes_of::<T>(len as u64), budget: None };
     let layout = Layout::array::<T>(len).map_err(|_| refused)?;
@@ -61,7 +61,7 @@ pub(crate) fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>, OutOfMemory> {
     // SAFETY: the global allocator gave this memory for `len` elements, and zero bytes are a valid
     // value of every `Zeroable` type.
     let mut zeros = unsafe { Vec::from_raw_parts(start.cast(), len, len) };
-    prefer_huge_pages(&mut zeros);
+    avoid_page_faults(&mut zeros);
     Ok(zeros)
 }
 
@@ -69,27 +69,39 @@ pub(crate) fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>, OutOfMemory> {
 pub(crate) fn reserve<T>(array: &mut Vec<T>, capacity: usize) -> Result<(), OutOfMemory> {
     let refused = OutOfMemory { needed: bytes_of::<T>(capacity as u64), budget: None };
     array.try_reserve_exact(capacity.saturating_sub(array.len())).map_err(|_| refused)?;
-    prefer_huge_pages(array);
+    avoid_page_faults(array);
     Ok(())
 }
 
-/// Faulting in small pages would take as long as parsing the numbers that fill them.
+/// Faulting in small pages one by one would take as long as parsing the numbers that fill them.
+///
+/// A long array gets huge pages. One too short for them gets all its pages in one call, unless the
+/// allocator is recycling memory that has them.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(array: &mut Vec<T>) {
+fn avoid_page_faults<T>(array: &mut Vec<T>) {
     const PAGE: usize = 4 << 10;
     const HUGE_PAGE: usize = 2 << 20;
 
-    let len = array.capacity() * size_of::<T>();
-    if len >= 2 * HUGE_PAGE {
-        // Advice for only a part of a mapping would split it, and `realloc` could not move it.
-        let start = array.as_mut_ptr().cast::<libc::c_void>();
-        let before = start.addr() % PAGE;
-        // SAFETY: this advice changes no contents and no permissions, and may fail without harm.
-        unsafe {
-            libc::madvise(start.wrapping_byte_sub(before), before + len, libc::MADV_HUGEPAGE)
-        };
-    }
+    // Advice for only a part of a mapping would split it, and `realloc` could not move it.
+    let start = array.as_mut_ptr().cast::<libc::c_void>();
+    let before = start.addr() % PAGE;
+    let (start, len) =
+        (start.wrapping_byte_sub(before), before + array.capacity() * size_of::<T>());
+    let is_fresh = || {
+        // The last page may hold the allocator's own notes.
+        let (page, mut state) = (start.wrapping_byte_add((len / PAGE - 1) * PAGE), 0);
+        // SAFETY: the call writes one byte for the one page that it is asked about.
+        unsafe { libc::mincore(page, 1, &mut state) };
+        state & 1 == 0
+    };
+    let advice = match len {
+        _ if len >= 2 * HUGE_PAGE => libc::MADV_HUGEPAGE,
+        _ if len >= 16 * PAGE && is_fresh() => libc::MADV_POPULATE_WRITE,
+        _ => return,
+    };
+    // SAFETY: this advice changes no contents and no permissions, and may fail without harm.
+    unsafe { libc::madvise(start, len, advice) };
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
+fn avoid_page_faults<T>(_: &mut Vec<T>) {}
