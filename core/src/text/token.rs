@@ -71,6 +71,16 @@ const fn ends_word(byte: u8) -> bool {
     byte <= b' ' && (is_blank(byte) || matches!(byte, b'\n' | b'\r' | 0 | CTRL_Z))
 }
 
+/// The number of bytes before the first CR or LF.
+#[inline]
+fn line_len(text: &[u8]) -> usize {
+    let goes_on = |byte: &u8| (*byte != b'\n') & (*byte != b'\r');
+    // Without an early exit, the test of a group vectorises.
+    let all_go_on = |group: &&[u8; 16]| group.iter().fold(true, |all, byte| all & goes_on(byte));
+    let passed = 16 * text.as_chunks().0.iter().take_while(all_go_on).count();
+    passed + text.iter().skip(passed).take_while(|byte| goes_on(byte)).count()
+}
+
 impl<const N: usize> Tokenizer<N> {
     /// A tokenizer at the start of a text.
     pub const fn new() -> Self {
@@ -173,7 +183,7 @@ impl<const N: usize> Tokenizer<N> {
     }
 
     fn comment<'a>(&mut self, chunk: &mut &'a [u8]) -> Token<'a> {
-        let len = chunk.iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
+        let len = line_len(chunk);
         match chunk.split_off(..len) {
             Some(piece @ [_, ..]) => {
                 self.next.column = self.next.column.wrapping_add(len as u64);

@@ -26,7 +26,7 @@ impl SeenLine {
         if std::mem::replace(&mut self.number, number) != number {
             self.start.clear();
         }
-        self.start.extend(piece.iter().take(SHOWN - self.start.len()));
+        self.start.extend_from_slice(&piece[..piece.len().min(SHOWN - self.start.len())]);
     }
 }
 
@@ -48,7 +48,8 @@ impl<T: Value> Feeder<T> {
         settings: &Settings,
         mut take: impl FnMut(Event<'_, T>),
     ) -> Result<&'a [u8], FileError> {
-        while let Some(piece) = text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).next() {
+        while !text.is_empty() {
+            let piece = memchr::memchr2(b'\n', b'\r', text).map_or(text, |end| &text[..=end]);
             let number = self.parser.place().line;
             if number == 1 {
                 self.first.see(number, piece);

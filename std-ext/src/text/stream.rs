@@ -108,7 +108,7 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
     /// The number of blocks in a round. Short input is not worth asking about threads.
     fn round_size(&self) -> usize {
         let blocks_left = self.input.bytes_left().map(|bytes| bytes / BLOCK as u64 + 1);
-        let is_short = blocks_left.map_or(self.blocks.is_empty(), |blocks| blocks == 1);
+        let is_short = blocks_left.map_or(self.blocks.is_empty(), |blocks| blocks <= 2);
         if is_short || self.settings.get_threads() == 1 {
             return 1;
         }
