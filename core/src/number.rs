@@ -171,9 +171,11 @@ impl Textual for Number {
     }
 
     fn print(self, line: &mut Line<'_>) {
-        match self.0 {
-            Kind::Integer { negative, magnitude } => line.integer((negative, magnitude)),
-            Kind::Real(real) => real.print(line),
+        match (self.0, self.to_integer()) {
+            (Kind::Integer { negative, magnitude }, _) => line.integer((negative, magnitude)),
+            // Its shortest digits would be read as another integer, exactly.
+            (_, Some(integer)) if integer.1 > 1 << f64::MANTISSA_DIGITS => line.integer(integer),
+            (Kind::Real(real), _) => real.print(line),
         }
     }
 }

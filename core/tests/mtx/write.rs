@@ -36,6 +36,18 @@ fn assert_values_survive<T: Value>(values: impl Iterator<Item = T>) {
 }
 
 #[test]
+fn a_large_whole_float_survives_as_a_number() {
+    let header = Header::array(Field::Real, Symmetry::General, (1, 1)).unwrap();
+    let text = |real: f64| write(header, "", &[(1, 1, Number::from(real))]).unwrap();
+    assert!(text(-9.999999956174026e17).ends_with("\n-999999995617402624\n"));
+    for power in (50..70).map(|exponent| (1u128 << exponent) as f64) {
+        for real in [power.next_down(), power, power.next_up(), power * -1.234] {
+            assert_eq!(entries(text(real), PLAIN).unwrap(), [(1, 1, Number::from(real))]);
+        }
+    }
+}
+
+#[test]
 fn values_of_every_type_survive() {
     let mut rng = Rng::with_seed(3);
     let bits: Vec<u64> =
