@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         |text, options| Reader::new(text, options, &settings)?.load::<Tensor<Complex<f64>>>();
     let loaded = load(text, ReadOptions::new().plain_tensor(plain));
     let Ok(tensor) = whole else { return };
-    if plain {
+    // Only a zero byte tells rocALUTION's first line from a comment.
+    if plain && !(text.starts_with(b"#rocALUTION") && text.contains(&0)) {
         assert_eq!(format!("{:?}", loaded.unwrap()), format!("{tensor:?}"));
     }
     let mut saved = Vec::new();

@@ -8,8 +8,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use super::Container;
-use crate::FileError;
 use crate::input::Stream;
+use crate::{FileError, Settings};
 
 /// Compressed bytes, counted as the decoder takes them.
 struct Counted<'a> {
@@ -60,7 +60,11 @@ impl<D: Read> Read for Placing<'_, D> {
 }
 
 /// What `stream` holds.
-pub(super) fn decode(container: Container, stream: Stream<'_>) -> io::Result<Stream<'_>> {
+pub(super) fn decode<'a>(
+    container: Container,
+    stream: Stream<'a>,
+    settings: &Settings,
+) -> io::Result<Stream<'a>> {
     let stream = BufReader::with_capacity(128 << 10, stream);
     let input = Counted { stream, taken: 0, has_failed: false };
     Ok(match container {
@@ -72,8 +76,9 @@ pub(super) fn decode(container: Container, stream: Stream<'_>) -> io::Result<Str
         #[cfg(feature = "zstd")]
         Container::Zstd => {
             let mut decoder = zstd::Decoder::with_buffer(input)?;
-            // Admits `zstd --long=31`. Only the part of the window that data fills is touched.
-            decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
+            // A frame claims its window. Past zstd's usual limit, it has to fit the budget.
+            let most = if usize::BITS < 64 { 30 } else { 31 };
+            decoder.window_log_max(settings.get_max_memory().max(1).ilog2().clamp(27, most))?;
             Box::new(Placing { container, decoder, input: |decoder| decoder.get_ref() })
         }
         #[cfg(feature = "bzip2")]

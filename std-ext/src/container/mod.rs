@@ -104,7 +104,7 @@ pub(crate) fn unwrap<'a>(
         wrapping.layers.push(layer);
         let stream = input.into_stream(settings);
         if layer != Container::Tar {
-            input = Input::Stream(compression::decode(layer, stream)?);
+            input = Input::Stream(compression::decode(layer, stream, settings)?);
             continue;
         }
         let (path, data) = member::find(stream, wanted.as_deref(), again.is_some())?;

@@ -28,7 +28,10 @@ impl<'a> Reader<'a> {
         let record = options.record.or(options.member.filter(|_| wrapping.member.is_none()));
         let name = wrapping.member.as_deref().map(Path::new).or(path);
 
-        let body = if start.starts_with(b"ROCSPARSEIO") || start.starts_with(b"#rocALUTION") {
+        // rocALUTION's first line could be a tensor's comment, but its version has zero bytes.
+        let is_rocalution = start.starts_with(b"#rocALUTION")
+            && (start.contains(&0) || !is_tensor(&mut input, &start, name, &options)?);
+        let body = if is_rocalution || start.starts_with(b"ROCSPARSEIO") {
             let file = BinaryFile::open(input.into_file()?, record, settings)?;
             Body::Listed(Listed::Binary(Box::new(file)))
         } else if record.is_some() {
