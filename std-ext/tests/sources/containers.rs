@@ -145,3 +145,19 @@ fn damage_never_changes_the_matrix() {
         format!("the tar data is damaged near its byte {second}: a header is damaged")
     );
 }
+
+#[test]
+fn a_large_zstd_window_has_to_fit_the_budget() {
+    let (a, text) = sample(10);
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.write_all(&text).unwrap();
+    let mut file = encoder.finish().unwrap();
+    // The frame's window descriptor, for 2^28 bytes.
+    file[5] = (28 - 10) << 3;
+    let within = |budget| {
+        let settings = sparsely_std::Settings::new().max_memory(budget);
+        Reader::new(&file[..], ReadOptions::new(), &settings)?.load::<CsrVec<f64>>()
+    };
+    assert_eq!(within(1 << 28).unwrap(), a);
+    assert!(within(1 << 27).unwrap_err().to_string().contains("too much memory"));
+}

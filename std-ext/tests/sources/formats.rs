@@ -210,3 +210,12 @@ fn upstream_samples_hold_their_matrices() {
         }
     }
 }
+
+#[test]
+fn a_comment_does_not_make_a_tensor_binary() {
+    for (body, plain) in [("2 1 5\n", true), ("2 1\n2 1\n2 1 5\n", false)] {
+        let text = format!("#rocALUTION binary csr file\n{body}");
+        let a: CsrVec<f64> = load(text.as_bytes(), ReadOptions::new().plain_tensor(plain)).unwrap();
+        assert_eq!((a.shape(), a.values()), ((2, 1), &[5.0][..]));
+    }
+}
