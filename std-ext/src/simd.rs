@@ -10,7 +10,7 @@ pub enum Simd {
     Scalar,
     /// x86-64 with AVX2, BMI and FMA.
     Avx2,
-    /// x86-64 with AVX-512 as well. Work that has no AVX-512 form runs its AVX2 one.
+    /// x86-64 with AVX-512 F, BW, DQ and VL as well. Work that has no AVX-512 form runs its AVX2 one.
     Avx512,
     /// 64-bit Arm.
     Neon,
@@ -49,7 +49,13 @@ impl Simd {
                     && is_x86_feature_detected!("popcnt")
             }
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            Self::Avx512 => Self::Avx2.is_available() && is_x86_feature_detected!("avx512f"),
+            Self::Avx512 => {
+                Self::Avx2.is_available()
+                    && is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && is_x86_feature_detected!("avx512dq")
+                    && is_x86_feature_detected!("avx512vl")
+            }
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
             _ => false,

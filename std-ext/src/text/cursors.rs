@@ -6,7 +6,7 @@
 use super::kernel::{Column, GROUP, Kernel, Window, skip_blanks, word_at};
 
 /// The lines that are converted at once.
-pub(super) const RUN: usize = 32 * GROUP;
+pub(super) const RUN: usize = 16 * GROUP;
 
 /// What may stand around the words of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

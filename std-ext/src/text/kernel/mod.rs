@@ -5,9 +5,13 @@
 
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 mod avx2;
+#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+mod avx512;
 #[cfg(all(feature = "simd", target_arch = "aarch64"))]
 mod neon;
 mod portable;
+#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+mod powers;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +22,7 @@ use crate::Simd;
 /// The longest text that is scanned at once, so that all of it stays in the first-level cache.
 pub(super) const PIECE: usize = 8 << 10;
 /// Columns are converted in groups of this many lines.
-pub(super) const GROUP: usize = 8;
+pub(super) const GROUP: usize = 16;
 /// Positions are taken modulo this, which stands in for a bounds check.
 const SPAN: usize = 2 * PIECE;
 /// The positions that the scan of 64 bytes may store, three at a time.
@@ -53,6 +57,8 @@ pub(super) enum Kernel {
     Portable,
     #[cfg(all(feature = "simd", target_arch = "x86_64"))]
     Avx2(avx2::Avx2),
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    Avx512(avx512::Avx512),
     #[cfg(all(feature = "simd", target_arch = "aarch64"))]
     Neon(neon::Neon),
 }
@@ -61,7 +67,9 @@ impl Kernel {
     pub(super) fn new(simd: Simd) -> Self {
         match simd {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            Simd::Avx2 | Simd::Avx512 => avx2::Avx2::detect().map_or(Self::Portable, Self::Avx2),
+            Simd::Avx2 => avx2::Avx2::detect().map_or(Self::Portable, Self::Avx2),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            Simd::Avx512 => avx512::Avx512::detect().map_or(Self::new(Simd::Avx2), Self::Avx512),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             Simd::Neon => neon::Neon::detect().map_or(Self::Portable, Self::Neon),
             _ => Self::Portable,
@@ -74,6 +82,8 @@ impl Kernel {
             Self::Portable => scan_with(window, len, newlines, portable::classify),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) => avx2.scan(window, len, newlines),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            Self::Avx512(avx512) => avx512.scan(window, len, newlines),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             Self::Neon(neon) => neon.scan(window, len, newlines),
         }
@@ -90,6 +100,8 @@ impl Kernel {
             (Self::Portable, ..) => None,
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             (Self::Avx2(avx2), column, naturals) => avx2.first_eights(column, naturals),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            (Self::Avx512(avx512), column, naturals) => avx512.first_eights(column, naturals),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             (Self::Neon(neon), column, naturals) => neon.first_eights(column, naturals),
         };
@@ -102,6 +114,8 @@ impl Kernel {
         match self {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) => avx2.reals(column, reals),
+            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            Self::Avx512(avx512) => avx512.reals(column, reals),
             _ => portable::reals(column, reals),
         }
     }

@@ -1,12 +1,14 @@
 //! Kernels for x86-64 with AVX2.
 
-mod powers;
 mod reals;
 
 use std::arch::x86_64::*;
 
-use super::{Census, Classes, Column, GROUP, Newlines, Window, bytes_at, first, scan_with};
+use super::{Census, Classes, Column, Newlines, Window, bytes_at, first, scan_with};
 use crate::Simd;
+
+/// The numbers of 32 bits in a register.
+const LANES: usize = 8;
 
 /// Proof that the processor has the instructions of [`Simd::Avx2`].
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +52,7 @@ fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> Census {
 fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
     let (zero, window) = (_mm256_setzero_si256(), column.window);
     let (mut largest_digit, mut shortest, mut longest) = (zero, _mm256_set1_epi32(8), zero);
-    let groups = column.starts.as_chunks::<GROUP>().0.iter().zip(column.ends.as_chunks_mut().0);
+    let groups = column.starts.as_chunks::<LANES>().0.iter().zip(column.ends.as_chunks_mut().0);
     for ((starts, ends), naturals) in groups.zip(naturals.as_chunks_mut().0) {
         let eight = |line: usize| i64::from_le_bytes(bytes_at(window, starts[line]));
         let mut take = |[a, b, c, d]: [usize; 4]| {
@@ -68,14 +70,14 @@ fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
         let spare = _mm256_srli_epi32::<3>(_mm256_packus_epi32(first.1, second.1));
         let lens = _mm256_sub_epi32(_mm256_set1_epi32(8), spare);
         (shortest, longest) = (_mm256_min_epu32(shortest, lens), _mm256_max_epu32(longest, lens));
-        *ends = bytemuck::cast::<_, [u32; GROUP]>(_mm256_add_epi32(bytemuck::cast(*starts), lens));
-        *naturals = bytemuck::cast::<_, [u32; GROUP]>(eights(first.0, second.0));
+        *ends = bytemuck::cast::<_, [u32; LANES]>(_mm256_add_epi32(bytemuck::cast(*starts), lens));
+        *naturals = bytemuck::cast::<_, [u32; LANES]>(eights(first.0, second.0));
     }
     let faults = _mm256_or_si256(
         _mm256_subs_epu8(largest_digit, splat(9)),
         _mm256_cmpeq_epi32(shortest, zero),
     );
-    let longest = bytemuck::cast::<_, [u32; GROUP]>(longest).into_iter().max();
+    let longest = bytemuck::cast::<_, [u32; LANES]>(longest).into_iter().max();
     longest.filter(|_| _mm256_testz_si256(faults, faults) == 1)
 }
 

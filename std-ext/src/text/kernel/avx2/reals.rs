@@ -7,13 +7,12 @@
 
 use std::arch::x86_64::*;
 
-use super::powers::{LARGEST_POWER, NO_POWER, POWERS};
 use super::{Column, below, blanks, eights, equal, fours, load, mask, splat};
+use crate::text::kernel::powers::{DIGITS, ERROR_BOUND, LARGEST_POWER, NO_POWER, POWERS};
 use crate::text::kernel::{bytes_at, first, text_at};
 
 /// The words that go through the passes together.
 const RUN: usize = 32;
-const DIGITS: u32 = 24;
 
 /// The parts of a run of words, laid out for vector code. A sign counts as a leading zero.
 struct Parts {
@@ -119,7 +118,7 @@ impl Parts {
             & (points & points.wrapping_sub(1) & !u32::MAX.unbounded_shl(stop) == 0)
             & (count > u32::from(is_sign(first)))
             & (count <= DIGITS);
-        let power = exponent.wrapping_add(whole).wrapping_add(LARGEST_POWER as u32 - DIGITS);
+        let power = exponent.wrapping_add(whole).wrapping_add(LARGEST_POWER - DIGITS);
         let refusal = if is_mantissa & ((rest == 0) | is_exponent) { 0 } else { u32::MAX };
         (power | refusal).min(NO_POWER)
     }
@@ -149,23 +148,23 @@ fn mantissas(&[a, b, c, d]: &[__m256i; 4]) -> [__m256d; 2] {
     let second = _mm256_cvtepi32_pd(_mm256_castsi256_si128(inner));
     let third = _mm256_cvtepi32_pd(_mm256_extracti128_si256::<1>(outer));
 
-    let [top, top_error] = exact_product(first, _mm256_set1_pd(1e16));
-    let [sum, sum_error] = exact_sum(top, _mm256_mul_pd(second, _mm256_set1_pd(1e8)));
-    // All three are integers below 2^28, so nothing is rounded.
-    exact_sum(sum, _mm256_add_pd(_mm256_add_pd(top_error, sum_error), third))
+    let (e8, e16) = (_mm256_set1_pd(1e8), _mm256_set1_pd(1e16));
+    let sum = _mm256_fmadd_pd(first, e16, _mm256_fmadd_pd(second, e8, third));
+    // No step rounds: the first gives an even integer below 2^54, or `-sum`, and the rest small ones.
+    let lost = _mm256_fmadd_pd(second, e8, _mm256_fmsub_pd(first, e16, sum));
+    [sum, _mm256_add_pd(lost, third)]
 }
 
 /// The rounded products, with NaN where the error bound spans a tie.
 #[inline]
 #[target_feature(enable = "avx2,fma")]
 fn scaled([high, low]: [__m256d; 2], powers: &[u32; 4]) -> __m256d {
-    const ERROR_BOUND: f64 = 1.0 / (1u128 << 98) as f64;
-
     let power = |at: usize| bytemuck::cast(POWERS[powers[at] as usize % POWERS.len()]);
     let (even, odd) =
         (_mm256_setr_m128d(power(0), power(2)), _mm256_setr_m128d(power(1), power(3)));
     let (power_high, power_low) = (_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd));
-    let [product, error] = exact_product(high, power_high);
+    let product = _mm256_mul_pd(high, power_high);
+    let error = _mm256_fmsub_pd(high, power_high, product);
     let error = _mm256_fmadd_pd(low, power_high, _mm256_fmadd_pd(high, power_low, error));
 
     let bound = _mm256_set1_pd(ERROR_BOUND);
@@ -179,20 +178,4 @@ fn scaled([high, low]: [__m256d; 2], powers: &[u32; 4]) -> __m256d {
 fn signed(magnitudes: __m256d, heads: &[u32; 4]) -> __m256d {
     let minus = equal(_mm256_cvtepu32_epi64(bytemuck::cast(*heads)), b'-');
     _mm256_or_pd(magnitudes, _mm256_castsi256_pd(_mm256_slli_epi64::<63>(minus)))
-}
-
-/// The rounded product, and what the rounding lost.
-#[inline]
-#[target_feature(enable = "avx2,fma")]
-fn exact_product(a: __m256d, b: __m256d) -> [__m256d; 2] {
-    let product = _mm256_mul_pd(a, b);
-    [product, _mm256_fmsub_pd(a, b, product)]
-}
-
-/// The rounded sum, and what the rounding lost. `large` is zero, or no smaller than `small`.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn exact_sum(large: __m256d, small: __m256d) -> [__m256d; 2] {
-    let sum = _mm256_add_pd(large, small);
-    [sum, _mm256_sub_pd(small, _mm256_sub_pd(sum, large))]
 }

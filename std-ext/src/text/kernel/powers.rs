@@ -1,9 +1,13 @@
 //! Powers of ten, each as the sum of two doubles that is right to about 104 bits.
 
-/// Within this range, no product with up to 24 digits overflows or loses its error term.
-pub(super) const LARGEST_POWER: i32 = 280;
+/// A mantissa is padded with zeros to this many digits.
+pub(super) const DIGITS: u32 = 24;
+/// Bounds the relative error of its product with a power, with bits to spare.
+pub(super) const ERROR_BOUND: f64 = 1.0 / (1u128 << 98) as f64;
+/// Within this range, no such product overflows or loses its error term.
+pub(super) const LARGEST_POWER: u32 = 280;
 /// The entry after the last power, which holds NaN.
-pub(super) const NO_POWER: u32 = 2 * LARGEST_POWER as u32 + 1;
+pub(super) const NO_POWER: u32 = 2 * LARGEST_POWER + 1;
 
 /// `10^k` at `k + LARGEST_POWER`. The length lets a mask stand in for a bounds check.
 pub(super) static POWERS: [[f64; 2]; 1024] = {
