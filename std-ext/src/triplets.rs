@@ -22,6 +22,11 @@ impl<T: Value, I: Index> Triplets<T, I> {
         self.values.len()
     }
 
+    /// How many more entries fit without growing.
+    pub(crate) fn room(&self) -> usize {
+        self.values.capacity() - self.len()
+    }
+
     pub(crate) fn truncate(&mut self, len: usize) {
         self.rows.truncate(len);
         self.cols.truncate(len);

@@ -7,7 +7,7 @@ use super::{Body, Reader};
 use crate::assemble::find_repeats;
 use crate::memory::bytes_of;
 use crate::mtx::{Layout, Tally};
-use crate::text::{Preamble, TextStream};
+use crate::text::{Preamble, TextStream, shortest_line};
 use crate::triplets::Triplets;
 use crate::{Error, FileError, Index, Settings, Symmetry, Value};
 
@@ -57,7 +57,7 @@ pub(super) fn read_text<T: Value, I: Index>(
     settings: &Settings,
 ) -> Result<(Triplets<T, I>, Tally), FileError> {
     let header = preamble.header;
-    let shortest_line = 2 * (header.indices_per_entry() + header.field().numbers()) as u64;
+    let shortest_line = shortest_line(&header) as u64;
     let has_room =
         preamble.input.bytes_left().map(|bytes| (bytes + 1) / shortest_line >= header.entries());
     preamble.options = preamble.options.trust_symmetry(true);
@@ -70,6 +70,7 @@ pub(super) fn read_text<T: Value, I: Index>(
     let most = header.entries().saturating_mul(1 + u64::from(mirrors));
     let mut store = Store::new(header.layout(), most, settings);
     store.make_room(if has_room == Some(true) { header.entries() } else { 0 })?;
+    stream.start_into(&mut store.entries)?;
     stream.drain(&mut |batch| store.append(batch))?;
     Ok((store.entries, stream.tally()))
 }

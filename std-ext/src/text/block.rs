@@ -50,6 +50,47 @@ impl Text {
     fn bytes(&self) -> &[u8] {
         &self.buffer[..self.len]
     }
+
+    /// From after the first newline to after the last.
+    fn whole_lines(&self) -> Range<usize> {
+        let after = |newline: Option<usize>| newline.map_or(0, |at| at + 1);
+        after(memchr::memchr(b'\n', self.bytes()))..after(memchr::memrchr(b'\n', self.bytes()))
+    }
+
+    /// Parses the text that `feeder` is waiting for into `out`, and says whether the file goes on.
+    pub(super) fn parse_in_turn<T: Value, I: Index>(
+        &mut self,
+        reader: &LineReader<T>,
+        feeder: &mut Feeder<T>,
+        header: &Header,
+        settings: &Settings,
+        out: &mut Triplets<T, I>,
+    ) -> Result<bool, FileError> {
+        let (bytes, lines) = (self.bytes(), self.whole_lines());
+        feeder.feed(&bytes[..lines.start], settings, keeper(header, out))?;
+        let (before, tally) = (out.len(), reader.read(&self.buffer, lines.clone(), out));
+        if !tally.is_some_and(|tally| feeder.parser.absorb(tally)) {
+            out.truncate(before);
+            feeder.feed(&bytes[lines.clone()], settings, keeper(header, out))?;
+        }
+        self.feed_rest(lines.end, feeder, settings, keeper(header, out))
+    }
+
+    /// Feeds the bytes from `start` on, and says whether the file goes on after them.
+    fn feed_rest<T: Value>(
+        &mut self,
+        start: usize,
+        feeder: &mut Feeder<T>,
+        settings: &Settings,
+        mut keep: impl FnMut(Event<'_, T>),
+    ) -> Result<bool, FileError> {
+        feeder.feed(&self.bytes()[start..], settings, &mut keep)?;
+        match self.end.take() {
+            None => Ok(true),
+            Some(Ok(())) => feeder.finish(settings, keep).map(|()| false),
+            Some(Err(error)) => Err(feeder.interrupted(error)),
+        }
+    }
 }
 
 /// The entries of a block: before its first newline, between that and its last, and after it.
@@ -68,13 +109,9 @@ pub(super) struct Block<T, I> {
 impl<T: Value, I: Index> Block<T, I> {
     /// Parses the whole lines, on any thread.
     pub(super) fn parse(&mut self, lines: &LineReader<T>) {
-        let bytes = self.text.bytes();
-        let after = |newline: Option<usize>| newline.map_or(0, |at| at + 1);
-        let (start, end) =
-            (after(memchr::memchr(b'\n', bytes)), after(memchr::memrchr(b'\n', bytes)));
+        self.middle = self.text.whole_lines();
         self.entries.iter_mut().for_each(|entries| entries.truncate(0));
-        self.tally = lines.read(&self.text.buffer, start..end, &mut self.entries[1]);
-        self.middle = start..end;
+        self.tally = lines.read(&self.text.buffer, self.middle.clone(), &mut self.entries[1]);
     }
 
     /// Joins the block to all that came before, and says whether the file goes on.
@@ -94,12 +131,7 @@ impl<T: Value, I: Index> Block<T, I> {
             head_read?;
             feeder.feed(&bytes[lines.clone()], settings, keeper(header, middle))?;
         }
-        feeder.feed(&bytes[lines.end..], settings, keeper(header, tail))?;
-        match self.text.end.take() {
-            None => Ok(true),
-            Some(Ok(())) => feeder.finish(settings, keeper(header, tail)).map(|()| false),
-            Some(Err(error)) => Err(feeder.interrupted(error)),
-        }
+        self.text.feed_rest(lines.end, feeder, settings, keeper(header, tail))
     }
 }
 

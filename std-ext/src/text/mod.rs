@@ -11,5 +11,5 @@ mod stream;
 mod write;
 
 pub(crate) use preamble::Preamble;
-pub(crate) use stream::TextStream;
+pub(crate) use stream::{TextStream, shortest_line};
 pub(crate) use write::write_text;

@@ -78,6 +78,24 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         self.feeder.parser.tally()
     }
 
+    /// Starts by parsing straight into `out`, which spares a copy, if one thread reads a file.
+    ///
+    /// It stops where `out` might have to grow, and leaves the rest to [`drain`](Self::drain).
+    pub(crate) fn start_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
+        let Self { header, input: Input::File(file), feeder, lines, settings, .. } = self else {
+            return Ok(());
+        };
+        // Lines of the fewest bytes, one cut at each end, and each with a mirror image.
+        let most = 2 * (BLOCK / shortest_line(header) + 2);
+        let mut text = Text::default();
+        while !self.is_over && out.room() >= most && settings.get_threads() == 1 {
+            text.fill(BLOCK, |buffer, filled| file.read_ahead(buffer, filled));
+            file.pass(BLOCK, settings);
+            self.is_over = !text.parse_in_turn(lines, feeder, header, settings, out)?;
+        }
+        Ok(())
+    }
+
     /// Hands every entry before the end, or before the first error, to `consume`.
     pub(crate) fn drain(&mut self, consume: &mut Consumer<'_, T, I>) -> Result<(), FileError> {
         while self.advance(consume)? {}
@@ -167,6 +185,11 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
             }
         }
     }
+}
+
+/// The fewest bytes that an entry and its newline take.
+pub(crate) fn shortest_line(header: &Header) -> usize {
+    2 * (header.indices_per_entry() + header.field().numbers())
 }
 
 fn hand_over<T: Value, I: Index>(
