@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::tiles::Bands;
-use super::{Arrays, Job};
-use crate::memory::zeros;
+use super::{Arrays, Cargo, Job};
+use crate::memory::{reserve, zeros};
 use crate::triplets::Triplets;
-use crate::vector::prefetch;
+use crate::vector::{prefetch, prefetch_at};
 use crate::{Error, FileError, Index, Symmetry, Value};
 
-const WAITING: usize = 32;
+/// The bytes of a cache line.
+const LINE: usize = 64;
 
 /// Neighbouring lanes, and where their entries are found.
 struct Band<'a, O> {
@@ -17,34 +18,72 @@ struct Band<'a, O> {
     /// For each lane its count, then where its next entry goes, and so in the end where it ends.
     ends: &'a mut [O],
     stretches: &'a [Range<usize>],
-}
-
-impl Bands {
-    fn band<'a, O>(&'a self, number: usize, ends: &'a mut [O]) -> Band<'a, O> {
-        Band { first: number * self.width, ends, stretches: &self.stretches[number] }
-    }
+    /// Whether an entry off the diagonal stands for its mirror image too.
+    mirrors: bool,
 }
 
 impl Job<'_> {
     /// Fills zeroed `offsets`, and gives them back with the indices and values.
     pub(super) fn place<O: Index, I: Index, T: Value>(
         &self,
-        entries: &Triplets<T, I>,
-        bands: &Bands,
+        mut entries: Triplets<T, I>,
+        bands: Option<Bands>,
         mut offsets: Vec<O>,
     ) -> Result<Arrays<O, I, T>, FileError> {
-        let (pool, mirrors) = (&self.settings.pool, self.symmetry != Symmetry::General);
-        let sizes = pool.map(offsets[1..].chunks_mut(bands.width).enumerate(), |(number, ends)| {
-            bands.band(number, ends).count(&entries.rows, &entries.cols, mirrors)
-        });
+        let bands = bands.unwrap_or_else(|| self.sort_tiles(&mut entries));
+        let sizes = self.count::<O, I, T>(&entries.rows, &entries.cols, &bands, &mut offsets)?;
         let total = sizes.iter().sum();
-        O::from_usize(total).ok_or(Error::IndexOverflow)?;
-        self.check_memory::<O, I, T>(entries.len(), total)?;
-
+        let mirror = |value| self.symmetry.mirror(value).unwrap_or(value);
         let arrays = (offsets, zeros(total)?, zeros(total)?);
         self.settle(arrays, bands.width, &sizes, &|number, ends, indices, values| {
-            bands.band(number, ends).fill(entries, self.symmetry, indices, values);
+            self.band(&bands, number, ends).fill(&entries, mirror, indices, values);
         })
+    }
+
+    /// As [`place`](Self::place), if all values and their mirror images are one: none need move.
+    pub(super) fn place_ones<O: Index, I: Index, T: Value>(
+        &self,
+        Triplets { rows, cols, values: mut ones }: Triplets<T, I>,
+        bands: Option<Bands>,
+        mut offsets: Vec<O>,
+    ) -> Result<Arrays<O, I, T>, FileError> {
+        let mut positions = Triplets { rows, cols, values: vec![(); ones.len()] };
+        let bands = bands.unwrap_or_else(|| self.sort_tiles(&mut positions));
+        let sizes =
+            self.count::<O, I, T>(&positions.rows, &positions.cols, &bands, &mut offsets)?;
+        let total = sizes.iter().sum();
+        reserve(&mut ones, total)?;
+        ones.resize(total, T::ONE);
+        self.settle(
+            (offsets, zeros(total)?, ones),
+            bands.width,
+            &sizes,
+            &|number, ends, indices, _| {
+                let nothing = &mut vec![(); indices.len()];
+                self.band(&bands, number, ends).fill(&positions, |()| (), indices, nothing);
+            },
+        )
+    }
+
+    /// Sets where each lane starts within its band, and gives the bands' sizes if they fit.
+    fn count<O: Index, I: Index, T: Value>(
+        &self,
+        lanes: &[I],
+        indices: &[I],
+        bands: &Bands,
+        offsets: &mut [O],
+    ) -> Result<Vec<usize>, FileError> {
+        let count = |(number, ends)| self.band(bands, number, ends).count(lanes, indices);
+        let sizes = self.settings.pool.map(offsets[1..].chunks_mut(bands.width).enumerate(), count);
+        let total = sizes.iter().sum();
+        O::from_usize(total).ok_or(Error::IndexOverflow)?;
+        self.check_memory::<O, I, T>(lanes.len(), total)?;
+        Ok(sizes)
+    }
+
+    fn band<'a, O>(&self, bands: &'a Bands, number: usize, ends: &'a mut [O]) -> Band<'a, O> {
+        let (first, mirrors) = (number * bands.width, self.symmetry != Symmetry::General);
+        Band { first, ends, stretches: &bands.stretches[number], mirrors }
     }
 }
 
@@ -57,14 +96,14 @@ impl<O: Index> Band<'_, O> {
     }
 
     /// Turns each lane's zero into its start, and gives the number of entries.
-    fn count<I: Index>(mut self, lanes: &[I], indices: &[I], mirrors: bool) -> usize {
+    fn count<I: Index>(mut self, lanes: &[I], indices: &[I]) -> usize {
         let mut total = 0;
         for (number, stretch) in self.stretches.iter().enumerate() {
-            fetch(lanes, self.stretches.get(number + 2));
+            fetch(lanes, self.stretches.get(number + 8));
             for &lane in &lanes[stretch.clone()] {
                 total += usize::from(self.advance(lane).is_some());
             }
-            if mirrors {
+            if self.mirrors {
                 for (lane, &index) in lanes[stretch.clone()].iter().zip(&indices[stretch.clone()]) {
                     total += usize::from(*lane != index && self.advance(index).is_some());
                 }
@@ -77,28 +116,22 @@ impl<O: Index> Band<'_, O> {
         total
     }
 
-    fn fill<I: Index, T: Value>(
+    fn fill<I: Index, V: Cargo>(
         mut self,
-        entries: &Triplets<T, I>,
-        symmetry: Symmetry,
+        entries: &Triplets<V, I>,
+        mirror: impl Fn(V) -> V,
         indices: &mut [I],
-        values: &mut [T],
+        values: &mut [V],
     ) {
         let values = &mut values[..indices.len()];
-        // Too many lanes grow at once for the processor to follow them, so each entry waits its
-        // turn while its place is fetched.
-        let (mut waiting, mut turn) = ([(usize::MAX, I::default(), T::ZERO); WAITING], 0);
-        let mut put = |at: usize, index: I, value: T| {
-            prefetch(indices, at);
-            prefetch(values, at);
-            turn = (turn + 1) % WAITING;
-            let (at, index, value) = std::mem::replace(&mut waiting[turn], (at, index, value));
-            if at < indices.len() {
-                (indices[at], values[at]) = (index, value);
-            }
+        let mut put = |at: usize, index: I, value: V| {
+            // Too many lanes grow at once for the processor to follow them.
+            prefetch_next_line(&indices[at]);
+            prefetch_next_line(&values[at]);
+            (indices[at], values[at]) = (index, value);
         };
         for (number, stretch) in self.stretches.iter().enumerate() {
-            let next = self.stretches.get(number + 1);
+            let next = self.stretches.get(number + 3);
             fetch(&entries.rows, next);
             fetch(&entries.cols, next);
             fetch(&entries.values, next);
@@ -108,21 +141,29 @@ impl<O: Index> Band<'_, O> {
                 if let Some(at) = self.advance(lane) {
                     put(at, index, value);
                 }
-                if symmetry != Symmetry::General
+                if self.mirrors
                     && lane != index
                     && let Some(at) = self.advance(index)
                 {
-                    put(at, lane, symmetry.mirror(value).unwrap_or(value));
+                    put(at, lane, mirror(value));
                 }
             }
         }
-        (0..WAITING).for_each(|_| put(usize::MAX, I::default(), T::ZERO));
     }
 }
 
 /// Asks for the start of a stretch, which is too short for the processor to notice in time.
 #[inline]
 fn fetch<E>(array: &[E], stretch: Option<&Range<usize>>) {
-    let lines = stretch.cloned().unwrap_or_default().step_by((64 / size_of::<E>()).max(1));
-    lines.take(16).for_each(|index| prefetch(array, index));
+    if let Some(step) = LINE.checked_div(size_of::<E>()) {
+        let lines = stretch.cloned().unwrap_or_default().step_by(step.max(1));
+        lines.take(16).for_each(|index| prefetch(array, index));
+    }
+}
+
+#[inline]
+fn prefetch_next_line<E>(element: &E) {
+    if size_of::<E>() > 0 {
+        prefetch_at(std::ptr::from_ref(element).wrapping_byte_add(LINE));
+    }
 }

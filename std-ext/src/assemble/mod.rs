@@ -73,6 +73,11 @@ struct Job<'a> {
 
 type Arrays<O, I, T> = (Vec<O>, Vec<I>, Vec<T>);
 
+/// What moves with a position: a value, or nothing.
+trait Cargo: Copy + Default + Send + Sync {}
+
+impl<V: Copy + Default + Send + Sync> Cargo for V {}
+
 impl<'a> Job<'a> {
     fn along<A: Axis>(
         shape: (usize, usize),
@@ -103,17 +108,15 @@ impl<'a> Job<'a> {
             find_offsets(&entries.rows, &mut offsets);
             return Ok((offsets, entries.cols, entries.values));
         }
-        let bands = match self.bands_as_they_lie(&entries.rows, &entries.cols) {
-            Some(bands) => bands,
-            None => {
-                if self.symmetry != Symmetry::General {
-                    self.check_memory::<O, I, T>(2 * entries.len(), 0)?;
-                    entries.append_mirrors(std::mem::take(&mut self.symmetry))?;
-                }
-                self.sort_tiles(&mut entries)
-            }
-        };
-        self.place(&entries, &bands, offsets)
+        let bands = self.bands_as_they_lie(&entries.rows, &entries.cols);
+        if bands.is_none() && self.symmetry != Symmetry::General {
+            self.check_memory::<O, I, T>(2 * entries.len(), 0)?;
+            entries.append_mirrors(std::mem::take(&mut self.symmetry))?;
+        }
+        if self.symmetry != Symmetry::SkewSymmetric && are_ones(&entries.values) {
+            return self.place_ones(entries, bands, offsets);
+        }
+        self.place(entries, bands, offsets)
     }
 
     /// Checks the budget for the offsets, `given` entries, and `placed` ones.
@@ -130,6 +133,12 @@ impl<'a> Job<'a> {
         ];
         Ok(self.settings.check_memory(arrays.into_iter().fold(0, u64::saturating_add))?)
     }
+}
+
+/// Whether all values have the bits of one. Equal complex ones may differ in the sign of a zero.
+fn are_ones<T: Value>(values: &[T]) -> bool {
+    let all = |values: &[T]| values.iter().fold(true, |all, &value| all & (value == T::ONE));
+    !T::COMPLEX && values.chunks(256).all(all)
 }
 
 /// Whether positions ascend without repeats.

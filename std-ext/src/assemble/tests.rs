@@ -27,9 +27,11 @@ fn sample(rng: &mut Rng, side: u32, symmetry: Symmetry) -> CooVec<f32> {
     if rng.bool() {
         positions.dedup();
     }
+    let are_ones = rng.u8(..3) == 0;
     let mut coo = CooVec::empty((side as usize, side as usize));
     for (row, col) in positions {
-        coo.push(row as usize, col as usize, rng.f32() * 1e3).unwrap();
+        let value = if are_ones { 1.0 } else { rng.f32() * 1e3 };
+        coo.push(row as usize, col as usize, value).unwrap();
     }
     coo
 }

@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::Job;
+use super::{Cargo, Job};
 use crate::pool::lock;
 use crate::triplets::Triplets;
-use crate::{Index, Symmetry, Value};
+use crate::{Index, Symmetry};
 
-/// A tile and its sorted copy about fit a second-level cache. Tests need many tiles of few entries.
-const TILE: usize = if cfg!(any(test, fuzzing)) { 16 } else { 16 << 10 };
+/// A tile and its sorted copy stay in the cache. Tests need many tiles of few entries.
+const TILE: usize = if cfg!(any(test, fuzzing)) { 16 } else { 64 << 10 };
 /// So few entries fit the cache wherever they go.
-const FEW: usize = 16 * TILE;
+const FEW: usize = 4 * TILE;
 /// With more bands, a tile would hold too little of each.
-const MOST_BANDS: usize = 128;
+const MOST_BANDS: usize = 512;
 /// So many lanes can grow at once within a second-level cache.
 const CACHED_LANES: usize = 1024;
 /// Stretches that are shorter than this, on average, cost more than sorting them together.
@@ -64,7 +64,7 @@ impl Job<'_> {
     }
 
     /// Sorts each tile by band, stably and in place, unless it consists of long sorted runs.
-    pub(super) fn sort_tiles<T: Value, I: Index>(&self, entries: &mut Triplets<T, I>) -> Bands {
+    pub(super) fn sort_tiles<V: Cargo, I: Index>(&self, entries: &mut Triplets<V, I>) -> Bands {
         let shared = self.lanes / (4 * self.settings.get_threads());
         let width =
             self.lanes.div_ceil(MOST_BANDS).max(CACHED_LANES.min(shared)).next_power_of_two();
@@ -108,12 +108,12 @@ fn cut_runs<I: Index>(lanes: &[I], width: usize, bands: usize) -> Option<Vec<u32
 }
 
 /// Gives where each band ends.
-fn sort_tile<T: Value, I: Index>(
+fn sort_tile<V: Cargo, I: Index>(
     lanes: &mut [I],
     indices: &mut [I],
-    values: &mut [T],
+    values: &mut [V],
     shift: u32,
-    scratch: &mut [(I, I, T)],
+    scratch: &mut [(I, I, V)],
 ) -> [u32; MOST_BANDS] {
     let band = |lane: I| (lane.to_usize() >> shift) % MOST_BANDS;
     let mut ends = [0; MOST_BANDS];

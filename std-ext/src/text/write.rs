@@ -57,12 +57,11 @@ pub(crate) fn write_text<T: Value>(
     writer.comment(comments)?;
     writer.end_header()?;
     preamble.into_inner().map_err(|error| error.into_error())?;
-    write_entries(
-        output,
-        &header,
-        &mut |batch| batch.entries.extend(entries.by_ref().take(BATCH)),
-        settings,
-    )
+    // `extend` would ask for one entry at a time, which is several times slower through a filter.
+    let mut refill = |batch: &mut Batch<T>| {
+        entries.by_ref().take(BATCH).for_each(|entry| batch.entries.push(entry));
+    };
+    write_entries(output, &header, &mut refill, settings)
 }
 
 /// Kept apart so that it is compiled once for each value type, not for each format.
