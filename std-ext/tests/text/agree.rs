@@ -6,7 +6,7 @@ use std::str::FromStr;
 use fastrand::Rng;
 use sparsely_agree::{Choices, EVERY_PATH, assert_readers_agree, assert_round_trip};
 use sparsely_std::{Complex, CooVec, DenseVec, Number, ReadOptions, Reader, Value};
-use sparsely_std::{Entry, Symmetry, WriteOptions, mtx};
+use sparsely_std::{Entry, Settings, Symmetry, WriteOptions, mtx};
 use sparsely_texts::damage;
 
 use crate::{file, load_with};
@@ -56,6 +56,35 @@ fn files_of_many_blocks_read_as_core_reads_them() {
             outcome(Reader::open(&path, ReadOptions::new(), threaded)) == expected,
             "round {round}"
         );
+    }
+}
+
+/// One thread parses a file straight into the result while that has room for any block.
+#[test]
+fn a_long_file_reads_on_one_thread_as_a_stream_does() {
+    const ENTRIES: usize = 80_000;
+    let line = |at: usize| format!("{} {} {}.5\n", at / 9 + at % 9 + 1, at / 9 + 1, at % 1000);
+    let (folder, settings) = (tempfile::tempdir().unwrap(), Settings::new().threads(1));
+    let path = folder.path().join("a.mtx");
+    for (symmetry, declared, odd_line, is_valid) in [
+        ("general", ENTRIES, "% a comment\n", true),
+        ("symmetric", ENTRIES + 1, "9999 1 1.00000000000000000000000000000000001\r", true),
+        ("general", ENTRIES + 1, "1 1 one\n", false),
+        ("general", ENTRIES + 1, "", false),
+        ("symmetric", ENTRIES / 2, "", false),
+    ] {
+        let [head, tail] = [0..20_000, 20_000..ENTRIES].map(|at| String::from_iter(at.map(line)));
+        let rest = format!("9999 9999 {declared}\n{head}{odd_line}{tail}");
+        let text = file(&format!("coordinate real {symmetry}"), &rest);
+        std::fs::write(&path, &text).unwrap();
+        let outcome = |reader: Result<Reader<'_>, _>| {
+            let loaded = reader.and_then(Reader::load::<CooVec<f64>>);
+            loaded.map_err(|error| (error.kind().to_string(), error.place()))
+        };
+        let expected = outcome(Reader::new(text.as_bytes(), ReadOptions::new(), &settings));
+        assert_eq!(expected.is_ok(), is_valid, "{odd_line:?}");
+        let found = outcome(Reader::open(&path, ReadOptions::new(), &settings));
+        assert!(found == expected, "{symmetry}, {declared} entries, {odd_line:?}");
     }
 }
 

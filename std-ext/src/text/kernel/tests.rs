@@ -49,3 +49,52 @@ fn kernels_take_reals_themselves() {
         assert_eq!(reals, numbers, "{kernel:?}");
     });
 }
+
+#[test]
+fn a_real_that_a_kernel_takes_is_the_one_that_the_grammar_reads() {
+    let (mut rng, mut taken) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..200 {
+        let (mut text, mut starts) = (Vec::new(), [0; LINES]);
+        for start in &mut starts {
+            text.push(b'\n');
+            *start = text.len() as u32;
+            text.extend(nearly_a_real(&mut rng));
+        }
+        let mut window = [b' '; WINDOW];
+        window[..text.len()].copy_from_slice(&text);
+        for kernel in Simd::available().map(Kernel::new) {
+            let (mut ends, mut reals) = ([0; LINES], [0.0; LINES]);
+            kernel.reals(Column { window: &window, starts: &starts, ends: &mut ends }, &mut reals);
+            for line in (0..LINES).filter(|&line| !reals[line].is_nan()) {
+                let word = word_at(&window, starts[line]);
+                let read = crate::internal::read_part(word).ok().map(f64::to_bits);
+                assert_eq!(
+                    Some(reals[line].to_bits()),
+                    read,
+                    "{kernel:?}: {}",
+                    word.escape_ascii()
+                );
+                assert_eq!(ends[line], starts[line] + word.len() as u32, "{kernel:?}");
+                taken += 1;
+            }
+        }
+    }
+    assert!(taken > 10_000, "{taken}");
+}
+
+/// Parts of any length, up to more than a kernel takes, and perhaps one wrong byte.
+fn nearly_a_real(rng: &mut fastrand::Rng) -> Vec<u8> {
+    let mut word = Vec::new();
+    for (marks, most_digits) in [("+-", 14), (".", 20), ("eEdD", 0), ("+-", 5)] {
+        word.extend(rng.choice(marks.bytes()).filter(|_| rng.u8(..4) > 0));
+        word.extend((0..rng.usize(..=most_digits)).map(|_| rng.u8(b'0'..=b'9')));
+        if marks == "." && rng.bool() {
+            break;
+        }
+    }
+    let at = rng.usize(..=2 * word.len());
+    if let Some(byte) = word.get_mut(at) {
+        *byte = rng.u8(b'!'..=b'~');
+    }
+    word
+}
