@@ -54,10 +54,11 @@ impl Job<'_> {
         indices: &mut [I],
         values: &mut [T],
     ) -> Result<usize, FileError> {
-        if lanes_ascend(indices, ends) {
+        let vectors = Vectors::of(self.settings);
+        if lanes_ascend(indices, ends, vectors) {
             return Ok(indices.len());
         }
-        let (mut sorter, mut start) = (LaneSorter::new(Vectors::of(self.settings)), 0);
+        let (mut sorter, mut start) = (LaneSorter::new(vectors), 0);
         for end in &*ends {
             let lane = std::mem::replace(&mut start, end.to_usize())..end.to_usize();
             if lane.len() > self.longest_copied {
@@ -66,7 +67,7 @@ impl Job<'_> {
                 sorter.sort(lane.len(), &mut indices[lane.start..], &mut values[lane.start..])?;
             }
         }
-        if lanes_ascend(indices, ends) {
+        if lanes_ascend(indices, ends, vectors) {
             return Ok(indices.len());
         }
 
@@ -92,7 +93,11 @@ impl Job<'_> {
 }
 
 /// Whether indices fail to rise only where a lane ends. Counting both needs no branch.
-pub(crate) fn lanes_ascend<O: Index, I: Index>(indices: &[I], ends: &[O]) -> bool {
+pub(crate) fn lanes_ascend<O: Index, I: Index>(
+    indices: &[I],
+    ends: &[O],
+    vectors: Vectors,
+) -> bool {
     let (mut at_ends, mut previous) = (0, 0);
     for end in ends.iter().map(|end| end.to_usize()) {
         let pair = indices.get(end.saturating_sub(1)..).and_then(<[I]>::first_chunk);
@@ -101,7 +106,11 @@ pub(crate) fn lanes_ascend<O: Index, I: Index>(indices: &[I], ends: &[O]) -> boo
     }
     // Sums of 32 bits take twice the lanes of a vector.
     let pieces = indices.chunks(1 << 16).zip(indices.get(1..).unwrap_or_default().chunks(1 << 16));
-    let falls = pieces
-        .map(|(these, next)| these.iter().zip(next).map(|(a, b)| u32::from(a >= b)).sum::<u32>());
-    falls.map(|falls| falls as usize).sum::<usize>() == at_ends
+    let falls = pieces.map(|(these, next)| {
+        vectors.run(
+            #[inline(always)]
+            || these.iter().zip(next).map(|(a, b)| u32::from(a >= b)).sum::<u32>() as usize,
+        )
+    });
+    falls.sum::<usize>() == at_ends
 }

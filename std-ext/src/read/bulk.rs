@@ -3,6 +3,7 @@
 //! Whatever is not plainly right is left to the entry-by-entry reader, which sorts it or says
 //! what is wrong.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Selection;
@@ -13,6 +14,7 @@ use crate::descriptor::IndexBase;
 use crate::internal::cast;
 use crate::memory::{bytes_of, zeros};
 use crate::plain_file::PlainFile;
+use crate::vector::Vectors;
 use crate::{Axis, Complex, CompressedPattern, FileError, Index, Matrix, Settings, Value};
 
 /// The elements that are read at once, which stay in the cache until they are converted.
@@ -64,12 +66,18 @@ pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
         == (0, len as usize)
         && to_offsets.is_sorted()
         && copy_indices(file, indices, first, base, width, &mut to_indices, settings)
-        && lanes_ascend(&to_indices, &to_offsets[1..]);
+        && lanes_ascend(&to_indices, &to_offsets[1..], Vectors::of(settings));
     if !is_sorted {
         return Ok(None);
     }
     let mut to_values = zeros(len as usize)?;
-    if !copy_values(file, values, first, &mut to_values, settings) {
+    let is_copied = match bytes_if_stored_so(&mut to_values, values.number) {
+        Some(bytes) => {
+            copy_bytes(file, values.start + first * values.number.size(), bytes, settings)
+        }
+        None => copy_values(file, values, first, &mut to_values, settings),
+    };
+    if !is_copied {
         return Ok(None);
     }
     selection.conjugate(&mut to_values);
@@ -91,16 +99,37 @@ fn copy_indices<I: Index>(
     let narrow =
         i32::try_from(base).map(|base| (base, limit.min((i32::MAX - base) as u64 + 1) as u32));
     copy(file, span, first, out, settings, &|bytes, out| match (span.number, narrow) {
-        (NumberType::I32, Ok((base, limit))) => convert(bytes, out, |bytes| {
-            let index = i32::from_le_bytes(bytes).wrapping_sub(base) as u32;
-            (I::truncate(index as usize), index < limit)
-        }),
+        (NumberType::I32, Ok((base, limit))) => Vectors::of(settings).run(
+            #[inline(always)]
+            || {
+                convert(bytes, out, |bytes| {
+                    let index = i32::from_le_bytes(bytes).wrapping_sub(base) as u32;
+                    (I::truncate(index as usize), index < limit)
+                })
+            },
+        ),
         (NumberType::I64, _) => convert(bytes, out, |bytes| {
             let index = i64::from_le_bytes(bytes).wrapping_sub(base) as u64;
             (I::truncate(index as usize), index < limit)
         }),
         _ => false,
     })
+}
+
+/// The memory of real values that need no conversion from `stored`.
+fn bytes_if_stored_so(values: &mut dyn Any, stored: NumberType) -> Option<&mut [u8]> {
+    match stored {
+        _ if cfg!(target_endian = "big") => None,
+        NumberType::F32 => Some(bytemuck::cast_slice_mut(values.downcast_mut::<Vec<f32>>()?)),
+        NumberType::F64 => Some(bytemuck::cast_slice_mut(values.downcast_mut::<Vec<f64>>()?)),
+        _ => None,
+    }
+}
+
+fn copy_bytes(file: &PlainFile, start: u64, out: &mut [u8], settings: &Settings) -> bool {
+    const BYTES: usize = SHARE * size_of::<f64>();
+    let fill = |(share, out)| file.fill_from(start + (share * BYTES) as u64, out).is_ok();
+    settings.pool.map(out.chunks_mut(BYTES).enumerate(), fill).into_iter().all(|is_read| is_read)
 }
 
 /// Whether `T` holds each value from position `first` on.
@@ -132,7 +161,7 @@ fn copy_values<T: Value>(
 }
 
 /// It has no early exit, so that it vectorises.
-#[inline]
+#[inline(always)]
 fn convert<const N: usize, E>(
     bytes: &[u8],
     out: &mut [E],
