@@ -50,11 +50,12 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// The best of three runs in seconds, and the most heap that one of them took.
+/// The best of at least three runs and half a second, and the most heap that one of them took.
 fn measure<R>(job: impl Fn() -> Result<R, FileError>) -> Result<(f64, usize), FileError> {
     let (mut best, before) = (f64::INFINITY, LIVE.load(Relaxed));
     PEAK.store(before, Relaxed);
-    for _ in 0..3 {
+    let began = Instant::now();
+    for _ in (0..).take_while(|&run| run < 3 || began.elapsed().as_millis() < 500) {
         let start = Instant::now();
         let _result = job()?;
         best = best.min(start.elapsed().as_secs_f64());

@@ -25,10 +25,10 @@ def build() -> str:
 
 
 def scipy_seconds(path: Path) -> float:
-    """The best of three loads to CSR on two threads."""
+    """The best load to CSR on two threads, of at least three runs and half a second."""
     fmm.PARALLELISM = 2
-    times = []
-    for _ in range(3):
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < 0.5:
         start = time.perf_counter()
         scipy.io.mmread(path).tocsr()
         times.append(time.perf_counter() - start)
