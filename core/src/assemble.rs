@@ -79,6 +79,7 @@ impl Assembly {
     /// - The storage is short of [`capacity`](Self::capacity), or an index type is too narrow.
     /// - A sum or a mirror image does not fit the value type, or a duplicate is refused.
     /// - With symmetry: `source` is not square, or stores a pair on both sides of the diagonal.
+    /// - With skew symmetry: an entry on the diagonal is not zero.
     pub fn assemble_in<A, O, I, V>(
         &self,
         source: &Matrix<impl Pattern, impl Storage<Item = V::Item>>,
@@ -158,6 +159,8 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
             if mirrors(&entry) {
                 let overflow = Error::ValueOverflow { row: entry.col, col: entry.row };
                 self.place(index, lane, symmetry.mirror(entry.value).ok_or(overflow)?);
+            } else if symmetry == Symmetry::SkewSymmetric && entry.value != T::ZERO {
+                return Err(Error::SkewDiagonal { row: entry.row });
             }
         }
         for [from, to] in self.offsets.array_windows() {

@@ -106,6 +106,11 @@ pub enum Error {
         /// Its column.
         col: usize,
     },
+    /// A skew-symmetric matrix has a diagonal entry that is not zero.
+    SkewDiagonal {
+        /// Its row and column.
+        row: usize,
+    },
     /// A sum of duplicates or a mirrored value does not fit the value type.
     ValueOverflow {
         /// Its row.
@@ -241,6 +246,9 @@ impl fmt::Display for Error {
             Self::Duplicate { row, col } => write!(f, "position ({row}, {col}) is stored twice"),
             Self::BothSides { row, col } => {
                 write!(f, "both ({row}, {col}) and ({col}, {row}) are stored in a symmetric matrix")
+            }
+            Self::SkewDiagonal { row } => {
+                write!(f, "the value at ({row}, {row}) of a skew-symmetric matrix must be zero")
             }
             Self::ValueOverflow { row, col } => {
                 write!(f, "the value at ({row}, {col}) is too large for its type")

@@ -67,7 +67,11 @@ impl FromStr for Banner {
                 } else if Layout::from_word(word).is_some() && line.lacks_object() {
                     line.expected = Expected::Word(BannerWord::Layout);
                 }
-                line.word(word).map_err(|cause| Error::new(cause.at(place), word))?;
+                let fault = |cause: Cause| Error::new(cause.at(place), word);
+                // A file gets a warning for such a word. A string has no way to give one.
+                if line.word(word).map_err(fault)? {
+                    return Err(fault(Cause::ExtraBannerWord));
+                }
             }
             place.column += word.len() as u64 + 1;
         }

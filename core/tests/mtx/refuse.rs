@@ -43,6 +43,8 @@ fn banners() {
     assert_refused("array reel general", "", "1:29: `reel` is not a known field (real,", banner);
     let error = "%%MatrixMarket tensor".parse::<Banner>().unwrap_err();
     assert_eq!(error.to_string(), "1:16: `tensor` is not a known object (matrix or vector)");
+    let error = "array real general symmetric".parse::<Banner>().unwrap_err();
+    assert_eq!(error.to_string(), "1:20: `symmetric` follows the banner's last word");
     assert_refused("array real", "", "1:33: the banner ends before its symmetry", banner);
     assert_refused("array pattern general", "", "1:1: an array cannot be a pattern", None);
     assert_refused(

@@ -23,6 +23,10 @@ fn entries_are_mirrored_sorted_and_summed_in_order() {
         sample.entries.retain(|&(i, j, _)| {
             symmetry == Symmetry::General || i == j || (i > j) == ((i + j) % 2 == 0)
         });
+        if symmetry == Symmetry::SkewSymmetric {
+            let diagonal = sample.entries.iter_mut().filter(|(row, col, _)| row == col);
+            diagonal.for_each(|(.., value)| *value = Value::ZERO);
+        }
         let mirrored = sample.entries.iter().flat_map(|&(row, col, value)| {
             let mirror = match symmetry {
                 Symmetry::Symmetric => Some(value),
@@ -74,6 +78,7 @@ fn faults_name_their_position() {
         ),
         (assemble(skew, (3, 3), &[(2, 1, -128)]), Error::ValueOverflow { row: 1, col: 2 }),
         (assemble(skew, (3, 3), &[(0, 2, 1), (2, 0, 1)]), Error::BothSides { row: 2, col: 0 }),
+        (assemble(skew, (3, 3), &[(0, 0, 0), (1, 1, 5)]), Error::SkewDiagonal { row: 1 }),
         (assemble(skew, (3, 2), &[]), Error::NotSquare),
         (assemble(skew, (3, 3), &[(1, 0, 1), (2, 0, 1), (2, 1, 1)]), Error::Capacity { needed: 6 }),
         (assemble(plain, (3, 70_000), &[]), Error::IndexOverflow),

@@ -24,7 +24,8 @@ use crate::{Axis, CompressedPattern, Error, FileError, Index, Matrix, Settings, 
 
 pub(crate) type Compressed<A, O, I, T> = Matrix<CompressedPattern<A, Vec<O>, Vec<I>>, Vec<T>>;
 
-/// Assembles entries of which no pair stands on both sides of the diagonal.
+/// Assembles entries that the reader has checked: no pair stands on both sides of the diagonal,
+/// and a skew diagonal is zero.
 pub(crate) fn assemble<A: Axis, O: Index, I: Index, T: Value>(
     Triplets { rows, cols, values }: Triplets<T, I>,
     shape: (usize, usize),

@@ -31,7 +31,8 @@ fn sample(rng: &mut Rng, side: u32, symmetry: Symmetry) -> CooVec<f32> {
     let mut coo = CooVec::empty((side as usize, side as usize));
     for (row, col) in positions {
         let value = if are_ones { 1.0 } else { rng.f32() * 1e3 };
-        coo.push(row as usize, col as usize, value).unwrap();
+        let must_be_zero = row == col && symmetry == Symmetry::SkewSymmetric;
+        coo.push(row as usize, col as usize, if must_be_zero { 0.0 } else { value }).unwrap();
     }
     coo
 }
