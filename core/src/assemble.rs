@@ -159,7 +159,7 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
             if mirrors(&entry) {
                 let overflow = Error::ValueOverflow { row: entry.col, col: entry.row };
                 self.place(index, lane, symmetry.mirror(entry.value).ok_or(overflow)?);
-            } else if symmetry == Symmetry::SkewSymmetric && entry.value != T::ZERO {
+            } else if !symmetry.allows_on_diagonal(entry.value) {
                 return Err(Error::SkewDiagonal { row: entry.row });
             }
         }

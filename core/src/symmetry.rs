@@ -33,6 +33,14 @@ impl Symmetry {
             Self::Hermitian => Some(T::from_parts(re, im.negated()?)),
         }
     }
+
+    /// Whether `value` may be stored on the diagonal: only a zero may, under skew symmetry.
+    ///
+    /// A Hermitian diagonal may have an imaginary part, as it does in some files.
+    #[inline]
+    pub fn allows_on_diagonal<T: Value>(self, value: T) -> bool {
+        self != Self::SkewSymmetric || value == T::ZERO
+    }
 }
 
 /// Whether there is an entry below the diagonal, and one above it.

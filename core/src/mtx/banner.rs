@@ -70,7 +70,7 @@ impl FromStr for Banner {
                 let fault = |cause: Cause| Error::new(cause.at(place), word);
                 // A file gets a warning for such a word. A string has no way to give one.
                 if line.word(word).map_err(fault)? {
-                    return Err(fault(Cause::ExtraBannerWord));
+                    return Err(fault(Cause::ExtraBannerWords));
                 }
             }
             place.column += word.len() as u64 + 1;

@@ -18,7 +18,7 @@ pub enum Cause {
     /// The banner ends before this word.
     MissingWord(BannerWord),
     /// A [`Banner`](super::Banner) that is given as a string goes on after its symmetry.
-    ExtraBannerWord,
+    ExtraBannerWords,
     /// An array cannot be a pattern.
     ArrayPattern,
     /// A pattern cannot be skew-symmetric.
@@ -176,7 +176,7 @@ impl Cause {
             Self::NoBanner(lookalike) => write!(f, "no banner: {}", lookalike.description()),
             Self::UnknownWord(role) => write!(f, "{word} is not a known {}", choices(role)),
             Self::MissingWord(role) => write!(f, "the banner ends before its {}", choices(role)),
-            Self::ExtraBannerWord => write!(f, "{word} follows the banner's last word"),
+            Self::ExtraBannerWords => write!(f, "{word} follows the banner's last word"),
             Self::ArrayPattern => f.write_str("an array cannot be a pattern"),
             Self::SkewPattern => f.write_str("a pattern cannot be skew-symmetric"),
             Self::NoSize => f.write_str("the file ends before its size line"),

@@ -184,7 +184,7 @@ impl<T: Value> Data<T> {
                 let value = symmetry.mirror(entry.value).ok_or(too_large)?;
                 self.held = Some(Entry { row: col, col: row, value });
             }
-        } else if symmetry == Symmetry::SkewSymmetric && entry.value != T::ZERO {
+        } else if !symmetry.allows_on_diagonal(entry.value) {
             return Err(Cause::SkewDiagonal.at(self.mark));
         } else if symmetry == Symmetry::Hermitian
             && im != Value::ZERO

@@ -203,7 +203,7 @@ pub fn print_entry<T: Value>(
     let (field, symmetry) = (header.field(), header.symmetry());
     if row >= header.shape().0 || col >= header.shape().1 {
         return Err(Mismatch::Position);
-    } else if symmetry == Symmetry::SkewSymmetric && row == col && value != T::ZERO {
+    } else if row == col && !symmetry.allows_on_diagonal(value) {
         return Err(Mismatch::Symmetry);
     } else if symmetry != Symmetry::General && row < col {
         (row, col, value) = (col, row, symmetry.mirror(value).ok_or(Mismatch::Symmetry)?);

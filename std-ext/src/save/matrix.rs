@@ -106,7 +106,7 @@ fn has_symmetry<T: Value>(matrix: &DenseRef<'_, T>, symmetry: Symmetry) -> bool 
     let same = |a: T, b: T| a == b || (a != a && b != b);
     matrix.entries().all(|Entry { row, col, value }| match row.cmp(&col) {
         Ordering::Less => true,
-        Ordering::Equal => symmetry != Symmetry::SkewSymmetric || value == T::ZERO,
+        Ordering::Equal => symmetry.allows_on_diagonal(value),
         Ordering::Greater => {
             symmetry.mirror(value).zip(matrix.get(col, row)).is_some_and(|(a, b)| same(a, b))
         }

@@ -194,7 +194,7 @@ impl<T: Value> LineReader<T> {
             let entries = positions().zip(&out.values[start..]);
             for (_, &value) in entries.filter(|((row, col), _)| row == col) {
                 tally.imaginary_diagonal |= value.parts().1 != Value::ZERO;
-                (symmetry != Symmetry::SkewSymmetric || value == T::ZERO).then_some(())?;
+                symmetry.allows_on_diagonal(value).then_some(())?;
             }
         }
         let mirrors = if self.options.get_expand() { (below + above) as usize } else { 0 };
