@@ -5,12 +5,13 @@ use core::fmt;
 use crate::Value;
 use crate::cast::{Cast, Wide};
 use crate::sealed::Sealed;
-use crate::text::{Line, NumberFault, Numeral, Textual};
+use crate::text::{Line, NumberFault, Numeral, Textual, read_whole};
 use crate::value::{Element, Part, Zeroable};
 
 /// An integer of either sign up to `u64::MAX`, or else an `f64`.
 ///
-/// Files marked `integer` hold both in practice. As `Number`s they load without rounding.
+/// Files marked `integer` hold both in practice. As `Number`s they load without rounding. In other
+/// files a number with an exponent, such as `1.1e19`, is taken for the nearest `f64`.
 ///
 /// ```
 /// use sparsely_core::Number;
@@ -114,10 +115,11 @@ impl Element for Number {
 
 impl Part for Number {
     fn plus(self, other: Self) -> Option<Self> {
-        let (Some(a), Some(b)) = (self.to_i128(), other.to_i128()) else {
-            return self.to_f64().plus(other.to_f64()).map(Self::from);
-        };
-        Self::narrow(Wide::Integer(a + b))
+        let are_real = matches!((self.0, other.0), (Kind::Real(_), Kind::Real(_)));
+        match self.to_i128().zip(other.to_i128()).filter(|_| !are_real) {
+            Some((a, b)) => Self::narrow(Wide::Integer(a + b)),
+            None => self.to_f64().plus(other.to_f64()).map(Self::from),
+        }
     }
 
     fn negated(self) -> Option<Self> {
@@ -133,7 +135,10 @@ impl Cast for Number {
     const SIGNED: bool = true;
 
     fn widen(self) -> Wide {
-        self.to_i128().map_or(Wide::Float(self.to_f64()), Wide::Integer)
+        match (self.0, self.to_i128()) {
+            (Kind::Integer { .. }, Some(integer)) => Wide::Integer(integer),
+            _ => Wide::Float(self.to_f64()),
+        }
     }
 
     fn narrow(wide: Wide) -> Option<Self> {
@@ -155,6 +160,19 @@ impl Textual for Number {
             Err(too_large) if only_digits() => Err(too_large),
             Err(_) => f64::from_numeral(numeral).map(Self::from),
         }
+    }
+
+    fn from_real_numeral(numeral: &Numeral<'_>) -> Result<Self, NumberFault> {
+        // Only a float has a negative zero.
+        match read_whole(numeral.word).filter(|&whole| whole > 0 || !numeral.negative) {
+            Some(magnitude) => Ok(Self::integer(numeral.negative, magnitude)),
+            None => f64::from_numeral(numeral).map(Self::from),
+        }
+    }
+
+    #[inline]
+    fn from_nearest(nearest: f64) -> Option<Self> {
+        (nearest.abs() < 1e15 && nearest.to_integer().is_none()).then(|| nearest.into())
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::mtx::{self, Place, Remedy, WriteError};
+use crate::mtx::{self, Banner, Place, Remedy, WriteError};
 use crate::{Candidates, Error, OutOfMemory, binary};
 
 /// The bytes of a line that an error shows.
@@ -19,6 +19,7 @@ struct Details {
     path: Option<PathBuf>,
     place: Option<Place>,
     line: Vec<u8>,
+    banners: Vec<Banner>,
 }
 
 /// The cause of a [`FileError`].
@@ -49,6 +50,13 @@ pub enum FileErrorKind {
     Rank(usize),
     /// A tensor stores this position twice, and duplicates are refused.
     TensorDuplicate(Vec<u64>),
+    /// `f32` would round a value of a binary file to zero, in a reading that must not lose it.
+    Underflow {
+        /// Its row, counted from zero.
+        row: u64,
+        /// Its column.
+        col: u64,
+    },
     /// The source or the format cannot do what was asked, for this reason.
     Unsuitable(&'static str),
 }
@@ -83,6 +91,12 @@ impl FileError {
         }
     }
 
+    /// The [banners](crate::ReadOptions::banner) that the file may have been meant to have, judged
+    /// by its start. If there are several, only its writer knows which is right.
+    pub fn banners(&self) -> &[Banner] {
+        &self.0.banners
+    }
+
     /// Names the file, unless it has a name already.
     #[must_use]
     pub fn in_file(mut self, path: impl Into<PathBuf>) -> Self {
@@ -92,6 +106,11 @@ impl FileError {
 
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
+        self
+    }
+
+    pub(crate) fn suggesting(mut self, banners: impl IntoIterator<Item = Banner>) -> Self {
+        self.0.banners.extend(banners);
         self
     }
 
@@ -105,7 +124,7 @@ impl From<FileErrorKind> for FileError {
     fn from(kind: FileErrorKind) -> Self {
         let place =
             if let FileErrorKind::Parse(error) = &kind { Some(error.place()) } else { None };
-        Self(Box::new(Details { kind, path: None, place, line: Vec::new() }))
+        Self(Box::new(Details { kind, path: None, place, line: Vec::new(), banners: Vec::new() }))
     }
 }
 
@@ -174,6 +193,9 @@ impl fmt::Display for FileErrorKind {
             Self::TensorDuplicate(position) => {
                 let words: Vec<_> = position.iter().map(|index| (index + 1).to_string()).collect();
                 write!(f, "position ({}) is stored twice", words.join(", "))
+            }
+            Self::Underflow { row, col } => {
+                write!(f, "f32 would round the value at ({}, {}) to zero", row + 1, col + 1)
             }
             Self::Unsuitable(reason) => f.write_str(reason),
         }

@@ -22,7 +22,7 @@ impl<'a> Input<'a> {
             metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             // Files that the kernel makes up as they are read claim to be empty.
             metadata if metadata.is_file() && metadata.len() > 0 => {
-                Ok(Self::File(PlainFile::open(file, metadata.len())))
+                Ok(Self::File(PlainFile::open(file, metadata, path)))
             }
             _ => Ok(Self::Stream(metered(file, None, settings))),
         }
@@ -33,10 +33,10 @@ impl<'a> Input<'a> {
     }
 
     /// The input as a file, for which a stream is put aside.
-    pub(crate) fn into_file(self) -> io::Result<PlainFile> {
+    pub(crate) fn into_file(self, settings: &Settings) -> io::Result<PlainFile> {
         match self {
             Self::File(file) => Ok(file),
-            Self::Stream(stream) => PlainFile::spool(stream),
+            Self::Stream(stream) => PlainFile::spool_within(stream, settings),
         }
     }
 

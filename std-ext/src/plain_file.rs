@@ -1,9 +1,11 @@
 //! Bytes that any thread can read anywhere, and more than once.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::sync::Arc;
 
+use crate::file_stamp::FileStamp;
 use crate::{Report, Settings};
 
 /// A shorter file is read in one call, since each would cost more than parsing it.
@@ -12,7 +14,7 @@ const READ_AT_ONCE: u64 = 32 << 10;
 const SPOOLED_IN_MEMORY: u64 = 8 << 20;
 
 /// A regular file and a position in it. It is read, not mapped: a mapped file that shrinks kills
-/// the process.
+/// the process. Once the file has been written to, every read fails.
 #[derive(Clone, Debug)]
 pub(crate) struct PlainFile {
     store: Arc<Store>,
@@ -25,7 +27,8 @@ pub(crate) struct PlainFile {
 
 #[derive(Debug)]
 enum Store {
-    File(Shared),
+    /// A temporary file has no stamp, since nobody else can write to it.
+    File(Shared, Option<Box<FileStamp>>),
     Memory(Vec<u8>),
 }
 
@@ -35,20 +38,20 @@ type Shared = File;
 type Shared = std::sync::Mutex<File>;
 
 impl PlainFile {
-    /// A file that is said to have `len` bytes.
-    pub(crate) fn open(mut file: File, len: u64) -> Self {
+    /// The file at `path`, which had this `metadata` before anything was read from it.
+    pub(crate) fn open(mut file: File, metadata: Metadata, path: &Path) -> Self {
+        let (len, stamp) = (metadata.len(), FileStamp::new(metadata, path));
         if len < READ_AT_ONCE {
             let mut bytes = vec![0; len as usize + 1];
-            if file.read(&mut bytes).is_ok_and(|read| read as u64 == len) {
+            if file.read(&mut bytes).is_ok_and(|read| read as u64 == len)
+                && stamp.check(&file).is_ok()
+            {
                 bytes.pop();
                 return Self::of(Store::Memory(bytes), len);
             }
         }
-        Self::new(file, len)
-    }
-
-    fn new(file: File, len: u64) -> Self {
-        Self::of(Store::File(Shared::from(file)), len)
+        stamp.settle();
+        Self::of(Store::File(Shared::from(file), Some(Box::new(stamp))), len)
     }
 
     fn of(store: Store, len: u64) -> Self {
@@ -56,10 +59,22 @@ impl PlainFile {
     }
 
     /// Puts all of `stream` aside.
-    pub(crate) fn spool(mut stream: impl Read) -> io::Result<Self> {
+    pub(crate) fn spool(stream: impl Read) -> io::Result<Self> {
+        Self::spool_past(stream, SPOOLED_IN_MEMORY)
+    }
+
+    /// As [`spool`](Self::spool), but with a small budget only a short stream stays in memory.
+    pub(crate) fn spool_within(stream: impl Read, settings: &Settings) -> io::Result<Self> {
+        match settings.check_memory(SPOOLED_IN_MEMORY * 3 / 2) {
+            Ok(()) => Self::spool(stream),
+            Err(_) => Self::spool_past(stream, READ_AT_ONCE),
+        }
+    }
+
+    fn spool_past(mut stream: impl Read, in_memory: u64) -> io::Result<Self> {
         let mut start = Vec::new();
-        let len = stream.by_ref().take(SPOOLED_IN_MEMORY).read_to_end(&mut start)? as u64;
-        if len < SPOOLED_IN_MEMORY {
+        let len = stream.by_ref().take(in_memory).read_to_end(&mut start)? as u64;
+        if len < in_memory {
             return Ok(Self::of(Store::Memory(start), len));
         }
         let explain = |error: io::Error| {
@@ -70,10 +85,22 @@ impl PlainFile {
             )
         };
         let mut file =
-            io::BufWriter::with_capacity(1 << 20, tempfile::tempfile().map_err(explain)?);
+            io::BufWriter::with_capacity(128 << 10, tempfile::tempfile().map_err(explain)?);
         file.write_all(&start).map_err(explain)?;
         let len = len + io::copy(&mut stream, &mut file)?;
-        Ok(Self::new(file.into_inner().map_err(|error| explain(error.into_error()))?, len))
+        let file = file.into_inner().map_err(|error| explain(error.into_error()))?;
+        Ok(Self::of(Store::File(Shared::from(file), None), len))
+    }
+
+    /// Fails if the file has been written to since it was opened.
+    pub(crate) fn check_unchanged(&self) -> io::Result<()> {
+        match &*self.store {
+            #[cfg(unix)]
+            Store::File(file, Some(stamp)) => stamp.check(file),
+            #[cfg(not(unix))]
+            Store::File(file, Some(stamp)) => stamp.check(&crate::pool::lock(file)),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -94,11 +121,11 @@ impl PlainFile {
         let offset = self.position + distance as u64;
         let room = self.limit.saturating_sub(offset).min(buffer.len() as u64);
         let buffer = &mut buffer[..room as usize];
-        match &*self.store {
+        let len = match &*self.store {
             #[cfg(unix)]
-            Store::File(file) => std::os::unix::fs::FileExt::read_at(file, buffer, offset),
+            Store::File(file, _) => std::os::unix::fs::FileExt::read_at(file, buffer, offset),
             #[cfg(not(unix))]
-            Store::File(file) => {
+            Store::File(file, _) => {
                 let mut file = crate::pool::lock(file);
                 io::Seek::seek(&mut *file, io::SeekFrom::Start(offset))?;
                 file.read(buffer)
@@ -106,7 +133,8 @@ impl PlainFile {
             Store::Memory(bytes) => {
                 (&bytes[offset.min(bytes.len() as u64) as usize..]).read(buffer)
             }
-        }
+        }?;
+        self.check_unchanged().map(|()| len)
     }
 
     /// Fills `buffer` from `offset` on.

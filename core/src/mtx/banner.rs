@@ -100,12 +100,36 @@ enum Expected {
 pub(super) struct BannerLine {
     banner: Banner,
     expected: Expected,
+    /// How many `%` open the line, up to two.
+    marks: u8,
 }
 
 impl BannerLine {
     pub(super) const fn new() -> Self {
         let banner = Banner::matrix(Layout::Coordinate, Field::Real, Symmetry::General);
-        Self { banner, expected: Expected::Tag }
+        Self { banner, expected: Expected::Tag, marks: 0 }
+    }
+
+    /// A line whose `%` has been read.
+    pub(super) const fn after_mark() -> Self {
+        Self { expected: Expected::Name, marks: 1, ..Self::new() }
+    }
+
+    /// Whether a line that has failed with `cause` is a comment before the banner.
+    pub(super) fn is_comment(&self, cause: Cause) -> bool {
+        match cause {
+            Cause::NoBanner(_) => self.marks > 0,
+            // Such as `% MatrixMarket file from a solver`.
+            Cause::UnknownWord(BannerWord::Object) | Cause::MissingWord(BannerWord::Object) => {
+                self.marks == 1
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn has_layout(&self) -> bool {
+        self.is_whole()
+            || matches!(self.expected, Expected::Word(BannerWord::Field | BannerWord::Symmetry))
     }
 
     fn lacks_object(&self) -> bool {
@@ -136,9 +160,12 @@ impl BannerLine {
         Ok(false)
     }
 
-    fn tag(&self, word: &[u8]) -> Result<Expected, Cause> {
-        let name = match (self.expected, word) {
-            (Expected::Name, name) | (_, [b'%', b'%', name @ ..] | [b'%', name @ ..]) => name,
+    fn tag(&mut self, word: &[u8]) -> Result<Expected, Cause> {
+        let name;
+        (self.marks, name) = match (self.expected, word) {
+            (Expected::Name, name) => (self.marks, name),
+            (_, [b'%', b'%', name @ ..]) => (2, name),
+            (_, [b'%', name @ ..]) => (1, name),
             _ => return Err(Cause::NoBanner(Lookalike::of(word))),
         };
         if name.is_empty() {

@@ -19,6 +19,8 @@ pub enum Cause {
     MissingWord(BannerWord),
     /// A [`Banner`](super::Banner) that is given as a string goes on after its symmetry.
     ExtraBannerWords,
+    /// A banner follows the size line, or contradicts the symmetry of the first.
+    SecondBanner,
     /// An array cannot be a pattern.
     ArrayPattern,
     /// A pattern cannot be skew-symmetric.
@@ -95,6 +97,16 @@ pub enum Cause {
     },
     /// The mirror image of a value does.
     MirrorOutOfRange {
+        /// The name of the type.
+        target: &'static str,
+    },
+    /// An integer would be rounded, in a reading that must keep integers exact.
+    RoundedInteger {
+        /// The name of the type.
+        target: &'static str,
+    },
+    /// A value would be rounded to zero, in a reading that must not lose it.
+    Underflow {
         /// The name of the type.
         target: &'static str,
     },
@@ -177,6 +189,7 @@ impl Cause {
             Self::UnknownWord(role) => write!(f, "{word} is not a known {}", choices(role)),
             Self::MissingWord(role) => write!(f, "the banner ends before its {}", choices(role)),
             Self::ExtraBannerWords => write!(f, "{word} follows the banner's last word"),
+            Self::SecondBanner => f.write_str("a second banner: two files may have run together"),
             Self::ArrayPattern => f.write_str("an array cannot be a pattern"),
             Self::SkewPattern => f.write_str("a pattern cannot be skew-symmetric"),
             Self::NoSize => f.write_str("the file ends before its size line"),
@@ -218,6 +231,8 @@ impl Cause {
             Self::MirrorOutOfRange { target } => {
                 write!(f, "the mirror image of this entry is outside the range of {target}")
             }
+            Self::RoundedInteger { target } => write!(f, "{target} would round the integer {word}"),
+            Self::Underflow { target } => write!(f, "{target} would round {word} to zero"),
             Self::NotAnInteger { target } => write!(f, "{word} is not an integer, as {target} needs"),
             Self::ComplexForReal { target } => write!(f, "a complex file cannot be read as {target}"),
             Self::SkewDiagonal => f.write_str("the diagonal of a skew-symmetric matrix must be zero"),

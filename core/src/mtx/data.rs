@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::{Cause, Event, Field, Header, Layout, Oddity, ParseOptions, Place, Positions, Warning};
-use crate::text::{read_natural, read_part};
+use crate::text::read_natural;
 use crate::{Entry, Symmetry, Value};
 
 /// What a run of whole lines adds to a parser's state.
@@ -125,7 +125,8 @@ impl<T: Value> Data<T> {
 
     fn number(&mut self, position: u64, word: &[u8]) -> Result<(), Cause> {
         if let Some(part) = position.checked_sub(self.index_count()) {
-            self.parts[usize::from(part > 0)] = read_part(word).map_err(Cause::of_value::<T>)?;
+            let is_real = self.header.field() != Field::Integer;
+            self.parts[usize::from(part > 0)] = self.options.rounding.read::<T>(word, is_real)?;
             return Ok(());
         }
         let is_column = position > 0;

@@ -8,7 +8,7 @@ use super::{Cause, Place};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Lookalike {
-    /// Nothing, or only blanks.
+    /// Nothing, or only blanks and comments.
     Empty,
     /// Text of no known kind.
     Text,
@@ -46,7 +46,7 @@ impl Lookalike {
 
     pub(super) const fn description(self) -> &'static str {
         match self {
-            Self::Empty => "the file is empty",
+            Self::Empty => "the file is empty, or holds only comments",
             Self::Text => "the file must start with `%%MatrixMarket`",
             Self::Utf16 => "the file is in UTF-16",
             Self::Gzip => "the file is compressed with gzip",

@@ -26,6 +26,8 @@ mod lookalike;
 mod options;
 mod parser;
 mod positions;
+mod rounding;
+mod search;
 mod size;
 mod words;
 mod writer;
@@ -41,6 +43,11 @@ pub use lookalike::Lookalike;
 pub use options::ParseOptions;
 pub use parser::{Event, Events, LONGEST_NUMBER, Parse, Parser, parse};
 pub use positions::Positions;
+#[doc(hidden)]
+pub use rounding::Rounding;
+pub(crate) use search::BannerSearch;
+#[doc(hidden)]
+pub use search::is_banner;
 pub use words::{Field, Layout, Object};
 #[doc(hidden)]
 pub use writer::print_entry;

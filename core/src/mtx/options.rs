@@ -1,6 +1,6 @@
 //! The choices that settle what a file leaves open.
 
-use super::Banner;
+use super::{Banner, Rounding};
 use crate::descriptor::IndexBase;
 
 /// How to read a file. Each [`Remedy`](super::Remedy) names one of these options.
@@ -14,6 +14,7 @@ pub struct ParseOptions {
     pub(super) trust_symmetry: bool,
     pub(super) expand: bool,
     pub(super) banner: Option<Banner>,
+    pub(super) rounding: Rounding,
 }
 
 impl ParseOptions {
@@ -26,6 +27,7 @@ impl ParseOptions {
             trust_symmetry: false,
             expand: true,
             banner: None,
+            rounding: Rounding::Any,
         }
     }
 
@@ -61,6 +63,18 @@ impl ParseOptions {
     /// Reads the file as if it had this banner. One that it does have is then a comment.
     pub const fn banner(self, banner: Banner) -> Self {
         Self { banner: Some(banner), ..self }
+    }
+
+    /// Refuses some roundings of values.
+    #[doc(hidden)]
+    pub const fn rounding(self, rounding: Rounding) -> Self {
+        Self { rounding, ..self }
+    }
+
+    /// The roundings that are allowed.
+    #[doc(hidden)]
+    pub const fn get_rounding(&self) -> Rounding {
+        self.rounding
     }
 
     /// The index of the file's first row and column.

@@ -7,7 +7,9 @@ use super::data::{Data, Tally};
 use super::error::Fault;
 use super::lookalike::Sniffer;
 use super::size::SizeLine;
-use super::{Banner, Cause, Error, Header, Lookalike, Oddity, ParseOptions, Place, Warning};
+use super::{
+    Banner, BannerSearch, Cause, Error, Header, Lookalike, Oddity, ParseOptions, Place, Warning,
+};
 use crate::text::{Token, Tokenizer};
 use crate::{Entry, Symmetry, Value};
 
@@ -19,7 +21,7 @@ pub const LONGEST_NUMBER: usize = 1024;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Event<'a, T> {
-    /// Some of a comment before the data, without its `%`. The last piece of each is `"\n"`.
+    /// Some of a comment between the banner and the data, without its `%`. The last piece of each is `"\n"`.
     Comment(&'a [u8]),
     /// The banner and the sizes.
     Header(Header),
@@ -55,6 +57,7 @@ pub struct Parser<T: Value, const N: usize = LONGEST_NUMBER> {
     tokens: Tokenizer<N>,
     options: ParseOptions,
     phase: Phase<T>,
+    search: BannerSearch,
     is_over: bool,
 }
 
@@ -84,7 +87,13 @@ impl<T: Value, const N: usize> Parser<T, N> {
             Some(banner) => Phase::size(banner, &options),
             None => Phase::Banner(BannerLine::new()),
         };
-        Self { tokens: Tokenizer::new(), options, phase, is_over: false }
+        Self {
+            tokens: Tokenizer::new(),
+            options,
+            phase,
+            search: BannerSearch::new(),
+            is_over: false,
+        }
     }
 
     /// The events that the next `chunk` of the file completes.
@@ -149,8 +158,23 @@ impl<T: Value, const N: usize> Parser<T, N> {
         None
     }
 
+    fn refuse_second_banner(&mut self, token: Option<Token<'_>>) -> Result<(), Fault> {
+        if !token.is_some_and(|token| self.search.take(token, self.tokens.word(), b'%')) {
+            return Ok(());
+        }
+        let is_overruled = self.options.banner.is_some() || self.options.as_general;
+        let symmetry = self.search.symmetry().filter(|_| !is_overruled);
+        match &self.phase {
+            Phase::Data(data) => data.surplus()?,
+            Phase::Size(line) if line.refuses_banner(symmetry) => {}
+            _ => return Ok(()),
+        }
+        Err(Cause::SecondBanner.at(self.tokens.place()))
+    }
+
     /// Takes one token, or with `None` the end of the file.
     fn step<'a>(&mut self, token: Option<Token<'a>>) -> Step<'a, T> {
+        self.refuse_second_banner(token)?;
         let (word, place) = (self.tokens.word(), self.tokens.place());
         let too_long = Cause::TooLong { limit: N }.at(place);
         let no_banner = |lookalike| Err(Cause::NoBanner(lookalike).at(Place::START));
@@ -164,6 +188,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
                 self.is_over = true;
             }
             (Phase::Data(_), Some(Token::Comment(_))) => {}
+            (Phase::Banner(line), Some(Token::Comment(_))) if !line.is_whole() => {}
             (_, Some(Token::Comment(piece))) => return Ok(Some(Event::Comment(piece))),
 
             (Phase::Banner(line), Some(Token::Overlong)) if line.is_tagged() => {
@@ -173,6 +198,10 @@ impl<T: Value, const N: usize> Parser<T, N> {
                 Ok(false) => {}
                 Ok(true) => {
                     return Ok(Some(Event::Warning(Warning::new(Oddity::ExtraBannerWords, place))));
+                }
+                Err(cause) if line.is_comment(cause) => {
+                    *line = BannerLine::new();
+                    self.tokens.open_comment();
                 }
                 Err(Cause::NoBanner(Lookalike::Text)) => {
                     self.phase = Phase::NoBanner(Sniffer { words: 0 });
@@ -188,7 +217,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
                     meant.check().map_err(|cause| cause.at(Place { column: 1, ..place }))?;
                     self.phase = Phase::size(meant, &self.options);
                 }
-                Err(Cause::NoBanner(lookalike)) => return no_banner(lookalike),
+                Err(cause) if line.is_comment(cause) => *line = BannerLine::new(),
                 Err(cause) => return Err(cause.at(place)),
             },
             (Phase::Banner(line), Some(Token::Padding)) if line.is_tagged() => {

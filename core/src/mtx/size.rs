@@ -2,6 +2,7 @@
 
 use super::error::Fault;
 use super::{Banner, Cause, Header, Layout, Object, Place};
+use crate::Symmetry;
 use crate::text::{NumberFault, read_natural};
 
 /// Reads a size line word by word.
@@ -16,6 +17,12 @@ pub(super) struct SizeLine {
 impl SizeLine {
     pub(super) const fn new(banner: Banner) -> Self {
         Self { banner, numbers: [0; 3], found: 0, start: Place::START }
+    }
+
+    /// Whether a further banner on this line, with this `symmetry`, is one too many. Before the
+    /// sizes, that is only so if it would give the entries another meaning.
+    pub(super) fn refuses_banner(&self, symmetry: Option<Symmetry>) -> bool {
+        self.found > 0 || symmetry.is_some_and(|symmetry| symmetry != self.banner.symmetry)
     }
 
     fn expected(&self) -> u64 {

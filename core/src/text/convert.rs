@@ -27,6 +27,15 @@ pub trait Textual: Sized {
     /// The type has no such value.
     fn from_numeral(numeral: &Numeral<'_>) -> Result<Self, NumberFault>;
 
+    /// As [`from_numeral`](Self::from_numeral), in a file of real numbers.
+    ///
+    /// # Errors
+    /// The type has no such value.
+    #[inline]
+    fn from_real_numeral(numeral: &Numeral<'_>) -> Result<Self, NumberFault> {
+        Self::from_numeral(numeral)
+    }
+
     /// What [`from_numeral`](Self::from_numeral) gives for the digits of `natural`.
     fn from_natural(natural: u32) -> Option<Self>;
 
@@ -51,6 +60,22 @@ pub trait Textual: Sized {
 #[inline]
 pub fn read_part<P: Textual>(word: &[u8]) -> Result<P, NumberFault> {
     P::from_numeral(&Numeral::parse(word).ok_or(NumberFault::Malformed)?)
+}
+
+/// As [`read_part`], in a file that may be one of real numbers.
+#[inline]
+pub(crate) fn read_value<P: Textual>(word: &[u8], is_real: bool) -> Result<P, NumberFault> {
+    let numeral = Numeral::parse(word).ok_or(NumberFault::Malformed)?;
+    if is_real { P::from_real_numeral(&numeral) } else { P::from_numeral(&numeral) }
+}
+
+/// The magnitude of an integer that is written out, without an exponent, and that `u64` holds.
+pub(crate) fn read_whole(word: &[u8]) -> Option<u64> {
+    let ([b'+' | b'-', digits @ ..] | digits) = word;
+    digits
+        .iter()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'.'))
+        .then(|| read_natural(digits).ok())?
 }
 
 /// Reads a count or an index.

@@ -113,6 +113,11 @@ impl<const N: usize> Tokenizer<N> {
         self.next.line = self.next.line.saturating_add(lines);
     }
 
+    /// Takes the rest of the line for a comment, after a word that turned out to start one.
+    pub fn open_comment(&mut self) {
+        self.within = Within::Comment;
+    }
+
     /// Takes the next token off `chunk`. A word that starts with `marker` opens a comment.
     pub fn next<'a>(&mut self, chunk: &mut &'a [u8], marker: Option<u8>) -> Option<Token<'a>> {
         while let Some((&byte, rest)) = chunk.split_first() {

@@ -26,6 +26,7 @@ pub use parser::{Event, Parser};
 pub use writer::Writer;
 
 use crate::descriptor::IndexBase;
+use crate::mtx::Rounding;
 
 /// Whether a file opens with its rank, entry count and sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,12 +46,13 @@ pub enum Form {
 pub struct ParseOptions {
     index_base: IndexBase,
     plain: bool,
+    rounding: Rounding,
 }
 
 impl ParseOptions {
     /// Coordinates count from 1, and a first line of two whole numbers opens the extended form.
     pub const fn new() -> Self {
-        Self { index_base: IndexBase::One, plain: false }
+        Self { index_base: IndexBase::One, plain: false, rounding: Rounding::Any }
     }
 
     /// The file's first coordinate. Entries always count from zero.
@@ -61,6 +63,12 @@ impl ParseOptions {
     /// Takes the first line for an entry, as a plain file of rank 1 with whole values needs.
     pub const fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }
+    }
+
+    /// Refuses some roundings of values.
+    #[doc(hidden)]
+    pub const fn rounding(self, rounding: Rounding) -> Self {
+        Self { rounding, ..self }
     }
 }
 

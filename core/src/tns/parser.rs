@@ -1,8 +1,8 @@
 //! Reads a tensor word by word.
 
 use super::{Cause, Form, ParseOptions};
-use crate::mtx::{self, Cause as Shared, Error, Field, LONGEST_NUMBER, Place};
-use crate::text::{Token, Tokenizer, read_natural, read_part};
+use crate::mtx::{self, BannerSearch, Cause as Shared, Error, Field, LONGEST_NUMBER, Place};
+use crate::text::{Token, Tokenizer, read_natural};
 use crate::{Growable, Value};
 
 /// What a parser finds.
@@ -25,6 +25,7 @@ pub struct Parser<T: Value, S, const N: usize = LONGEST_NUMBER> {
     tokens: Tokenizer<N>,
     options: ParseOptions,
     phase: Phase<T>,
+    search: BannerSearch,
     shape: S,
     coordinates: S,
     parts: [T::Part; 2],
@@ -63,6 +64,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
             tokens: Tokenizer::new(),
             options,
             phase: Phase::FirstLine(None),
+            search: BannerSearch::new(),
             shape: S::default(),
             coordinates: S::default(),
             parts: [Value::ZERO; 2],
@@ -133,7 +135,11 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
         while !matches!(self.phase, Phase::Over)
             && let Some(token) = token(&mut self.tokens)
         {
+            let has_banner = self.search.take(token, self.tokens.word(), b'#');
             let step = match token {
+                _ if has_banner && matches!(self.phase, Phase::Data) => {
+                    Err(self.fault(Shared::SecondBanner))
+                }
                 Token::Word => self.word().map(|()| None),
                 Token::Overlong => Err(self.blame(Shared::TooLong { limit: N })),
                 Token::Comment(_) if matches!(self.phase, Phase::Data) => Ok(None),
@@ -209,7 +215,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
     }
 
     fn part(&self) -> Result<T::Part, Error> {
-        read_part(self.tokens.word()).map_err(|fault| self.blame(Shared::of_value::<T>(fault)))
+        self.options.rounding.read::<T>(self.tokens.word(), true).map_err(|cause| self.blame(cause))
     }
 
     fn note_spelling(&mut self, is_whole: bool) {

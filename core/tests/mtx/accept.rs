@@ -22,6 +22,7 @@ fn banners() {
         "%MatrixMarket matrix coordinate double general",
         "  %% MatrixMarket\tmatrix coordinate float general ",
         "\n \r\n%%MatrixMarket matrix coordinate unsigned-integer general",
+        "% note\n%\n%%\r\n %x y\n% MatrixMarket file\n%%MatrixMarket matrix coordinate real general",
         "\u{FEFF}%%MatrixMarket matrix coordinate integer general 0-base %",
     ] {
         assert_eq!(

@@ -18,7 +18,7 @@ fn a_file_without_a_banner_is_named() {
         (b"", Lookalike::Empty, "empty"),
         (b"\n \n", Lookalike::Empty, "empty"),
         (b"2 2 1\n1 1 1\n", Lookalike::Text, "must start"),
-        (b"%\n%%MatrixMarket matrix array real general\n", Lookalike::Text, "must start"),
+        (b"%\n% a\n1 1\n5\n", Lookalike::Text, "must start"),
         (b"\x1F\x8B\x08\0", Lookalike::Gzip, "gzip"),
         (b"\xFF\xFE%\0%\0", Lookalike::Utf16, "UTF-16"),
         (b"PK\x03\x04\x14\0", Lookalike::Archive, "compressed archive"),
@@ -61,6 +61,43 @@ fn banners() {
     );
     for text in ["", "array real", "array pattern general", "matrix array reel general"] {
         assert!(text.parse::<Banner>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_second_file_is_refused_wherever_the_first_is_cut() {
+    let head = file("coordinate real general", "2 2 3");
+    let first = format!("{head} % sizes\n1 1 1.5 extra\n% a remark\n2 1 2 % two\n2 2 3\n");
+    let options = EXPAND.ignore_extra_columns(true);
+    for tag in ["%%MatrixMarket", "%matrixmarket", "%% MatrixMarket", "\u{FEFF}%%MatrixMarket"] {
+        for cut in head.len()..=first.len() {
+            let text =
+                format!("{}{tag} matrix coordinate real general\n2 2 1\n1 2 5\n", &first[..cut]);
+            let cause = entries::<f64>(&text, options).expect_err(&text).cause();
+            let is_plain = tag == "%%MatrixMarket";
+            assert!(
+                cause == Cause::SecondBanner || (!is_plain && cause == Cause::NotANumber),
+                "{text}"
+            );
+        }
+    }
+    let remarks = "1 1 1\n% MatrixMarket matrix ends here, 100% MatrixMarket\n1 1 1\n";
+    assert_eq!(entries(file("coordinate real general", remarks), PLAIN), Ok(vec![(1, 1, 1.0)]));
+}
+
+#[test]
+fn a_second_banner_before_the_sizes_must_not_contradict_the_first() {
+    let read = |before: &str, symmetry: &str| {
+        let second = file(&format!("coordinate real {symmetry}"), "2 2 1\n2 1 3\n");
+        let text = file("coordinate real general", &format!("{before}{second}"));
+        entries::<f64>(text, EXPAND).map_err(|error| error.cause())
+    };
+    for before in ["", "% a comment that is cu"] {
+        assert_eq!(read(before, "symmetric"), Err(Cause::SecondBanner));
+        assert_eq!(read(before, "general"), Ok(vec![(2, 1, 3.0)]));
+    }
+    for quoted in ["%", "% it was: "] {
+        assert_eq!(read(quoted, "symmetric"), Ok(vec![(2, 1, 3.0)]));
     }
 }
 

@@ -78,6 +78,7 @@ fn faults_have_a_place_and_a_cause() {
         ("1 1 1\n2 2 2 2\n", "2:1", tensor(Cause::FieldCount { expected: 3, found: 4 })),
         ("1 1.5 1\n", "1:3", Shared::FractionalIndex),
         ("1 1 2,5\n", "1:5", Shared::NotANumber),
+        ("1 1 1\n# cu%%MatrixMarket matrix\n2 2 1\n", "2:1", Shared::SecondBanner),
         ("1 1 1\n\0\0", "2:1", Shared::EarlyPadding),
         ("1 1 1 1 1 1 1 1 1 1 1\n", "1:1", tensor(Cause::RankTooHigh)),
     ];

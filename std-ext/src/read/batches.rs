@@ -11,6 +11,7 @@ use crate::descriptor::{IndexBase, Operation};
 use crate::internal::{blend, conjugated, oriented};
 use crate::memory::{bytes_of, zeros};
 use crate::mtx::Field;
+use crate::plain_file::PlainFile;
 use crate::tns::Tensor;
 use crate::triplets::Triplets;
 use crate::{Complex, CooPattern, CooVec, FileError, Index, Matrix, Scalar, SpmvOptions, Value};
@@ -42,11 +43,11 @@ impl<'a> Reader<'a> {
     /// # Errors
     /// The matrix does not fit the types. Other faults come from the iterator, which then ends.
     pub fn batches<T: Value, I: Index>(self) -> Result<Batches<'a, T, I>, FileError> {
-        let path = self.path.clone();
+        let (path, origin) = (self.path.clone(), self.origin.clone());
         self.named(|reader| {
             let shape = reader.selection.shape_for::<I>()?;
             let flow = Some(Flow::new(reader)?);
-            Ok(Batches { flow, shape, ready: VecDeque::new(), fault: None, path })
+            Ok(Batches { flow, shape, ready: VecDeque::new(), fault: None, path, origin })
         })
     }
 
@@ -115,6 +116,7 @@ pub struct Batches<'a, T: Value, I = u32> {
     ready: VecDeque<Triplets<T, I>>,
     fault: Option<FileError>,
     path: Option<PathBuf>,
+    origin: Option<PlainFile>,
 }
 
 impl<T: Value, I: Index> Iterator for Batches<'_, T, I> {
@@ -141,7 +143,10 @@ impl<T: Value, I: Index> Iterator for Batches<'_, T, I> {
             }
         }
         let Some(Triplets { rows, cols, values }) = self.ready.pop_front() else {
-            return self.fault.take().map(|error| Err(super::name(error, self.path.as_deref())));
+            return self
+                .fault
+                .take()
+                .map(|error| Err(super::name(error, self.path.as_deref(), self.origin.as_ref())));
         };
         let pattern = CooPattern::assume_valid(self.shape, IndexBase::Zero, rows, cols);
         Some(Matrix::new(pattern, values).map_err(FileError::from))

@@ -47,6 +47,17 @@ impl Listed {
         Ok(Header::coordinate(field, Symmetry::General, shape, entries)?)
     }
 
+    /// Fails at the first value with a part that `f32` would round to zero.
+    pub(super) fn refuse_f32_underflow(&self, settings: &Settings) -> Result<(), FileError> {
+        let is_lost = |part: f64| part != 0.0 && part as f32 == 0.0;
+        self.entries::<Complex<f64>>(settings)?.try_for_each(|entry| match entry? {
+            Entry { row, col, value } if is_lost(value.re) || is_lost(value.im) => {
+                Err(FileErrorKind::Underflow { row, col }.into())
+            }
+            _ => Ok(()),
+        })
+    }
+
     pub(super) fn entries<T: Value>(&self, settings: &Settings) -> Result<Entries<T>, FileError> {
         match self {
             Self::Binary(binary) => binary.entries(settings),

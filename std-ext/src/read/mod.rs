@@ -11,11 +11,13 @@ mod open;
 mod options;
 mod part;
 mod selection;
+mod sorted;
 mod stored;
 mod tensor;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use batches::Batches;
 pub use factory::MatrixFactory;
@@ -31,7 +33,7 @@ use crate::generate::Generator;
 use crate::input::{Input, metered};
 use crate::mtx::Header;
 use crate::plain_file::PlainFile;
-use crate::text::Preamble;
+use crate::text::{Collector, Comments, Preamble};
 use crate::{Container, FileError, FileFormat, Settings};
 
 /// Loads the matrix at `path`, with its symmetry expanded.
@@ -97,9 +99,11 @@ impl<'a> Reader<'a> {
         settings: &Settings,
     ) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let input = Input::open(path, settings).map_err(FileError::from);
-        let reader = input.and_then(|input| Self::start(input, Some(path), options, settings));
-        reader.map_err(|error| error.in_file(path))
+        let input =
+            Input::open(path, settings).map_err(|error| name(error.into(), Some(path), None))?;
+        let origin = input.as_file().cloned();
+        let reader = Self::start(input, Some(path), options, settings);
+        reader.map_err(|error| name(error, Some(path), origin.as_ref()))
     }
 
     /// Reads the header from `source`, which needs no buffer of its own.
@@ -166,13 +170,39 @@ impl<'a> Reader<'a> {
         Some((&binary.name, &binary.record))
     }
 
-    /// The [kept](ReadOptions::keep_comments) comments, each with a newline but without its mark.
+    /// The [kept](ReadOptions::keep_comments) comments so far, each with a newline but without its
+    /// mark. Those among the entries of Matrix Market text have not been read yet.
     pub fn comments(&self) -> &[u8] {
         match (&self.body, self.listed()) {
-            (Body::Text(preamble), _) => &preamble.comments,
+            (Body::Text(preamble), _) => preamble.comments.as_ref().map_or(&[], |kept| &kept.text),
             (_, Some(Listed::Tensor(tensor))) => &tensor.comments,
             _ => &[],
         }
+    }
+
+    /// Takes the kept comments away. Those among the entries are added as the entries are read.
+    ///
+    /// ```
+    /// use sparsely_std::{CooVec, ReadOptions, Reader, Settings};
+    ///
+    /// let text = "%%MatrixMarket matrix array real general\n%early\n1 1\n5 %late\n";
+    /// let options = ReadOptions::new().keep_comments(true);
+    /// let mut reader = Reader::new(text.as_bytes(), options, &Settings::new())?;
+    /// let comments = reader.take_comments();
+    /// let _: CooVec<f64> = reader.load()?;
+    /// assert_eq!(comments.into_bytes(), b"early\nlate\n");
+    /// # Ok::<(), sparsely_std::FileError>(())
+    /// ```
+    pub fn take_comments(&mut self) -> Comments {
+        let whole = |text| Comments(Arc::new(Collector::of(text).into()));
+        let comments = match &mut self.body {
+            Body::Text(preamble) => preamble.take_comments(),
+            Body::Listed(Listed::Tensor(tensor)) => {
+                Some(whole(Arc::unwrap_or_clone(std::mem::take(&mut tensor.comments))))
+            }
+            Body::Listed(_) => None,
+        };
+        comments.unwrap_or_else(|| whole(Vec::new()))
     }
 
     /// Reads the rest of the source into a matrix.
@@ -188,11 +218,13 @@ impl<'a> Reader<'a> {
     }
 
     fn named<R>(mut self, work: impl FnOnce(Self) -> Result<R, FileError>) -> Result<R, FileError> {
-        let path = self.path.take();
-        work(self).map_err(|error| name(error, path.as_deref()))
+        let (path, origin) = (self.path.take(), self.origin.clone());
+        work(self).map_err(|error| name(error, path.as_deref(), origin.as_ref()))
     }
 }
 
-fn name(error: FileError, path: Option<&Path>) -> FileError {
+/// Names the file. If it has changed, that is the cause, whatever a decoder made of it.
+fn name(error: FileError, path: Option<&Path>, origin: Option<&PlainFile>) -> FileError {
+    let error = origin.and_then(|file| file.check_unchanged().err()).map_or(error, FileError::from);
     path.into_iter().fold(error, FileError::in_file)
 }

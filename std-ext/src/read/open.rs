@@ -7,6 +7,7 @@ use super::tensor::{self, TensorFile};
 use super::{Body, Listed, ReadOptions, Reader, Selection};
 use crate::container::{Wrapping, unwrap};
 use crate::input::Input;
+use crate::mtx::Rounding;
 use crate::text::Preamble;
 use crate::{FileError, FileErrorKind, FileFormat, Settings};
 
@@ -21,7 +22,7 @@ impl<'a> Reader<'a> {
         settings: &Settings,
     ) -> Result<Self, FileError> {
         if options.lean {
-            input = Input::File(input.into_file()?);
+            input = Input::File(input.into_file(settings)?);
         }
         let origin = input.as_file().cloned();
         let (mut input, wrapping, start) = unwrap(input, options.member, settings)?;
@@ -30,19 +31,24 @@ impl<'a> Reader<'a> {
 
         // rocALUTION's first line could be a tensor's comment, but its version has zero bytes.
         let is_rocalution = start.starts_with(b"#rocALUTION")
-            && (start.contains(&0) || !is_tensor(&mut input, &start, name, &options)?);
+            && (start.contains(&0) || !is_tensor(&mut input, &start, name, &options, settings)?);
         let body = if is_rocalution || start.starts_with(b"ROCSPARSEIO") {
-            let file = BinaryFile::open(input.into_file()?, record, settings)?;
+            let file = BinaryFile::open(input.into_file(settings)?, record, settings)?;
             Body::Listed(Listed::Binary(Box::new(file)))
         } else if record.is_some() {
             return Err(FileErrorKind::Unsuitable("the file has no members or records").into());
-        } else if is_tensor(&mut input, &start, name, &options)? {
-            let file = TensorFile::scan(input.into_file()?, &options, settings)?;
+        } else if is_tensor(&mut input, &start, name, &options, settings)? {
+            let file = TensorFile::scan(input.into_file(settings)?, &options, settings)?;
             Body::Listed(Listed::Tensor(file))
         } else {
-            let preamble = Preamble::read(input, options.parse, options.keep_comments, settings)?;
+            let preamble = Preamble::read(input, options.parse, options.collector(b'%'), settings)?;
             Body::Text(Box::new(preamble))
         };
+        if let Body::Listed(listed @ Listed::Binary(_)) = &body
+            && options.parse.get_rounding() == Rounding::KeepNonzero
+        {
+            listed.refuse_f32_underflow(settings)?;
+        }
         let path = path.map(Path::to_path_buf);
         Ok(Self { wrapping, origin, path, ..Self::of(body, options, settings)? })
     }
@@ -78,7 +84,7 @@ impl<'a> Reader<'a> {
         let (origin, member) = (self.origin.clone()?, self.wrapping.member.clone());
         Some(Box::new(move || {
             let (input, ..) = unwrap(Input::File(origin), member.as_deref(), &settings)?;
-            let preamble = Preamble::read(input, options.parse, false, &settings)?;
+            let preamble = Preamble::read(input, options.parse, None, &settings)?;
             if preamble.header != header {
                 return Err(changed());
             }
@@ -88,7 +94,7 @@ impl<'a> Reader<'a> {
 }
 
 pub(super) fn changed() -> FileError {
-    std::io::Error::other("the file changed while it was read").into()
+    crate::file_stamp::changed().into()
 }
 
 /// A plain tensor looks like Matrix Market without a banner, which must be refused, so it needs
@@ -98,11 +104,12 @@ fn is_tensor(
     start: &[u8],
     name: Option<&Path>,
     options: &ReadOptions<'_>,
-) -> std::io::Result<bool> {
+    settings: &Settings,
+) -> Result<bool, FileError> {
     let text = start.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(start).trim_ascii_start();
     if options.plain_tensor || options.has_banner || text.starts_with(b"%") {
         return Ok(options.plain_tensor);
     }
     let is_named = name.and_then(FileFormat::of_name) == Some(FileFormat::Tensor);
-    Ok(is_named || tensor::looks_extended(&input.peek(64 << 10)?))
+    Ok(is_named || tensor::looks_extended(input, settings)?)
 }

@@ -3,7 +3,8 @@
 use std::ops::{Bound, RangeBounds};
 
 use crate::descriptor::{IndexBase, Operation};
-use crate::mtx::{Banner, ParseOptions};
+use crate::mtx::{Banner, ParseOptions, Rounding};
+use crate::text::Collector;
 
 /// How to read a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +61,9 @@ impl<'a> ReadOptions<'a> {
         trust_symmetry: bool;
         /// Whether to add the mirror images that a symmetry stands for, or give what is stored.
         expand: bool;
+        /// Refuses some roundings of values. For a binary file, the type is taken to be `f32`.
+        #[doc(hidden)]
+        rounding: Rounding;
     }
 
     /// Reads text as Matrix Market with this banner.
@@ -77,7 +81,11 @@ impl<'a> ReadOptions<'a> {
         Self { refuse_duplicates, ..self }
     }
 
-    /// Keeps the comments before the data, for [`Reader::comments`](super::Reader::comments).
+    /// Keeps the comments, for [`Reader::comments`](super::Reader::comments) and
+    /// [`take_comments`](super::Reader::take_comments).
+    ///
+    /// An `%%AMGX` line loses `base0` if the file is read as zero-based, and `sorted` if it is
+    /// transposed, because they would be false in a copy.
     pub const fn keep_comments(self, keep_comments: bool) -> Self {
         Self { keep_comments, ..self }
     }
@@ -115,6 +123,17 @@ impl<'a> ReadOptions<'a> {
     /// A stream is first copied to a temporary file.
     pub const fn lean(self, lean: bool) -> Self {
         Self { lean, ..self }
+    }
+
+    /// What keeps the comments that start with `mark`, if they are wanted.
+    pub(super) fn collector(&self, mark: u8) -> Option<Collector> {
+        let stale: &[_] = match (self.parse.get_index_base(), self.operation) {
+            (IndexBase::Zero, Operation::None) => &["base0"],
+            (IndexBase::Zero, _) => &["base0", "sorted"],
+            (_, Operation::None) => &[],
+            _ => &["sorted"],
+        };
+        self.keep_comments.then(|| Collector::new(mark, stale))
     }
 
     /// What is still needed once the file is open.

@@ -85,6 +85,7 @@ impl Text {
         mut keep: impl FnMut(Event<'_, T>),
     ) -> Result<bool, FileError> {
         feeder.feed(&self.bytes()[start..], settings, &mut keep)?;
+        feeder.collect_comments(self.bytes(), self.is_last(), settings)?;
         match self.end.take() {
             None => Ok(true),
             Some(Ok(())) => feeder.finish(settings, keep).map(|()| false),

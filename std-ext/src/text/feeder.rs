@@ -1,7 +1,11 @@
 //! Feeds the one parser that sees a file in order, and remembers lines for its errors.
 
+use std::sync::{Arc, Mutex};
+
+use super::{Collector, guess};
 use crate::file_error::SHOWN;
 use crate::mtx::{self, Event, Events, ParseOptions, Parser};
+use crate::pool::lock;
 use crate::{FileError, Report, Settings, Value};
 
 /// A parser, and the lines that an error of its may point at.
@@ -12,6 +16,8 @@ pub(super) struct Feeder<T: Value> {
     declared: u64,
     first: SeenLine,
     latest: SeenLine,
+    /// Where the comments among the entries go, if they are wanted.
+    pub(super) comments: Option<Arc<Mutex<Collector>>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,13 +38,30 @@ impl SeenLine {
 
 impl<T: Value> Feeder<T> {
     pub(super) fn new(parser: Parser<T>) -> Self {
-        Self { parser, declared: u64::MAX, first: SeenLine::default(), latest: SeenLine::default() }
+        let (first, latest) = Default::default();
+        Self { parser, declared: u64::MAX, first, latest, comments: None }
     }
 
     /// This feeder, which has just given its header, for another value type.
     pub(super) fn retyped<U: Value>(self, options: ParseOptions) -> Result<Feeder<U>, FileError> {
         let parser = self.parser.retyped(options).map_err(|error| self.explain(error))?;
-        Ok(Feeder { parser, declared: self.declared, first: self.first, latest: self.latest })
+        let Self { declared, first, latest, comments, .. } = self;
+        Ok(Feeder { parser, declared, first, latest, comments })
+    }
+
+    /// Collects the comments in the next `text`, whichever thread has parsed it.
+    pub(super) fn collect_comments(
+        &self,
+        text: &[u8],
+        is_last: bool,
+        settings: &Settings,
+    ) -> Result<(), FileError> {
+        let Some(mut comments) = self.comments.as_deref().map(lock) else { return Ok(()) };
+        comments.feed(text, settings)?;
+        if is_last {
+            comments.finish(settings)?;
+        }
+        Ok(())
     }
 
     /// Feeds `text` up to its end or a header, and gives back what is left of it.
@@ -87,7 +110,9 @@ impl<T: Value> Feeder<T> {
     fn explain(&self, error: mtx::Error) -> FileError {
         let line =
             [&self.first, &self.latest].into_iter().find(|line| line.number == error.place().line);
-        FileError::from(error).showing(line.map_or(&[], |line| &line.start))
+        let (header, entries) = (self.parser.header(), self.parser.tally().entries);
+        let banner = header.and_then(|header| guess::for_fault(&header, error.cause(), entries));
+        FileError::from(error).showing(line.map_or(&[], |line| &line.start)).suggesting(banner)
     }
 }
 

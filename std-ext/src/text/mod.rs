@@ -1,8 +1,10 @@
 //! Matrix Market text at full speed, with exactly the results of `core`'s parser and writer.
 
 mod block;
+mod comments;
 mod cursors;
 mod feeder;
+mod guess;
 mod kernel;
 mod plain;
 mod preamble;
@@ -10,6 +12,8 @@ mod print;
 mod stream;
 mod write;
 
+pub(crate) use comments::Collector;
+pub use comments::Comments;
 pub(crate) use preamble::Preamble;
 pub(crate) use stream::{TextStream, shortest_line};
 pub(crate) use write::write_text;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::cursors::{Cursors, RUN, Spacing};
 use super::kernel::{Kernel, PIECE, Window};
-use crate::internal::{Cast, Textual, read_part};
-use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Tally};
+use crate::internal::{Cast, Textual};
+use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Rounding, Tally};
 use crate::triplets::Triplets;
 use crate::vector::Vectors;
 use crate::{Index, Settings, Symmetry, Value};
@@ -164,16 +164,22 @@ impl<T: Value> LineReader<T> {
             return convert_all(parts, naturals, Textual::from_natural).then_some(());
         }
         let convert = |real: f64| if real.is_nan() { None } else { Textual::from_nearest(real) };
-        if T::Part::FLOAT {
+        let (rounding, is_real) =
+            (self.options.get_rounding(), self.header.field() != Field::Integer);
+        let takes_fractions = convert(0.5).is_some();
+        if takes_fractions {
             cursors.reals(window, reals);
-            if convert_all(parts, reals, convert) {
+            if convert_all(parts, reals, convert) && rounding == Rounding::Any {
                 return Some(());
             }
         }
         for (line, (part, &real)) in parts.iter_mut().zip(&*reals).enumerate() {
-            if convert(real).is_none() {
+            if convert(real).is_none() || rounding.may_refuse(real) {
                 let word = cursors.word(window, line);
-                *part = read_part(word).ok().filter(|_| word.len() <= LONGEST_NUMBER)?;
+                *part = rounding
+                    .read::<T>(word, is_real)
+                    .ok()
+                    .filter(|_| word.len() <= LONGEST_NUMBER)?;
             }
         }
         Some(())

@@ -88,6 +88,34 @@ fn a_long_file_reads_on_one_thread_as_a_stream_does() {
     }
 }
 
+#[test]
+fn a_second_file_is_refused_on_every_path() {
+    // The seam of two blocks falls inside the second banner for some of these counts.
+    for lines in [21_843, 21_844, 21_845].into_iter().chain([1, 50_000]) {
+        for cut in ["", "1 1 1 ", "% cu"] {
+            let second = file("coordinate real general", "2 2 1\n1 2 5\n");
+            let count = lines + 2 + usize::from(cut.starts_with('1'));
+            let rest = format!("2 2 {count}\n{}{cut}{second}", "1 1 1\n".repeat(lines));
+            let text = file("coordinate real general", &rest);
+            assert!(!assert_readers_agree::<f64, u32>(text.as_bytes(), Choices(0), 5));
+        }
+    }
+}
+
+#[test]
+fn every_path_collects_the_same_comments() {
+    let lines: String = (0..20_000).map(|at| format!("1 1 1 50% x %{at}\r\n")).collect();
+    let text = file("coordinate real general % a", &format!("1 1 20000\n{lines}%end"));
+    let expected: String = (0..20_000).map(|at| format!("{at}\n")).collect();
+    let options = ReadOptions::new().keep_comments(true).ignore_extra_columns(true);
+    for settings in &*EVERY_PATH {
+        let mut reader = Reader::new(text.as_bytes(), options, settings).unwrap();
+        let comments = reader.take_comments();
+        reader.check().unwrap();
+        assert!(comments.into_bytes() == format!(" a\n{expected}end\n").as_bytes(), "{settings:?}");
+    }
+}
+
 fn assert_like_std<T: Value + FromStr + Into<f64>>() {
     let parse = |number: &String| number.parse::<T>().ok().unwrap().into();
     let mut numbers = sparsely_texts::hard_numbers(7, 4000);

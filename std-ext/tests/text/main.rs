@@ -2,6 +2,7 @@
 
 mod agree;
 mod assemble;
+mod changes;
 mod files;
 
 use sparsely_std::{FileError, Load, ReadOptions, Reader, Settings};
