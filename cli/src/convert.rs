@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use clap::Args;
 use sparsely_std::binary::NumberType;
 use sparsely_std::descriptor::Operation;
-use sparsely_std::mtx::{Field, Layout};
+use sparsely_std::internal::cast_exactly;
+use sparsely_std::mtx::{Cause, Field, Layout, Rounding};
 use sparsely_std::tns::Tensor;
-use sparsely_std::{Complex, CooVec, CsrVec, DenseVec, FileFormat, Index, Number, Value};
+use sparsely_std::{Comments, Complex, CooVec, CsrVec, DenseVec, FileError, FileErrorKind};
+use sparsely_std::{FileFormat, Index, Matrix, Number, Pattern, Save, Symmetry, Value};
 
 use crate::context::{Context, Operand};
 use crate::failure::Failure;
 use crate::flags::{Precision, ReadFlags, parse_operation};
-use crate::output::OutputFlags;
+use crate::output::{Kind, OutputFlags};
 use crate::types::Transfer;
 
 /// Rewrites a matrix in the format that the output's ending names
@@ -42,7 +44,7 @@ pub struct Convert {
     #[arg(long, value_name = "T|C", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "T", value_parser = parse_operation)]
     transpose: Option<Operation>,
-    /// Round the values to this type
+    /// Round the values to this type; one that would become zero or infinite is refused
     #[arg(short = 'r', long, value_enum)]
     precision: Option<Precision>,
     #[command(flatten)]
@@ -66,27 +68,66 @@ fn parse_range(text: &str) -> Result<Range, &'static str> {
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         let context = Context::new(&self.read)?;
+        // Real text is read fastest as f64, so a file that can be read again is tried that way.
+        let is_repeatable = self.input != *"-" && self.input.is_file();
+        match self.convert(&context, is_repeatable) {
+            Err(Failure::File(error)) if rounds_a_real_integer(&error) => {
+                self.convert(&context, false)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn convert(&self, context: &Context, tries_f64: bool) -> Result<(), Failure> {
         let format = self.write.format(&self.output)?;
         let is_reshaped = self.rows.is_some() || self.cols.is_some() || self.transpose.is_some();
         let is_text = matches!(format, None | Some(FileFormat::MatrixMarket));
         let keeps_symmetry = is_text && !is_reshaped && !self.expand;
+        let keeps_comments = is_text || format == Some(FileFormat::Tensor);
+        let rounding = match self.precision {
+            None => Rounding::KeepIntegers,
+            Some(Precision::S | Precision::C) => Rounding::KeepNonzero,
+            Some(Precision::D | Precision::Z) => Rounding::Any,
+        };
 
         let all = (Bound::Unbounded, Bound::Unbounded);
-        let options = (self.read.options().keep_comments(true).expand(!keeps_symmetry))
+        let options = (self.read.options().keep_comments(keeps_comments).expand(!keeps_symmetry))
+            .rounding(rounding)
             .rows(self.rows.unwrap_or(all))
             .cols(self.cols.unwrap_or(all))
             .operation(self.transpose.unwrap_or_default());
-        let input = context.open(&self.input, options)?;
-        let header = input.header();
+        let mut input = context.open(&self.input, options)?;
+        let (header, rank) = (input.header(), input.reader.tensor_shape().map_or(2, <[u64]>::len));
+        if rank > 2 && (is_reshaped || self.expand) {
+            return Err(Failure::Usage(format!(
+                "--rows, --cols, --transpose and --expand are for matrices, not tensors of rank {rank}"
+            )));
+        }
         let stored = match input.reader.record().map(|(_, record)| record.value_type()) {
             Some(NumberType::F32) if !is_text => Some(Precision::S),
             Some(NumberType::ComplexF32) if !is_text => Some(Precision::C),
             _ => None,
         };
-        let job = Conversion { command: &self, context: &context, input, format, keeps_symmetry };
+        let may_hold_integers = match input.reader.format() {
+            Some(FileFormat::MatrixMarket) => !tries_f64,
+            format => format == Some(FileFormat::Tensor),
+        };
+        let stays_a_tensor = match format {
+            Some(FileFormat::Tensor) => rank != 2 && !self.expand,
+            _ => format.is_none() && rank > 2,
+        };
+        let output = Output {
+            command: self,
+            context,
+            comments: input.reader.take_comments(),
+            field: header.field(),
+            symmetry: if keeps_symmetry { header.symmetry() } else { Symmetry::General },
+        };
+        let job = Conversion { input, output, format, stays_a_tensor };
 
         // The rarer conversions use the widest indices, which keeps the program small.
         match (self.precision.or(stored), header.field()) {
+            (None, Field::Real) if may_hold_integers => job.rare::<Number>(),
             (None, _) if !job.is_rare() => job.run_for(&header),
             (Some(Precision::S), _) => job.rare::<f32>(),
             (Some(Precision::C), _) => job.rare::<Complex<f32>>(),
@@ -97,64 +138,109 @@ impl Convert {
     }
 }
 
+fn rounds_a_real_integer(error: &FileError) -> bool {
+    let rounded = Cause::RoundedInteger { target: "f64" };
+    matches!(error.kind(), FileErrorKind::Parse(error) if error.cause() == rounded)
+}
+
 struct Conversion<'a> {
-    command: &'a Convert,
-    context: &'a Context,
     input: Operand<'a>,
+    output: Output<'a>,
     format: Option<FileFormat>,
-    keeps_symmetry: bool,
+    /// Whether the input is a tensor that a matrix would not do justice to.
+    stays_a_tensor: bool,
 }
 
 impl Conversion<'_> {
-    /// Whether the input is a tensor that a matrix would not do justice to.
-    fn stays_a_tensor(&self) -> bool {
-        let rank = self.input.reader.tensor_shape().map_or(2, <[u64]>::len);
-        match self.format {
-            Some(FileFormat::Tensor) => rank != 2 && !self.command.expand,
-            None => rank > 2 && !self.command.expand,
-            _ => false,
-        }
+    fn is_binary(&self) -> bool {
+        matches!(self.format, Some(FileFormat::Rocalution | FileFormat::Rocsparseio))
+    }
+
+    /// Whether entries are to be sorted, and CSR's offsets would outweigh them and are not written.
+    fn sorts_without_offsets(&self) -> bool {
+        let Convert { expand, write, .. } = self.output.command;
+        (write.kind == Some(Kind::Coo) || (*expand && !self.is_binary()))
+            && self.input.reader.shape().0 / 16 > self.input.header().entries()
     }
 
     fn is_rare(&self) -> bool {
-        self.stays_a_tensor() || self.command.write.kind.is_some()
+        self.stays_a_tensor
+            || self.output.command.write.kind.is_some()
+            || self.sorts_without_offsets()
     }
 
-    fn field<T: Value>(&self) -> Field {
-        self.command.precision.map_or(self.input.header().field(), |_| Field::of::<T>())
-    }
-
-    fn rare<T: Value>(self) -> Result<(), Failure> {
-        if !self.is_rare() {
-            return self.transfer::<T, u64>();
+    fn rare<T: Value>(mut self) -> Result<(), Failure> {
+        if self.output.command.precision.is_some() {
+            self.output.field = Field::of::<T>();
         }
-        let (Convert { output, write, .. }, field) = (self.command, self.field::<T>());
-        if write.kind.is_some() {
-            return write.save_record::<T>(self.context, output, self.input.load()?, field);
+        let Output { command: Convert { output: path, write, .. }, context, field, .. } =
+            self.output;
+        if self.sorts_without_offsets() {
+            let Operand { reader, name, .. } = self.input;
+            self.output.save(reader.load_sorted::<T>().map_err(|error| error.in_file(name))?)
+        } else if write.kind.is_some() {
+            write.save_record::<T>(context, path, self.input.load()?, field)
+        } else if self.stays_a_tensor {
+            self.output.save_tensor(self.input.load::<Tensor<T>>()?)
+        } else {
+            self.transfer::<T, u64>()
         }
-        let comments = self.input.reader.comments().to_vec();
-        let options = write.options().comments(&comments);
-        Ok(self.context.save(output, &self.input.load::<Tensor<T>>()?, options)?)
     }
 }
 
 impl Transfer for Conversion<'_> {
     fn transfer<T: Value, I: Index>(self) -> Result<(), Failure> {
-        let (header, comments) = (self.input.header(), self.input.reader.comments().to_vec());
-        let mut options = self.command.write.options().field(self.field::<T>()).comments(&comments);
-        if self.keeps_symmetry {
-            options = options.symmetry(header.symmetry());
+        let (expand, is_binary) = (self.output.command.expand, self.is_binary());
+        let Self { input, output, .. } = self;
+        match input.header().layout() {
+            Layout::Array if !expand => output.save(input.load::<DenseVec<T>>()?),
+            _ if expand || is_binary => output.save(input.load::<CsrVec<T, I, u64>>()?),
+            _ => output.save(input.load::<CooVec<T, I>>()?),
         }
-        let Self { command: Convert { output, expand, .. }, context, input, format, .. } = self;
-        let is_binary = matches!(format, Some(FileFormat::Rocalution | FileFormat::Rocsparseio));
-        Ok(match header.layout() {
-            Layout::Array if !expand => {
-                context.save(output, &input.load::<DenseVec<T>>()?, options)
-            }
-            _ if *expand || is_binary => {
-                context.save(output, &input.load::<CsrVec<T, I, u64>>()?, options)
-            }
-            _ => context.save(output, &input.load::<CooVec<T, I>>()?, options),
-        }?)
+    }
+}
+
+/// Where the result goes, and what it keeps of the input.
+struct Output<'a> {
+    command: &'a Convert,
+    context: &'a Context,
+    comments: Comments,
+    field: Field,
+    symmetry: Symmetry,
+}
+
+impl Output<'_> {
+    fn save<T: Value, P: Pattern>(self, matrix: Matrix<P, Vec<T>>) -> Result<(), Failure> {
+        let (pattern, values) = matrix.into_parts();
+        match self.as_f64(values) {
+            Ok(values) => self.write(&Matrix::new(pattern, values)?),
+            Err(values) => self.write(&Matrix::new(pattern, values)?),
+        }
+    }
+
+    fn save_tensor<T: Value>(self, tensor: Tensor<T>) -> Result<(), Failure> {
+        let (shape, coordinates, values) = tensor.into_parts();
+        match self.as_f64(values) {
+            Ok(values) => self.write(&Tensor::new(shape, coordinates, values)?),
+            Err(values) => self.write(&Tensor::new(shape, coordinates, values)?),
+        }
+    }
+
+    /// Makes floats of real values that were read as [`Number`]s, unless one would be rounded.
+    fn as_f64<T: Value>(&self, values: Vec<T>) -> Result<Vec<f64>, Vec<T>> {
+        let are_numbers = self.field == Field::Real && Field::of::<T>() == Field::Integer;
+        if are_numbers && values.iter().all(|&value| cast_exactly::<T, f64>(value).is_some()) {
+            Ok(values.into_iter().map(|value| cast_exactly(value).unwrap_or_default()).collect())
+        } else {
+            Err(values)
+        }
+    }
+
+    fn write(self, result: &impl Save) -> Result<(), Failure> {
+        let Self { command: Convert { output, write, .. }, context, comments, field, symmetry } =
+            self;
+        let comments = comments.into_bytes();
+        let options = write.options().field(field).symmetry(symmetry).comments(&comments);
+        Ok(context.save(output, result, options)?)
     }
 }

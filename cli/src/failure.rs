@@ -5,7 +5,7 @@ use std::io::{self, Write as _};
 use std::path::Path;
 use std::process::ExitCode;
 
-use sparsely_std::mtx::{Cause, Remedy};
+use sparsely_std::mtx::{Banner, Cause, Remedy};
 use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory, binary, tns};
 
 #[derive(Debug)]
@@ -86,41 +86,100 @@ impl fmt::Display for Explained<'_> {
                 write!(f, "\n {:1$} | {0:indent$}^", "", number.len())?;
             }
         }
-        help(error).map_or(Ok(()), |help| write!(f, "\nhelp: {help}"))
+        advice(error).iter().try_for_each(|advice| write!(f, "\nhelp: {advice}"))
     }
 }
 
-fn help(error: &FileError) -> Option<&'static str> {
-    Some(match (error.remedy(), error.kind()) {
-        (Some(Remedy::IndexBaseZero), _) => "--index-base 0 reads a file that counts from zero",
-        (Some(Remedy::IgnoreExtraColumns), _) => "--ignore-extra-columns skips the extra fields",
-        (Some(Remedy::AsGeneral), _) => {
-            "--as-general reads the entries as they stand, without the symmetry"
+/// A flag with its value, and what it does.
+struct Advice {
+    flag: &'static str,
+    value: Option<String>,
+    effect: &'static str,
+}
+
+impl Advice {
+    fn new(flag: &'static str, value: Option<&str>, effect: &'static str) -> Self {
+        Self { flag, value: value.map(String::from), effect }
+    }
+
+    fn header(banner: &Banner, effect: &'static str) -> Self {
+        let words = banner.to_string().replace("%%MatrixMarket ", "");
+        Self::new("--header", Some(&format!("'{words}'")), effect)
+    }
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { flag, value: Some(value), effect } => write!(f, "{flag} {value} {effect}"),
+            Self { flag, value: None, effect } => write!(f, "{flag} {effect}"),
         }
-        (Some(Remedy::TrustSymmetry), _) => "--trust-symmetry goes on, if each pair is stored once",
-        (Some(Remedy::Banner), _) => "--header 'matrix coordinate real general' supplies a banner",
-        (_, FileErrorKind::Memory(OutOfMemory { budget: Some(_), .. })) => {
-            "--max-memory sets the budget, and --lean loads in less"
+    }
+}
+
+/// Every reading that the file leaves open. Where the flags give none that is right, there is none.
+fn advice(error: &FileError) -> Vec<Advice> {
+    let headers = |effect| error.banners().iter().map(move |banner| Advice::header(banner, effect));
+    let flag = |flag, effect| Advice::new(flag, None, effect);
+    let as_general =
+        flag("--as-general", "adds no mirror images, if the file holds the whole matrix");
+    match error.remedy() {
+        Some(Remedy::IndexBaseZero) => {
+            vec![Advice::new("--index-base", Some("0"), "reads a file that counts from zero")]
         }
-        (_, FileErrorKind::Member(_)) => "--member PATH chooses one",
-        (_, FileErrorKind::Record(_)) => "--record NAME chooses one",
-        (_, FileErrorKind::Binary(error)) => match error.cause() {
-            binary::Cause::Unrepresentable { .. } => "-r z computes with complex f64",
+        Some(Remedy::IgnoreExtraColumns) => {
+            let skip =
+                flag("--ignore-extra-columns", "skips the extra fields, if they mean nothing");
+            headers("reads the extra fields, if they belong to the value").chain([skip]).collect()
+        }
+        Some(Remedy::AsGeneral) => {
+            headers("reads it, if it is one triangle of that kind").chain([as_general]).collect()
+        }
+        Some(Remedy::TrustSymmetry) => {
+            vec![flag("--trust-symmetry", "goes on, if each pair is stored once"), as_general]
+        }
+        Some(Remedy::Banner) if error.banners().len() == 1 => headers("fits the data").collect(),
+        Some(Remedy::Banner) => headers("is one of the banners that fit the data").collect(),
+        _ => advice_for_kind(error.kind()).into_iter().collect(),
+    }
+}
+
+fn advice_for_kind(kind: &FileErrorKind) -> Option<Advice> {
+    let (flag, value, effect) = match kind {
+        FileErrorKind::Memory(OutOfMemory { budget: Some(_), .. }) => {
+            ("--max-memory", Some("SIZE"), "sets the budget")
+        }
+        FileErrorKind::Member(all) if !all.names().is_empty() => {
+            ("--member", Some("PATH"), "chooses one")
+        }
+        FileErrorKind::Record(_) => ("--record", Some("NAME"), "chooses one"),
+        FileErrorKind::Matrix(Error::Duplicate { .. }) | FileErrorKind::TensorDuplicate(_) => {
+            ("--no-duplicates", None, "refuses this; without it, they add up")
+        }
+        FileErrorKind::Encode(binary::WriteError::Inexact(binary::NumberType::F64)) => {
+            ("-r", Some("d"), "lets it round")
+        }
+        FileErrorKind::Binary(error) => match error.cause() {
+            binary::Cause::Unrepresentable { target: "f32" | "f64" | "complex f32" } => {
+                ("-r", Some("z"), "computes with complex f64")
+            }
             _ => return None,
         },
-        (_, FileErrorKind::Matrix(Error::Duplicate { .. })) => {
-            "without --no-duplicates, they are summed"
-        }
-        (_, FileErrorKind::Parse(error)) => match error.cause() {
+        FileErrorKind::Parse(error) => match error.cause() {
             Cause::Tensor(tns::Cause::SizeCount { found: 2, .. }) => {
-                "--plain-tns reads a tensor of rank 1 that has no header"
+                ("--plain-tns", None, "reads it, if it is a tensor of rank 1 without a header")
             }
-            Cause::ComplexForReal { .. } => "-r z computes with complex numbers",
-            Cause::OutOfRange { target: "f32" | "complex f32" } => "-r d or -r z computes with f64",
+            Cause::OutOfRange { target: "f32" } => ("-r", Some("d"), "computes with f64"),
+            Cause::ComplexForReal { target: "f32" | "f64" }
+            | Cause::OutOfRange { target: "complex f32" } => {
+                ("-r", Some("z"), "computes with complex f64")
+            }
+            Cause::RoundedInteger { target: "complex f64" } => ("-r", Some("z"), "lets it round"),
             _ => return None,
         },
         _ => return None,
-    })
+    };
+    Some(Advice::new(flag, value, effect))
 }
 
 /// Text from a file, with whatever a terminal might act on escaped.

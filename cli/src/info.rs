@@ -48,7 +48,10 @@ impl Info {
         let mut facts = Facts::default();
         describe_source(&file.reader, &mut facts);
         match file.reader.tensor_shape() {
-            Some(shape) if shape.len() > 2 => describe_tensor(&file.reader, shape, &mut facts),
+            Some(shape) if shape.len() > 2 => {
+                describe_tensor(&file.reader, shape, &mut facts);
+                file.reader.check().map_err(|error| error.in_file(file.name))?;
+            }
             _ => describe_matrix(file, &context.settings, &mut facts)?,
         }
         let mut out = io::stdout().lock();

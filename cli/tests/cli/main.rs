@@ -6,6 +6,7 @@ mod errors;
 mod gpu;
 mod help;
 mod operations;
+mod reading;
 mod released;
 mod results;
 mod sources;
