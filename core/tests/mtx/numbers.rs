@@ -57,7 +57,9 @@ fn a_number_never_rounds_an_integer() {
     );
     assert_eq!(value("0.25"), Ok(Number::from(0.25)));
     assert_eq!(value("1e30"), Ok(Number::from(1e30)));
-    assert!(value::<Number>("18446744073709551617").is_err());
+    let integer = crate::file("array integer general", "1 1\n18446744073709551617");
+    assert!(crate::entries::<Number>(integer, crate::PLAIN).is_err());
+    assert_eq!(value("18446744073709551617"), Ok(Number::from(2f64.powi(64))));
     assert_ne!(Number::from(u64::MAX), Number::from(u64::MAX - 1));
 }
 
