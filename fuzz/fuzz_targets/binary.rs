@@ -16,11 +16,15 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let (medium, mut decoded) = (&mut &*file, Vec::new());
     let mut next = Record::first(medium).map(Some);
     while let Ok(Some(record)) = next {
-        let entries: Result<Vec<_>, _> = record.entries::<C, _>(file).unwrap().collect();
+        let entries: Result<Vec<_>, _> = record.entries::<C, _>(file).and_then(Iterator::collect);
         if let Ok(entries) = &entries {
             let (rows, cols) = record.shape();
             assert!(entries.iter().all(|at| at.row < rows && at.col < cols));
             assert_eq!(record.count(medium), Ok(entries.len() as u64));
+        }
+        // The loader is asked for the first record by its number, which a name would overrule.
+        if record.name(medium, &mut [0; _]) == Ok(b"1") {
+            return;
         }
         decoded.push(entries);
         next = record.next(medium);
@@ -36,7 +40,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 fn compare<A: Axis>(file: &[u8], decoded: Option<&[Entry<C, u64>]>) {
     let settings = Settings::new().threads(1).max_memory(1 << 20);
     let load = |file: &[u8], settings| {
-        Reader::new(file, ReadOptions::new(), settings).and_then(Reader::load::<Compressed<A>>)
+        Reader::new(file, ReadOptions::new().record("1"), settings)
+            .and_then(Reader::load::<Compressed<A>>)
     };
     // What is written may take more memory than the file that it came from.
     let roomy = settings.clone().max_memory(1 << 26);

@@ -1,5 +1,5 @@
 //! gzip, zstd, bzip2 and tar: a stream and a file that can be read twice give the same entries,
-//! or both an error.
+//! or both an error. Only the file can follow every link.
 
 #![no_main]
 
@@ -28,6 +28,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let loaded = reader.and_then(Reader::load::<CooVec<Complex<f64>, u64>>);
         loaded.map(|matrix| format!("{matrix:?}")).map_err(|error| error.to_string())
     });
+    if streamed.as_ref().is_err_and(|error| error.contains("cannot be followed in a stream")) {
+        return;
+    }
     assert_eq!(streamed.ok(), spooled.ok());
 });
 

@@ -44,8 +44,15 @@ pub enum FileErrorKind {
     Encode(binary::WriteError<std::convert::Infallible>),
     /// Not exactly one of these members of an archive is the one to read.
     Member(Candidates),
-    /// None of these records has the name that was asked for.
+    /// Not exactly one of these records is the one to read.
     Record(Candidates),
+    /// The output's name has an ending that stands for another format than would be written.
+    Ending {
+        /// That ending, without its dot.
+        found: String,
+        /// The endings that would do.
+        suitable: &'static [&'static str],
+    },
     /// A tensor of this rank is no matrix.
     Rank(usize),
     /// A tensor stores this position twice, and duplicates are refused.
@@ -188,7 +195,11 @@ impl fmt::Display for FileErrorKind {
             Self::Binary(error) => error.fmt(f),
             Self::Encode(error) => error.fmt(f),
             Self::Member(all) => write!(f, "no single member is the one to read, among: {all}"),
-            Self::Record(all) => write!(f, "no record has that name, among: {all}"),
+            Self::Record(all) => write!(f, "no single record is the one to read, among: {all}"),
+            Self::Ending { found, suitable } => {
+                write!(f, "this output cannot be written as .{found}; ")?;
+                write!(f, "its name may end in .{}", suitable.join(", ."))
+            }
             Self::Rank(rank) => write!(f, "a tensor of rank {rank} is not a matrix"),
             Self::TensorDuplicate(position) => {
                 let words: Vec<_> = position.iter().map(|index| (index + 1).to_string()).collect();

@@ -3,7 +3,30 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::Container;
+use crate::{Container, FileError, FileErrorKind};
+
+/// The endings of archives and of compression.
+const CONTAINERS: &str =
+    "7z br bz2 gz lz lz4 lzma lzo rar tar tbz tbz2 tgz txz tzst xz z zip zst zstd";
+
+/// The other endings from which a reader would expect one format.
+const WELL_KNOWN: [&str; 6] = [
+    // Sparse matrices and graphs.
+    "bin csr mtx mm tns rsio rb hb rua rsa rra rza cua csa cha pua psa petsc smtx libsvm svmlight \
+     dot edgelist gexf gml graphml metis",
+    // Arrays.
+    "cdf fits h5 h5ad h5mu h5seurat hdf hdf5 jld jld2 loom mat nc npy npz onnx pickle pkl pt pth \
+     rda rdata rds safetensors vtk vtu zarr",
+    // Tables and other data.
+    "arff arrow avro csv db dta feather json jsonl ods orc parquet sav sqlite toml tsv xls xlsx \
+     xml yaml yml",
+    // Pictures.
+    "avif bmp eps gif heic ico jpeg jpg pbm pgm png pnm ppm ps svg svgz tif tiff webp",
+    // Documents.
+    "doc docx htm html md pdf tex txt",
+    // Source code.
+    "c cc cpp cu cuh cxx f f90 go h hh hpp hxx ino java jl js m mlir py r rs zig",
+];
 
 /// How a file holds its matrix, inside any [`Container`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,8 +75,6 @@ impl fmt::Display for FileFormat {
 
 /// The ending of `path` in lower case, and the compression that a further one stands for.
 pub(crate) fn endings(path: &Path) -> (String, Option<Container>) {
-    let ending =
-        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let compression = match ending(path).as_str() {
         "gz" => Container::Gzip,
         "zst" => Container::Zstd,
@@ -61,4 +82,34 @@ pub(crate) fn endings(path: &Path) -> (String, Option<Container>) {
         other => return (other.into(), None),
     };
     (ending(&path.with_extension("")), Some(compression))
+}
+
+/// Fails if `path` ends as a well-known format or compression does that is not `suitable`.
+///
+/// # Errors
+/// [`FileErrorKind::Ending`].
+pub fn check_ending(path: &Path, suitable: &'static [&'static str]) -> Result<(), FileError> {
+    let is_known = |ending: &str| {
+        is_container(ending) || WELL_KNOWN.iter().any(|all| all.split(' ').any(|one| one == ending))
+    };
+    let (inner, compression) = endings(path);
+    let outer = ending(path);
+    let found = if is_known(&outer) && !suitable.contains(&outer.as_str()) {
+        outer
+    } else if compression.is_some() && is_container(&inner) {
+        format!("{inner}.{outer}")
+    } else if is_known(&inner) && !suitable.contains(&inner.as_str()) {
+        inner
+    } else {
+        return Ok(());
+    };
+    Err(FileError::from(FileErrorKind::Ending { found, suitable }).in_file(path))
+}
+
+pub(crate) fn is_container(ending: &str) -> bool {
+    CONTAINERS.split(' ').any(|known| known == ending)
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -30,10 +30,13 @@ pub use sparsely_core::*;
 pub use container::{Candidates, Container};
 pub use file_error::{FileError, FileErrorKind};
 pub use format::FileFormat;
+#[doc(hidden)]
+pub use format::check_ending;
 pub use memory::OutOfMemory;
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use neighbours::{FromSparsely, IntoSparsely};
 pub use ops::*;
+pub use output::abandon_saves;
 #[doc(hidden)]
 pub use output::write_file;
 pub use read::{Batches, Load, MatrixFactory, Part, PartTally, ReadOptions, Reader};

@@ -29,7 +29,7 @@ pub(super) fn orient<T>(direction: Direction, (a, b): (T, T)) -> (T, T) {
 }
 
 /// Splits a slot into its lane and its index. Lanes of no width have no slots.
-fn split(slot: u64, width: u64) -> (u64, u64) {
+pub(super) fn split(slot: u64, width: u64) -> (u64, u64) {
     (slot.checked_div(width).unwrap_or(0), slot.checked_rem(width).unwrap_or(0))
 }
 

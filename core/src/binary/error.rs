@@ -76,6 +76,12 @@ pub enum Cause {
         /// The name of that type.
         target: &'static str,
     },
+    /// Dense values or blocks are labelled as stored by rows, rocALUTION may have stored them by
+    /// columns, and the two readings differ. [`Record::with_order`](super::Record::with_order)
+    /// settles it.
+    UnknownOrder,
+    /// rocALUTION wrote a dense matrix with more rows than columns, and so left values out.
+    Scrambled,
 }
 
 impl Cause {
@@ -104,6 +110,14 @@ impl fmt::Display for Cause {
                 write!(f, "index {value} lies outside the {limit} rows or columns")
             }
             Self::Unrepresentable { target } => write!(f, "the value cannot be held in {target}"),
+            Self::UnknownOrder => f.write_str(
+                "the values are labelled as stored by rows, but rocALUTION may have written them, \
+                 which stores them by columns",
+            ),
+            Self::Scrambled => f.write_str(
+                "rocALUTION loses values when it writes a dense matrix that is not square; \
+                 have it write CSR",
+            ),
         }
     }
 }

@@ -23,6 +23,7 @@ mod array;
 mod encode;
 mod entries;
 mod error;
+mod order;
 mod rearrange;
 mod record;
 mod rocalution;

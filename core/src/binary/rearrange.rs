@@ -7,6 +7,7 @@ use core::ops::Range;
 use super::encode::Written;
 use super::entries::orient;
 use super::rocsparseio::Tag;
+use super::write::check_shape;
 use super::{WriteError, Writer};
 use crate::descriptor::{Direction, StorageMode};
 use crate::index::shifted;
@@ -32,8 +33,8 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         };
         let diagonals = successors(lowest_from(-(rows as i64)), |&last| lowest_from(last + 1));
         let count = diagonals.clone().count() as u64;
-        self.append(name, (rows, cols), |body| {
-            let (index, number) = (body.index_type(), body.value_type::<T>() as u64);
+        self.append(name, (rows, cols), matrix.values(), |body| {
+            let (index, number) = (body.index_type(), body.number as u64);
             body.out.fields(&[Tag::Dia as u64, rows as u64, cols as u64, count, index as u64])?;
             body.out.fields(&[number, body.base, index.size(), count])?;
             body.out.integers(index, diagonals.clone())?;
@@ -67,12 +68,12 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
             successors(first_from(0), move |&last| first_from(last + 1))
         };
         let count = (0..lanes).flat_map(lane).count() as u64;
-        self.append(name, (rows, cols), |body| {
+        self.append(name, (rows, cols), matrix.values(), |body| {
             body.out.fields(&[Tag::Gebsx as u64, Direction::Row as u64, direction as u64])?;
             body.out.fields(&[lanes as u64, (cols / block.1) as u64, count])?;
             body.out.fields(&[height as u64, width as u64])?;
             let offsets = running_sums(0, (0..lanes).map(|at| lane(at).count()));
-            body.lanes::<T>((lanes as u64, count), offsets, (0..lanes).flat_map(lane))?;
+            body.lanes((lanes as u64, count), offsets, (0..lanes).flat_map(lane))?;
 
             let corners = (0..lanes).flat_map(|at| lane(at).map(move |j| (at * height, j * width)));
             let (outer, inner) = orient(direction, (height, width));
@@ -101,11 +102,11 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         let off_diagonal = |row: usize| {
             sorted.row(row).len() - usize::from(sorted.seek(row, row).is_some_and(|at| at.0 == row))
         };
-        self.append(name, (rows, cols), |body| {
+        self.append(name, (rows, cols), matrix.values(), |body| {
             body.out.fields(&[Tag::Mcsx as u64, Direction::Row as u64, side, side, count])?;
             let offsets = running_sums(rows, (0..rows).map(off_diagonal));
             let indices = (0..rows).map(|_| 0).chain(rest.clone().map(|entry| entry.col));
-            body.lanes::<T>((side, count), offsets, indices)?;
+            body.lanes((side, count), offsets, indices)?;
             let diagonal = (0..rows).map(|row| sorted.get(row, row));
             body.values(count, diagonal.chain(rest.map(|entry| entry.value)))
         })
@@ -129,6 +130,8 @@ struct Sorted<'a, T, I, O>(CsrRef<'a, T, I, O>);
 
 impl<'a, T: Value, I: Index, O: Index> Sorted<'a, T, I, O> {
     fn new<E>(matrix: CsrRef<'a, T, I, O>) -> Result<Self, WriteError<E>> {
+        // The search for diagonals counts in `i64`.
+        check_shape(matrix.shape())?;
         let sorted = matrix.pattern().storage_mode() == StorageMode::Sorted;
         require(sorted, "sorted rows without repeats").map(|()| Self(matrix))
     }

@@ -3,6 +3,7 @@
 use core::{fmt, num::NonZeroU64};
 
 use super::array::Cursor;
+use super::order::Trust;
 use super::{Cause, Entries, Error, Medium, NumberType, Span, rocalution, rocsparseio};
 use crate::Value;
 use crate::descriptor::{Direction, IndexBase};
@@ -126,6 +127,7 @@ pub struct Record {
     /// The coordinates of HYB.
     pub(super) overflow: Option<Part>,
     pub(super) end: u64,
+    pub(super) trust: Trust,
 }
 
 impl Record {
@@ -219,11 +221,12 @@ impl Record {
     /// Padding is left out, and so are the zeros that fill blocks and diagonals.
     ///
     /// # Errors
-    /// The values are complex and `T` is not.
-    pub fn entries<T: Value, M: Medium>(&self, medium: M) -> Result<Entries<T, M>, Error> {
+    /// The values are complex and `T` is not, or the file does not show in which order they are.
+    pub fn entries<T: Value, M: Medium>(&self, mut medium: M) -> Result<Entries<T, M>, Error> {
         if self.value_type().is_complex() && !T::COMPLEX {
             return Err(Cause::Unrepresentable { target: T::NAME }.at(self.main.values.start));
         }
+        self.check_order(&mut medium)?;
         Ok(Entries::new(self, medium))
     }
 

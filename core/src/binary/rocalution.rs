@@ -2,14 +2,20 @@
 
 use super::array::Cursor;
 use super::encode::Encoder;
+use super::order::Trust;
 use super::record::{Compressed, Layout, Part};
-use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, WriteError};
+use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, Span, WriteError};
+use crate::cast::cast;
 use crate::descriptor::{Direction, IndexBase};
 use crate::{Matrix, Pattern, Storage, Value};
 
 const NARROW_VERSION: u64 = 10602;
 const WIDE_VERSION: u64 = 30200;
 const FIRST_WIDE_VERSION: u64 = 30000;
+/// As an `f64`, an `i64` of smaller magnitude is subnormal, or a NaN that no arithmetic gives.
+const NO_FLOAT: u64 = 1 << 51;
+/// An `i32` of smaller magnitude is the upper half only of an `f64` beyond 1e±231.
+const NO_FLOAT_HALF: u64 = 1 << 28;
 
 /// How wide the sizes in a rocALUTION file are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,7 +46,11 @@ pub(super) fn record(mut cursor: Cursor<'_>, file: FileKind) -> Result<Record, E
     };
     // No value type is stored, so only the length tells real from complex.
     let complex = count > 0 && cursor.left() > count.saturating_mul(NumberType::F64.size());
-    let values = cursor.array(value_type(complex), count)?;
+    let integer = match file {
+        FileKind::RocalutionVector => integer_type(&mut cursor, count, size)?,
+        _ => None,
+    };
+    let values = cursor.array(integer.unwrap_or(value_type(complex)), count)?;
     if cursor.left() > 0 {
         return Err(Cause::Surplus { bytes: cursor.left() }.at(cursor.offset));
     }
@@ -53,6 +63,36 @@ pub(super) fn record(mut cursor: Cursor<'_>, file: FileKind) -> Result<Record, E
         main,
         overflow: None,
         end: cursor.offset,
+        trust: Trust::Certain,
+    })
+}
+
+/// The type of a vector's `len` values, if their bytes show them to be integers.
+fn integer_type(
+    cursor: &mut Cursor<'_>,
+    len: u64,
+    size: NumberType,
+) -> Result<Option<NumberType>, Error> {
+    let (start, left) = (cursor.offset, cursor.left());
+    let mut largest = |number: NumberType, limit: u64| {
+        let (span, mut largest) = (Span { start, len: left / number.size(), number }, 0);
+        for position in 0..span.len {
+            largest = span.integer(&mut cursor.medium, position)?.unsigned_abs().max(largest);
+            if largest >= limit {
+                break;
+            }
+        }
+        Ok::<_, Error>(largest)
+    };
+    Ok(if left == len.saturating_mul(8) && size == NumberType::I64 {
+        // Vectors of `i64` came with the wide form.
+        (1..NO_FLOAT).contains(&largest(NumberType::I64, NO_FLOAT)?).then_some(NumberType::I64)
+    } else if left == len.saturating_mul(4) {
+        // Half of a vector of `f64` or of `i64` has this length too, and must stay an error.
+        let is_no_float = largest(NumberType::I32, NO_FLOAT_HALF)? < NO_FLOAT_HALF;
+        (is_no_float && largest(NumberType::I64, 1 << 31)? >= 1 << 31).then_some(NumberType::I32)
+    } else {
+        None
     })
 }
 
@@ -91,12 +131,19 @@ pub fn write_rocalution<E>(
 /// Writes `vector` to `sink` as rocALUTION's vector file, with `f64` or complex `f64` values.
 ///
 /// # Errors
-/// The sink fails, or an integer would be rounded.
+/// The sink fails, or an integer would be rounded. The wide form cannot hold real values that are
+/// all subnormal, because it has the same bytes for integers.
 pub fn write_rocalution_vector<E>(
     mut sink: impl FnMut(&[u8]) -> Result<(), E>,
     vector: &[impl Value],
     form: RocalutionForm,
 ) -> Result<(), WriteError<E>> {
+    let is_wide = form == RocalutionForm::Wide || i32::try_from(vector.len()).is_err();
+    let magnitude =
+        |&value| cast(value).map_or(u64::MAX, |x: f64| (x.to_bits() as i64).unsigned_abs());
+    if is_wide && (1..NO_FLOAT).contains(&vector.iter().map(magnitude).max().unwrap_or(0)) {
+        return Err(WriteError::Unsuitable { needs: "a value that is not subnormal" });
+    }
     let mut out = Encoder::new(&mut sink);
     header(&mut out, FileKind::RocalutionVector, &[vector.len() as u64], form)?;
     values(out, vector.iter().copied())

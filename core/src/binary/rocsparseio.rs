@@ -4,6 +4,7 @@ use core::num::NonZeroU64;
 
 use super::array::Cursor;
 use super::entries::orient;
+use super::order::Trust;
 use super::record::{Block, Compressed, Layout, Part};
 use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, Span};
 use crate::descriptor::{Direction, IndexBase};
@@ -80,15 +81,8 @@ pub(super) fn record(mut cursor: Cursor<'_>) -> Result<Record, Error> {
             (RecordKind::Hyb, shape, cursor.ell(width.saturating_mul(shape.0), ell_types)?)
         }
     };
-    Ok(Record {
-        file: FileKind::Rocsparseio,
-        kind,
-        shape,
-        name,
-        main,
-        overflow,
-        end: cursor.offset,
-    })
+    let (file, end, trust) = (FileKind::Rocsparseio, cursor.offset, Trust::Certain);
+    Record { file, kind, shape, name, main, overflow, end, trust }.judge_order(cursor.medium)
 }
 
 impl Part {

@@ -2,8 +2,10 @@
 
 use super::encode::{Encoder, Written};
 use super::entries::orient;
+use super::order::{SIGNATURE, is_path};
 use super::rocsparseio::Tag;
 use super::{FileKind, NumberType, Record, WriteError};
+use crate::cast::cast_exactly;
 use crate::descriptor::{Direction, IndexBase, Order};
 use crate::{AnyPattern, BlockedEllPattern, CooAosPattern};
 use crate::{Axis, CompressedPattern, CooPattern, DensePattern, Index, Matrix, Pattern};
@@ -11,8 +13,9 @@ use crate::{EllPattern, HybPattern, Storage, Value, index::shifted};
 
 /// Writes a `rocSPARSEIO` file, record by record, to a sink of bytes.
 ///
-/// Values keep their type, and narrow or unsigned integers widen. Indices count from zero and
-/// take 32 bits where they fit, unless the options say otherwise.
+/// Floats keep their type. Integers become `f64` if that holds each exactly, because rocSPARSE and
+/// rocALUTION load a record of integers as garbage, and otherwise `i64`. Indices count from zero
+/// and take 32 bits where they fit. The options overrule all this.
 #[derive(Debug)]
 #[must_use]
 pub struct Writer<S> {
@@ -59,7 +62,8 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         name: &str,
         matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     ) -> Result<(), WriteError<E>> {
-        self.append(name, matrix.shape(), |out| matrix.pattern().encode(matrix.values(), out))
+        let (shape, values) = (matrix.shape(), matrix.values());
+        self.append(name, shape, values, |out| matrix.pattern().encode(values, out))
     }
 
     /// Appends a dense vector, in the field order that upstream reads.
@@ -67,36 +71,47 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
     /// # Errors
     /// As [`record`](Self::record).
     pub fn vector<T: Value>(&mut self, name: &str, vector: &[T]) -> Result<(), WriteError<E>> {
-        self.append(name, (vector.len(), 1), |body| {
-            let (number, out) = (body.value_type::<T>(), &mut body.out);
+        self.append(name, (vector.len(), 1), vector, |body| {
+            let (number, out) = (body.number, &mut body.out);
             out.fields(&[Tag::Vector as u64, number as u64, vector.len() as u64])?;
             out.values(number, vector.iter().copied())
         })
     }
 
-    pub(super) fn append(
+    pub(super) fn append<T: Value>(
         &mut self,
         name: &str,
         (rows, cols): (usize, usize),
+        values: &[T],
         encode: impl FnOnce(&mut Body<'_, E>) -> Written<E>,
     ) -> Written<E> {
         if !(1..Record::NAME_BYTES).contains(&name.len()) || name.bytes().any(|byte| byte == 0) {
             return Err(WriteError::BadName);
         }
-        if i64::try_from(rows.max(cols)).is_err() {
-            return Err(WriteError::TooLarge);
-        }
+        check_shape((rows, cols))?;
+        let is_exact = |&value: &T| cast_exactly::<T, f64>(value).is_some();
+        let number = self.number.unwrap_or_else(|| match NumberType::of::<T>() {
+            number if number.is_integer() && values.iter().all(is_exact) => NumberType::F64,
+            number => number,
+        });
         let mut out = Encoder::new(&mut self.sink);
         if !core::mem::replace(&mut self.started, true) {
             out.bytes(FileKind::Rocsparseio.magic())?;
         }
-        out.bytes(name.as_bytes().iter().chain(core::iter::repeat(&0)).take(Record::NAME_BYTES))?;
+        let has_room = name.len() + SIGNATURE.len() <= Record::NAME_BYTES;
+        let signature = if has_room && is_path(name.as_bytes()) { SIGNATURE } else { &[] };
+        let field = name.as_bytes().iter().chain(signature).chain(core::iter::repeat(&0));
+        out.bytes(field.take(Record::NAME_BYTES))?;
         let shape = (rows as u64, cols as u64);
-        let mut body =
-            Body { out, shape, wide: self.wide, base: self.base as u64, number: self.number };
+        let mut body = Body { out, shape, wide: self.wide, base: self.base as u64, number };
         encode(&mut body)?;
         body.out.finish()
     }
+}
+
+/// Readers take a record's sizes as `i64`.
+pub(super) fn check_shape<E>((rows, cols): (usize, usize)) -> Written<E> {
+    i64::try_from(rows.max(cols)).map(drop).map_err(|_| WriteError::TooLarge)
 }
 
 /// A record whose name has been written.
@@ -106,14 +121,10 @@ pub struct Body<'a, E> {
     pub(super) shape: (u64, u64),
     pub(super) base: u64,
     wide: bool,
-    number: Option<NumberType>,
+    pub(super) number: NumberType,
 }
 
 impl<E> Body<'_, E> {
-    pub(super) fn value_type<T: Value>(&self) -> NumberType {
-        self.number.unwrap_or(NumberType::of::<T>())
-    }
-
     fn type_for(&self, largest: u64) -> NumberType {
         if self.wide { NumberType::I64 } else { NumberType::for_indices(largest) }
     }
@@ -139,12 +150,13 @@ impl<E> Body<'_, E> {
         len: u64,
         values: impl Iterator<Item = T>,
     ) -> Written<E> {
-        self.out.fields(&[self.value_type::<T>().size(), len])?;
-        self.out.values(self.value_type::<T>(), values)
+        i64::try_from(len.saturating_mul(self.number.size())).map_err(|_| WriteError::TooLarge)?;
+        self.out.fields(&[self.number.size(), len])?;
+        self.out.values(self.number, values)
     }
 
     /// The types and base that end a compressed record's header, and its two index arrays.
-    pub(super) fn lanes<T: Value>(
+    pub(super) fn lanes(
         &mut self,
         (lanes, count): (u64, u64),
         offsets: impl Iterator<Item = usize>,
@@ -152,19 +164,14 @@ impl<E> Body<'_, E> {
     ) -> Written<E> {
         let index = self.index_type();
         let offset = self.type_for((count + self.base).max(self.shape.0).max(self.shape.1));
-        self.out.fields(&[
-            offset as u64,
-            index as u64,
-            self.value_type::<T>() as u64,
-            self.base,
-        ])?;
+        self.out.fields(&[offset as u64, index as u64, self.number as u64, self.base])?;
         self.indices(offset, lanes + 1, offsets.map(Some))?;
         self.indices(index, count, indices.map(Some))
     }
 
-    fn coo_header<T: Value>(&mut self, count: usize) -> Written<E> {
+    fn coo_header(&mut self, count: usize) -> Written<E> {
         let index = self.index_type() as u64;
-        self.out.fields(&[count as u64, index, index, self.value_type::<T>() as u64, self.base])
+        self.out.fields(&[count as u64, index, index, self.number as u64, self.base])
     }
 
     fn coo_arrays<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
@@ -176,13 +183,13 @@ impl<E> Body<'_, E> {
 
     fn coo<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
         self.out.fields(&[Tag::Coo as u64, self.shape.0, self.shape.1])?;
-        self.coo_header::<T>(pattern.positions().count())?;
+        self.coo_header(pattern.positions().count())?;
         self.coo_arrays(pattern, values)
     }
 
-    fn ell_header<T: Value>(&mut self, width: usize) -> Written<E> {
+    fn ell_header(&mut self, width: usize) -> Written<E> {
         let index = self.index_type() as u64;
-        self.out.fields(&[width as u64, index, self.value_type::<T>() as u64, self.base])
+        self.out.fields(&[width as u64, index, self.number as u64, self.base])
     }
 
     fn ell_arrays<T: Value>(
@@ -205,7 +212,7 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Encode
         let direction = A::orient((Direction::Row, Direction::Column)).0;
         let (shape, count, base) = (body.shape, values.len() as u64, self.base());
         body.out.fields(&[Tag::Csx as u64, direction as u64, shape.0, shape.1, count])?;
-        body.lanes::<T>(
+        body.lanes(
             (orient(direction, shape).0, count),
             self.offsets().iter().map(|&at| shifted(at, base)),
             self.indices().iter().map(|&at| shifted(at, base)),
@@ -241,7 +248,7 @@ impl<O: Storage<Item: Index>, I: Storage<Item: Index>> Encode for AnyPattern<O, 
 impl<I: Storage<Item: Index>> Encode for EllPattern<I> {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
         body.out.fields(&[Tag::Ell as u64, body.shape.0, body.shape.1])?;
-        body.ell_header::<T>(self.width())?;
+        body.ell_header(self.width())?;
         body.ell_arrays(self, values)
     }
 }
@@ -250,8 +257,8 @@ impl<I: Storage<Item: Index>> Encode for HybPattern<I> {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
         let (ell, coo) = values.split_at_checked(self.ell().slots()).unwrap_or_default();
         body.out.fields(&[Tag::Hyb as u64, body.shape.0, body.shape.1])?;
-        body.coo_header::<T>(coo.len())?;
-        body.ell_header::<T>(self.ell().width())?;
+        body.coo_header(coo.len())?;
+        body.ell_header(self.ell().width())?;
         body.coo_arrays(self.coo(), coo)?;
         body.ell_arrays(self.ell(), ell)
     }
@@ -259,7 +266,7 @@ impl<I: Storage<Item: Index>> Encode for HybPattern<I> {
 
 impl Encode for DensePattern {
     fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        let (number, (rows, cols)) = (body.value_type::<T>(), body.shape);
+        let (number, (rows, cols)) = (body.number, body.shape);
         let order = u64::from(self.order() == Order::Column);
         body.out.fields(&[Tag::Dense as u64, order, rows, cols, number as u64])?;
         body.out.values(number, self.positions().filter_map(|at| values.get(at.value).copied()))

@@ -190,7 +190,77 @@ fn records_have_names() {
     let (medium, buffer) = (&mut &file[..], &mut [0; Record::NAME_BYTES]);
     let second = Record::first(medium).unwrap().next(medium).unwrap().unwrap();
     assert_eq!(second.name(medium, buffer), Ok(&b"second"[..]));
-    assert_eq!((second.value_type(), second.next(medium)), (NumberType::I64, Ok(None)));
+    assert_eq!((second.value_type(), second.next(medium)), (NumberType::F64, Ok(None)));
+}
+
+#[test]
+fn integers_are_stored_as_f64_if_that_is_exact() {
+    for (value, number) in [(1i64 << 60, NumberType::F64), ((1 << 53) + 1, NumberType::I64)] {
+        let a = csr((6, 6), &[(0, 0, -3), (1, 4, value)]);
+        let file = bytes(|sink| Writer::new(sink).diagonals("A", &a));
+        assert_eq!(Record::first(&mut &file[..]).unwrap().value_type(), number);
+        assert_eq!(decode(&file), Ok(a.entries().collect()));
+    }
+}
+
+#[test]
+fn the_name_of_a_record_shows_its_order() {
+    let side = NonZeroUsize::new(2).unwrap();
+    // Each is labelled as stored by rows.
+    let dense = |name: &str, shape, values: &[f64]| {
+        let a = Dense::new(DensePattern::new(shape, Order::Row).unwrap(), values).unwrap();
+        bytes(|sink| Writer::new(sink).record(name, &a))
+    };
+    let both = |name: &str, [a, b, c, d]: [f64; 4]| {
+        let sparse = csr((2, 2), &[(0, 0, a), (0, 1, b), (1, 0, c), (1, 1, d)]);
+        let blocks =
+            bytes(|sink| Writer::new(sink).blocks(name, &sparse, (side, side), Direction::Row));
+        [dense(name, (2, 2), &[a, b, c, d]), blocks]
+    };
+    let read = |mut file: Vec<u8>, name: &str, padding: Option<u8>| {
+        padding.inspect(|&byte| file[17 + name.len()..528].fill(byte));
+        let entries = decode::<f64>(&file).map_err(|error| error.cause())?;
+        Ok(Vec::from_iter(entries.iter().map(|entry| entry.value)))
+    };
+    let (by_rows, by_columns) = ([1.0, 2.0, 3.0, 4.0], [1.0, 3.0, 2.0, 4.0]);
+    for (name, padding, expected) in [
+        ("A", None, Ok(by_rows)),
+        ("out/a.bin", None, Ok(by_rows)),
+        ("unknown", Some(0xAA), Ok(by_rows)),
+        ("out/a", Some(0xAA), Ok(by_columns)),
+        ("a.rsio", Some(0xAA), Ok(by_columns)),
+        ("a.bin", Some(0), Err(Cause::UnknownOrder)),
+        ("A", Some(0xAA), Err(Cause::UnknownOrder)),
+    ] {
+        let symmetric = [1.0, 2.0, 2.0, 4.0];
+        for (file, alike) in both(name, by_rows).into_iter().zip(both(name, symmetric)) {
+            assert_eq!(read(file, name, padding), expected.map(Vec::from), "{name}");
+            assert_eq!(read(alike, name, padding), Ok(symmetric.into()), "{name}");
+        }
+    }
+    let tall = dense("a.bin", (3, 2), &[1.0; 6]);
+    assert_eq!(read(tall, "a.bin", Some(0xAA)), Err(Cause::Scrambled));
+}
+
+#[test]
+fn rocalution_vectors_of_integers_are_told_from_floats() {
+    let wide = |vector: &[f64]| {
+        try_bytes(|sink| write_rocalution_vector(sink, vector, RocalutionForm::Wide))
+    };
+    let values = |file: &[u8]| Ok(Vec::from_iter(decode::<f64>(file)?.iter().map(|at| at.value)));
+    let header = &wide(&[0.0; 4]).unwrap()[..43];
+    let long = [header, [3i64, -1, 7, 40].map(i64::to_le_bytes).as_flattened()].concat();
+    let short = [header, [3i32, -1, 7, 40].map(i32::to_le_bytes).as_flattened()].concat();
+    for file in [&long, &short] {
+        assert_eq!(values(file), Ok::<_, Error>(vec![3.0, -1.0, 7.0, 40.0]));
+    }
+    let floats = wide(&[5e-324, 1.0, 2.0, 3.0]).unwrap();
+    assert_eq!(values(&floats), Ok(vec![5e-324, 1.0, 2.0, 3.0]));
+    assert!(values(&floats[..59]).is_err() && values(&long[..59]).is_err());
+
+    assert!(matches!(wide(&[5e-324]), Err(WriteError::Unsuitable { .. })));
+    let narrow = bytes(|sink| write_rocalution_vector(sink, &[5e-324], RocalutionForm::Narrowest));
+    assert_eq!(values(&narrow), Ok(vec![5e-324]));
 }
 
 /// Compares with files that upstream's own writers made, where those are at hand.

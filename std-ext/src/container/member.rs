@@ -1,16 +1,16 @@
 //! Which member of an archive holds the matrix.
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::io::{self, Read};
 
-use super::tar::Archive;
-use crate::FileFormat;
+use super::Candidates;
+use super::tar::{Archive, Member};
 use crate::input::{Input, Stream};
 use crate::plain_file::PlainFile;
+use crate::{FileFormat, Settings};
 
-/// How many names an error lists.
-const MOST_LISTED: usize = 100;
+/// Links that lead in a circle must not be followed for ever.
+const MOST_LINKS: usize = 8;
 
 /// How well a member's path suits what was asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,77 +40,137 @@ fn fit(path: &str, wanted: Option<&str>) -> Fit {
     }
 }
 
-/// An archive's members, or a file's records, of which not exactly one is the one asked for.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Candidates {
-    names: Vec<String>,
-    count: u64,
+/// The choice of a member, which may take several walks through an archive.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Choice {
+    wanted: Option<String>,
+    /// What an earlier walk chose, and the path at which its data is to be found.
+    chosen: Option<(String, String)>,
+    walks: usize,
 }
 
-impl Candidates {
-    /// The first hundred names.
-    pub fn names(&self) -> &[String] {
-        &self.names
+impl Choice {
+    pub(super) fn new(wanted: Option<&str>) -> Self {
+        Self { wanted: wanted.map(String::from), ..Self::default() }
     }
 
-    pub(crate) fn push(&mut self, name: &str) {
-        self.count += 1;
-        if self.names.len() < MOST_LISTED {
-            self.names.push(name.into());
+    /// Finds the member, and gives its path and its data.
+    ///
+    /// Only the end of the archive shows that an inexact fit is the best, so its data is put aside.
+    /// If the archive `is_repeatable`, nothing is given instead, and the caller starts over. That
+    /// is also how a link is followed.
+    pub(super) fn find<'a>(
+        &mut self,
+        stream: Stream<'a>,
+        is_repeatable: bool,
+        settings: &Settings,
+    ) -> io::Result<Option<(String, Input<'a>)>> {
+        let (archive, choice) = (Archive::new(stream), self.clone());
+        let (seen, best) = Default::default();
+        let mut search = Search { archive, choice, seen, best, is_tied: false };
+        let mut aside = None;
+        while search.improve()? {
+            let (fit, member) = &search.best;
+            if member.target.is_some() || member.has_holes {
+                continue;
+            } else if *fit == Fit::Exact {
+                let path = self.path_for(member);
+                return Ok(Some((path, Input::Stream(Box::new(Data(Some(search)))))));
+            } else if !is_repeatable {
+                aside = Some((
+                    member.path.clone(),
+                    PlainFile::spool_within(&mut search.archive, settings)?,
+                ));
+            }
+        }
+        let (_, best) = &search.best;
+        let (path, data) = (self.path_for(best), best.data_path());
+        self.walks += 1;
+        let fault = match aside.filter(|(kept, _)| kept == data) {
+            _ if best.has_holes => "is stored as a sparse file; unpack it with tar".into(),
+            Some((_, file)) => return Ok(Some((path, Input::File(file)))),
+            None if !is_repeatable => format!(
+                "is a link, which cannot be followed in a stream; read the archive from a file, \
+                 or choose the member {data}"
+            ),
+            None if self.walks > MOST_LINKS => "leads through too many links".into(),
+            None => {
+                self.chosen = Some((path, data.into()));
+                return Ok(None);
+            }
+        };
+        Err(io::Error::new(io::ErrorKind::InvalidInput, format!("{path} {fault}")))
+    }
+
+    /// A link keeps its own name, whatever it leads to.
+    fn path_for(&self, member: &Member) -> String {
+        self.chosen.as_ref().map_or(&member.path, |(path, _)| path).clone()
+    }
+
+    fn fit(&self, path: &str) -> Fit {
+        match &self.chosen {
+            Some((_, data)) if data == path => Fit::Exact,
+            Some(_) => Fit::Unfit,
+            None => fit(path, self.wanted.as_deref()),
         }
     }
 }
 
-impl fmt::Display for Candidates {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, name) in self.names.iter().enumerate() {
-            write!(f, "{}{}", if position == 0 { "" } else { ", " }, name.escape_debug())?;
-        }
-        match self.count - self.names.len() as u64 {
-            0 if self.count == 0 => f.write_str("nothing"),
-            0 => Ok(()),
-            more => write!(f, " and {more} more"),
-        }
+impl Member {
+    fn data_path(&self) -> &str {
+        self.target.as_ref().unwrap_or(&self.path)
     }
 }
-
-impl std::error::Error for Candidates {}
 
 /// A walk through an archive that remembers the best member so far.
 struct Search<'a> {
     archive: Archive<Stream<'a>>,
-    wanted: Option<String>,
+    choice: Choice,
     seen: Candidates,
-    best: (Fit, String),
+    best: (Fit, Member),
     is_tied: bool,
 }
 
 impl Search<'_> {
     /// Moves to the next member that fits better than all before it, if there is one.
     fn improve(&mut self) -> io::Result<bool> {
-        while let Some(path) = self.archive.next_member()? {
-            self.seen.push(&path);
-            let fit = fit(&path, self.wanted.as_deref());
+        while let Some(member) = self.archive.next_member()? {
+            self.seen.push(&member.path);
+            let (fit, best) = (self.choice.fit(&member.path), &self.best.1);
+            let is_alias = member.data_path() == best.data_path()
+                && (member.target.is_some() || best.target.is_some());
             match fit.cmp(&self.best.0) {
-                Ordering::Less => {}
-                Ordering::Equal => self.is_tied = true,
-                Ordering::Greater => {
-                    (self.best, self.is_tied) = ((fit, path), false);
-                    return Ok(true);
+                Ordering::Less => continue,
+                Ordering::Equal if !is_alias => {
+                    self.is_tied = true;
+                    continue;
                 }
+                // Of a file and a link to it, the file is the easier to read.
+                Ordering::Equal if member.target.is_some() => continue,
+                Ordering::Equal => {}
+                Ordering::Greater => self.is_tied = false,
             }
+            self.best = (fit, member);
+            return Ok(true);
         }
-        if self.is_tied || self.best.0 == Fit::Unfit {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, self.seen.clone()));
+        let refuse = io::ErrorKind::InvalidInput;
+        match (&self.choice.chosen, self.best.0) {
+            (Some((path, data)), Fit::Unfit) => {
+                let text = format!("{path} is a link to {data}, which is not in the archive");
+                Err(io::Error::new(refuse, text))
+            }
+            (_, fit) if self.is_tied || fit == Fit::Unfit => {
+                Err(io::Error::new(refuse, self.seen.clone()))
+            }
+            _ => Ok(false),
         }
-        Ok(false)
     }
 }
 
 /// The data of the chosen member. It ends only once the rest of the archive is known to be whole.
-struct Member<'a>(Option<Search<'a>>);
+struct Data<'a>(Option<Search<'a>>);
 
-impl Read for Member<'_> {
+impl Read for Data<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(search) = &mut self.0 else { return Ok(0) };
         let len = search.archive.read(buffer)?;
@@ -120,28 +180,4 @@ impl Read for Member<'_> {
         }
         Ok(len)
     }
-}
-
-/// Finds the member, and gives its path and its data.
-///
-/// Only the end of the archive shows that an inexact fit is the best, so its data is put aside.
-/// If the archive `is_repeatable`, none is given instead, and the caller starts over with the path.
-pub(super) fn find<'a>(
-    stream: Stream<'a>,
-    wanted: Option<&str>,
-    is_repeatable: bool,
-) -> io::Result<(String, Option<Input<'a>>)> {
-    let (archive, wanted) = (Archive::new(stream), wanted.map(String::from));
-    let (seen, best) = Default::default();
-    let mut search = Search { archive, wanted, seen, best, is_tied: false };
-    let mut aside = None;
-    while search.improve()? {
-        if search.best.0 == Fit::Exact {
-            let path = search.best.1.clone();
-            return Ok((path, Some(Input::Stream(Box::new(Member(Some(search)))))));
-        } else if !is_repeatable {
-            aside = Some(Input::File(PlainFile::spool(&mut search.archive)?));
-        }
-    }
-    Ok((search.best.1, aside))
 }

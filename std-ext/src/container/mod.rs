@@ -1,19 +1,23 @@
 //! What may be wrapped around a matrix: compression, an archive, an encoding.
 
+mod candidates;
 mod compression;
+#[cfg(feature = "tar")]
 mod member;
+#[cfg(feature = "tar")]
 mod tar;
 
 use std::{fmt, io};
 
+pub use candidates::Candidates;
 pub(crate) use compression::encode;
-pub use member::Candidates;
 
 use crate::Settings;
 use crate::input::Input;
 
 /// A file that unpacks to itself must not be followed for ever.
 const MOST_LAYERS: usize = 8;
+const TAR_BLOCK: usize = 512;
 
 /// One layer around a matrix. Each is recognised by content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +38,12 @@ pub enum Container {
 impl Container {
     fn recognise(start: &[u8]) -> Option<Self> {
         match start {
+            #[cfg(feature = "tar")]
             _ if tar::is_header(start) => Some(Self::Tar),
+            #[cfg(not(feature = "tar"))]
+            _ if matches!(start.get(257..265), Some(b"ustar\x0000" | b"ustar  \0")) => {
+                Some(Self::Tar)
+            }
             [0x1F, 0x8B, ..] => Some(Self::Gzip),
             // The second is a frame to be skipped, with which parallel compressors start.
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
@@ -44,7 +53,7 @@ impl Container {
         }
     }
 
-    /// The name, which for all but tar is also that of the feature that reads it.
+    /// The name, which is also that of the feature that reads it.
     pub const fn as_str(self) -> &'static str {
         match self {
             Self::Gzip => "gzip",
@@ -85,15 +94,17 @@ pub(crate) struct Wrapping {
 }
 
 /// Takes off every layer, and gives the first bytes of what is inside as well.
+#[cfg_attr(not(feature = "tar"), expect(unused_variables, reason = "only tar has members"))]
 pub(crate) fn unwrap<'a>(
     mut input: Input<'a>,
     member: Option<&str>,
     settings: &Settings,
 ) -> io::Result<(Input<'a>, Wrapping, Vec<u8>)> {
-    let (mut again, mut wanted) = (input.as_file().cloned(), member.map(String::from));
+    #[cfg(feature = "tar")]
+    let (again, mut choice) = (input.as_file().cloned(), member::Choice::new(member));
     let mut wrapping = Wrapping::default();
     loop {
-        let start = input.peek(tar::BLOCK)?;
+        let start = input.peek(TAR_BLOCK)?;
         let is_followed = |&layer: &Container| {
             wrapping.layers.len() < MOST_LAYERS
                 && (layer != Container::Tar || wrapping.member.is_none())
@@ -103,20 +114,19 @@ pub(crate) fn unwrap<'a>(
         };
         wrapping.layers.push(layer);
         let stream = input.into_stream(settings);
-        if layer != Container::Tar {
-            input = Input::Stream(compression::decode(layer, stream, settings)?);
-            continue;
-        }
-        let (path, data) = member::find(stream, wanted.as_deref(), again.is_some())?;
-        input = match (data, again.take()) {
-            (Some(data), _) => {
-                wrapping.member = Some(path);
-                data
-            }
-            (None, file) => {
-                (wrapping, wanted) = (Wrapping::default(), Some(path));
-                file.map_or_else(|| Input::Stream(Box::new(io::empty())), Input::File)
-            }
+        input = match layer {
+            #[cfg(feature = "tar")]
+            Container::Tar => match choice.find(stream, again.is_some(), settings)? {
+                Some((path, data)) => {
+                    wrapping.member = Some(path);
+                    data
+                }
+                None => {
+                    wrapping = Wrapping::default();
+                    again.clone().map_or_else(|| Input::Stream(Box::new(io::empty())), Input::File)
+                }
+            },
+            _ => Input::Stream(compression::decode(layer, stream, settings)?),
         };
     }
 }

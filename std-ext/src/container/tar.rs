@@ -1,33 +1,66 @@
-//! Walks a tar archive as a stream: ustar, with GNU and pax names and sizes.
+//! Walks a tar archive as a stream that owns its source.
 
 use std::io::{self, Read};
 
-use super::Container;
+use super::{Container, TAR_BLOCK};
 
-pub(super) const BLOCK: usize = 512;
-/// A longer name, or set of pax attributes, is taken for damage.
+/// Longer names and pax attributes of one member are taken for damage.
 const LONGEST_METADATA: u64 = 1 << 20;
 
 /// Whether `start` opens with a header block that adds up.
 pub(super) fn is_header(start: &[u8]) -> bool {
-    start.first_chunk::<BLOCK>().is_some_and(|block| {
-        let byte = |(at, &byte)| u64::from(if (148..156).contains(&at) { b' ' } else { byte });
-        number(&block[148..156]) == Some(block.iter().enumerate().map(byte).sum())
+    start.get(..TAR_BLOCK).map(tar::Header::from_byte_slice).is_some_and(|header| {
+        let mut summed = header.clone();
+        summed.set_cksum();
+        header.cksum().is_ok_and(|stated| summed.cksum().is_ok_and(|sum| sum == stated))
     })
 }
 
-/// An octal field, or GNU's binary one for members of 8 GiB and more.
-fn number(field: &[u8]) -> Option<u64> {
-    if let [0x80, digits @ ..] = field {
-        return digits
-            .iter()
-            .try_fold(0u64, |n, &digit| Some(n.checked_mul(256)? | u64::from(digit)));
-    }
-    u64::from_str_radix(str::from_utf8(text(field)).ok()?.trim(), 8).ok()
+/// A file or a link in an archive.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Member {
+    pub(super) path: String,
+    /// For a link, the path in the archive that it leads to.
+    pub(super) target: Option<String>,
+    /// Whether it is stored without its holes, as by `tar --sparse`.
+    pub(super) has_holes: bool,
 }
 
-fn text(field: &[u8]) -> &[u8] {
-    field.split(|&byte| byte == 0).next().unwrap_or_default()
+impl Member {
+    /// What `entry` is, unless it is a folder or the like, and the bytes that follow its header.
+    fn of(entry: &tar::Entry<'_, impl Read>) -> io::Result<(Option<Self>, u64)> {
+        use tar::EntryType::*;
+
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let path = text(&entry.path_bytes()).trim_start_matches("./").to_owned();
+        let link = text(&entry.link_name_bytes().unwrap_or_default());
+        let (target, has_holes, size) = match entry.header().entry_type() {
+            Regular | Continuous => (None, false, entry.size()),
+            GNUSparse => (None, true, entry.header().entry_size()?),
+            Link => (Some(link.trim_start_matches("./").into()), false, 0),
+            Symlink => (Some(resolve(&path, &link)), false, 0),
+            Directory | Char | Block | Fifo => return Ok((None, 0)),
+            _ => return Ok((None, entry.size())),
+        };
+        Ok((Some(Self { path, target, has_holes }), size))
+    }
+}
+
+/// Where a symbolic link at `path` leads.
+fn resolve(path: &str, link: &str) -> String {
+    if link.starts_with('/') {
+        return link.into();
+    }
+    let mut parts: Vec<_> = path.split('/').collect();
+    parts.pop();
+    for part in link.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
 }
 
 /// An archive, which reads as the data of its current member.
@@ -35,92 +68,64 @@ pub(super) struct Archive<R> {
     stream: R,
     offset: u64,
     left: u64,
+    /// Whether an error came from reading, and so is no damage to a header.
+    has_failed: bool,
 }
 
 impl<R: Read> Archive<R> {
     pub(super) fn new(stream: R) -> Self {
-        Self { stream, offset: 0, left: 0 }
+        Self { stream, offset: 0, left: 0, has_failed: false }
     }
 
-    /// Moves to the next regular file and gives its path, or reads to the end of the stream.
-    pub(super) fn next_member(&mut self) -> io::Result<Option<String>> {
-        let (mut long_path, mut long_size) = (None, None);
+    /// Moves to the next file or link, or reads to the end of the stream.
+    pub(super) fn next_member(&mut self) -> io::Result<Option<Member>> {
         loop {
             io::copy(self, &mut io::sink())?;
-            self.take_bytes(self.offset.wrapping_neg() % BLOCK as u64)?;
+            self.left = self.offset.wrapping_neg() % TAR_BLOCK as u64;
+            io::copy(self, &mut io::sink())?;
             let start = self.offset;
-            let damaged = |what: &str| Container::Tar.damaged(start, &what);
-            let block = self.take_bytes(BLOCK as u64)?;
-            if block.iter().all(|&byte| byte == 0) {
-                if self.take_bytes(BLOCK as u64)? != block {
-                    return Err(damaged("a header is blank"));
-                }
-                // A compressed archive's checksum comes last.
-                return io::copy(&mut self.stream, &mut io::sink()).map(|_| None);
-            }
-            let size = number(&block[124..136]).filter(|_| is_header(&block));
-            let size = size.ok_or_else(|| damaged("a header is damaged"))?;
-            match block[156] {
-                b'L' | b'x' if size > LONGEST_METADATA => {
-                    return Err(damaged("a name is too long"));
-                }
-                b'L' => long_path = Some(text(&self.take_bytes(size)?).to_vec()),
-                b'x' => {
-                    let records = self.take_bytes(size)?;
-                    long_path = pax(&records, "path").map(<[u8]>::to_vec).or(long_path);
-                    long_size = pax(&records, "size").and_then(decimal);
-                }
-                b'0' | b'7' | 0 => {
-                    self.left = long_size.unwrap_or(size);
-                    let path = long_path.unwrap_or_else(|| short_path(&block));
-                    return Ok(Some(
-                        String::from_utf8_lossy(&path).trim_start_matches("./").into(),
-                    ));
-                }
-                b'g' | b'K' => self.left = size,
-                b'1'..=b'6' => (long_path, long_size) = (None, None),
-                _ => (self.left, long_path, long_size) = (long_size.unwrap_or(size), None, None),
+            let described = self.read_header().map_err(|error| match self.has_failed {
+                true => error,
+                false if self.left == 0 => Container::Tar.damaged(start, &"a name is too long"),
+                false => Container::Tar.damaged(start, &error),
+            })?;
+            let Some((member, size)) = described else { return self.finish(start).map(|()| None) };
+            self.left = size;
+            if member.is_some() {
+                return Ok(member);
             }
         }
     }
 
-    fn take_bytes(&mut self, len: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.left = len;
-        self.read_to_end(&mut bytes).map(|_| bytes)
+    /// An entry of the `tar` crate borrows its archive, so each header gets an archive of its own.
+    fn read_header(&mut self) -> io::Result<Option<(Option<Member>, u64)>> {
+        (self.left, self.has_failed) = (LONGEST_METADATA, false);
+        let mut archive = tar::Archive::new(self);
+        archive.entries()?.next().map(|entry| Member::of(&entry?)).transpose()
+    }
+
+    /// Checks what follows a blank header.
+    fn finish(&mut self, start: u64) -> io::Result<()> {
+        let mut block = [0; TAR_BLOCK];
+        self.left = TAR_BLOCK as u64;
+        self.read_exact(&mut block)?;
+        if block != [0; TAR_BLOCK] {
+            return Err(Container::Tar.damaged(start, &"a header is blank"));
+        }
+        // A compressed archive's checksum comes last.
+        io::copy(&mut self.stream, &mut io::sink()).map(drop)
     }
 }
 
 impl<R: Read> Read for Archive<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.has_failed = true;
         let len = (&mut self.stream).take(self.left).read(buffer)?;
         if len == 0 && self.left > 0 && !buffer.is_empty() {
             return Err(Container::Tar.cut_short(self.offset));
         }
         (self.offset, self.left) = (self.offset + len as u64, self.left - len as u64);
+        self.has_failed = false;
         Ok(len)
-    }
-}
-
-fn short_path(block: &[u8]) -> Vec<u8> {
-    match (&block[257..263], text(&block[345..500]), text(&block[..100])) {
-        (b"ustar\0", folder @ [_, ..], name) => [folder, b"/", name].concat(),
-        (_, _, name) => name.to_vec(),
-    }
-}
-
-fn decimal(digits: &[u8]) -> Option<u64> {
-    str::from_utf8(digits).ok()?.parse().ok()
-}
-
-/// The value of `key` among records of the form `LENGTH key=value\n`.
-fn pax<'a>(mut records: &'a [u8], key: &str) -> Option<&'a [u8]> {
-    loop {
-        let blank = records.iter().position(|&byte| byte == b' ')?;
-        let len = usize::try_from(decimal(&records[..blank])?).ok()?;
-        let pair = records.split_off(..len)?.get(blank + 1..)?.strip_suffix(b"\n")?;
-        if let Some([b'=', value @ ..]) = pair.strip_prefix(key.as_bytes()) {
-            return Some(value);
-        }
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
                         false => Ok(()),
                     };
                 }
-                Some(Listed::Binary(binary)) => binary.check_others(&reader.settings)?,
+                Some(Listed::Binary(file)) if file.has_others() => return file.check_all(&reader),
                 _ => {}
             }
             match reader.header.field() {

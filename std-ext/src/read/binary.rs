@@ -1,14 +1,12 @@
 //! Chooses a record of a binary file, and reads it through a few buffers.
 
-use std::fmt;
-
-use super::listed::Entries;
+use super::listed::{Entries, Listed};
+use super::{Body, ReadOptions, Reader};
 use crate::binary::{Medium, Record, RecordKind};
+use crate::descriptor::Order;
 use crate::mtx::{Field, Header};
 use crate::plain_file::PlainFile;
-use crate::{
-    Candidates, Complex, FileError, FileErrorKind, Report, Settings, Symmetry, Value, Warning,
-};
+use crate::{Candidates, FileError, FileErrorKind, Report, Settings, Symmetry, Value};
 
 /// One for each array that an entry is made of.
 const BUFFERS: usize = 3;
@@ -20,8 +18,18 @@ pub(super) struct BinaryFile {
     pub(super) record: Record,
     pub(super) name: String,
     pub(super) header: Header,
-    /// Whether the record was asked for by its name.
-    is_named: bool,
+    choice: Choice,
+}
+
+/// Why a record is the one at hand.
+#[derive(Clone, Debug, PartialEq)]
+enum Choice {
+    /// It was asked for, or there is no other.
+    Settled,
+    /// All the others are vectors.
+    OnlyMatrix,
+    /// It is merely the first of these. Such a file can be checked, but not read.
+    Open(Candidates),
 }
 
 impl BinaryFile {
@@ -29,25 +37,40 @@ impl BinaryFile {
     pub(super) fn open(
         file: PlainFile,
         wanted: Option<&str>,
+        order: Option<Order>,
         settings: &Settings,
     ) -> Result<Self, FileError> {
         let medium = &mut Buffered::new(&file, settings);
-        let (mut all, mut chosen) = (Candidates::default(), None);
-        let mut next = Some(Record::first(medium)?);
+        let first = Record::first(medium)?;
+        let (mut all, mut count) = (Candidates::default(), 0u64);
+        let (mut fitting, mut fits, mut numbered) = (first, 0u64, None);
+        let mut next = Some(first);
         while let Some(record) = next {
-            let name = String::from_utf8_lossy(record.name(medium, &mut [0; _])?).into_owned();
+            let name = name_of(&record, medium)?;
             all.push(&name);
-            if chosen.is_none() && wanted.is_none_or(|wanted| wanted == name) {
-                chosen = Some((record, name));
+            count += 1;
+            if wanted.map_or(record.kind() != RecordKind::Vector, |wanted| wanted == name) {
+                (fitting, fits) = (record, fits + 1);
+            }
+            if wanted.and_then(|wanted| wanted.parse().ok()) == Some(count) {
+                numbered = Some(record);
             }
             next = record.next(medium)?;
         }
-        let Some((record, name)) = chosen else { return Err(FileErrorKind::Record(all).into()) };
-        if wanted.is_none() && all.names().len() > 1 {
-            let text = fmt::from_fn(|f| write!(f, "the first of several records is read: {all}"));
-            settings.report(Report::Warning(Warning::new(&text)));
-        }
+        let (record, choice) = match (wanted, fits, numbered) {
+            (Some(_), 1, _) => (fitting, Choice::Settled),
+            (Some(_), 0, Some(record)) => (record, Choice::Settled),
+            (Some(_), ..) => return Err(FileErrorKind::Record(all).into()),
+            (None, ..) if count == 1 => (first, Choice::Settled),
+            (None, 1, _) => (fitting, Choice::OnlyMatrix),
+            (None, ..) => (first, Choice::Open(all)),
+        };
+        let ordered = order.map_or(Some(record), |order| record.with_order(order));
+        let unordered = FileErrorKind::Unsuitable("only dense and block records have an order");
+        Self::of(ordered.ok_or(unordered)?, choice, medium)
+    }
 
+    fn of(record: Record, choice: Choice, medium: &mut Buffered) -> Result<Self, FileError> {
         let field = match record.value_type() {
             number if number.is_complex() => Field::Complex,
             number if number.is_integer() => Field::Integer,
@@ -58,23 +81,43 @@ impl BinaryFile {
             RecordKind::Vector | RecordKind::Dense => Header::array(field, general, shape),
             _ => Header::coordinate(field, general, shape, record.count(medium)?),
         }?;
-        Ok(Self { file, record, name, header, is_named: wanted.is_some() })
+        let name = name_of(&record, medium)?;
+        Ok(Self { file: medium.file.clone(), record, name, header, choice })
+    }
+
+    /// Fails if the file has several records, and nothing says which to read.
+    pub(super) fn check_choice(&self) -> Result<(), FileError> {
+        let Choice::Open(all) = &self.choice else { return Ok(()) };
+        Err(FileErrorKind::Record(all.clone()).into())
     }
 
     pub(super) fn entries<T: Value>(&self, settings: &Settings) -> Result<Entries<T>, FileError> {
+        self.check_choice()?;
         let entries = self.record.entries(Buffered::new(&self.file, settings))?;
         Ok(Box::new(entries.map(|entry| Ok(entry?))))
     }
 
-    /// Reads the records that follow this one for their faults, unless it was asked for.
-    pub(super) fn check_others(&self, settings: &Settings) -> Result<(), FileError> {
-        let (medium, mut record) = (&mut Buffered::new(&self.file, settings), self.record);
-        while let Some(next) = record.next(medium)?.filter(|_| !self.is_named) {
-            next.entries::<Complex<f64>, _>(&mut *medium)?.try_for_each(|entry| entry.map(drop))?;
-            record = next;
+    /// Whether there are other records, and this one was not asked for.
+    pub(super) fn has_others(&self) -> bool {
+        self.choice != Choice::Settled
+    }
+
+    /// Reads every record for its faults.
+    pub(super) fn check_all(&self, reader: &Reader<'_>) -> Result<(), FileError> {
+        let options = ReadOptions::new().refuse_duplicates(reader.options.refuse_duplicates);
+        let medium = &mut Buffered::new(&self.file, &reader.settings);
+        let mut next = Some(Record::first(medium)?);
+        while let Some(record) = next {
+            let file = Box::new(Self::of(record, Choice::Settled, medium)?);
+            Reader::of(Body::Listed(Listed::Binary(file)), options, &reader.settings)?.check()?;
+            next = record.next(medium)?;
         }
         Ok(())
     }
+}
+
+fn name_of(record: &Record, medium: &mut Buffered) -> Result<String, FileError> {
+    Ok(String::from_utf8_lossy(record.name(medium, &mut [0; _])?).into_owned())
 }
 
 /// A file, and the stretches of it that were used last.

@@ -23,10 +23,11 @@ const CHUNK: usize = 16 << 10;
 const SHARE: usize = 64 * CHUNK;
 
 pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
-    BinaryFile { file, record, .. }: &BinaryFile,
+    binary @ BinaryFile { file, record, .. }: &BinaryFile,
     selection: &Selection,
     settings: &Settings,
 ) -> Result<Option<Compressed<A, O, I, T>>, FileError> {
+    binary.check_choice()?;
     let Some((base, [offsets, indices, values])) = record.compressed_arrays() else {
         return Ok(None);
     };

@@ -33,7 +33,12 @@ impl<'a> Reader<'a> {
         let is_rocalution = start.starts_with(b"#rocALUTION")
             && (start.contains(&0) || !is_tensor(&mut input, &start, name, &options, settings)?);
         let body = if is_rocalution || start.starts_with(b"ROCSPARSEIO") {
-            let file = BinaryFile::open(input.into_file(settings)?, record, settings)?;
+            let file = BinaryFile::open(
+                input.into_file(settings)?,
+                record,
+                options.record_order,
+                settings,
+            )?;
             Body::Listed(Listed::Binary(Box::new(file)))
         } else if record.is_some() {
             return Err(FileErrorKind::Unsuitable("the file has no members or records").into());

@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use crate::descriptor::{IndexBase, Operation};
+use crate::descriptor::{IndexBase, Operation, Order};
 use crate::mtx::{Banner, ParseOptions, Rounding};
 use crate::text::Collector;
 
@@ -16,6 +16,7 @@ pub struct ReadOptions<'a> {
     pub(super) keep_comments: bool,
     pub(super) member: Option<&'a str>,
     pub(super) record: Option<&'a str>,
+    pub(super) record_order: Option<Order>,
     pub(super) plain_tensor: bool,
     pub(super) operation: Operation,
     /// The start, and the end if there is one, of the rows and of the columns.
@@ -42,6 +43,7 @@ impl<'a> ReadOptions<'a> {
             keep_comments: false,
             member: None,
             record: None,
+            record_order: None,
             plain_tensor: false,
             operation: Operation::None,
             ranges: [(0, None); 2],
@@ -98,9 +100,16 @@ impl<'a> ReadOptions<'a> {
         Self { member: Some(path), ..self }
     }
 
-    /// Reads the first `rocSPARSEIO` record of this name. Otherwise it is the first of all.
+    /// Reads the `rocSPARSEIO` record of this name, or else of this number, counted from 1.
+    ///
+    /// Otherwise it is the only record, or the only one that is no vector.
     pub const fn record(self, name: &'a str) -> Self {
         Self { record: Some(name), ..self }
+    }
+
+    /// Takes a dense record, or each block of one, to be stored in this order, whatever its label.
+    pub const fn record_order(self, order: Order) -> Self {
+        Self { record_order: Some(order), ..self }
     }
 
     /// Keeps only these rows of the file, counted from zero. The first of them becomes row 0.

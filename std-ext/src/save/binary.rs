@@ -20,15 +20,16 @@ impl WriteOptions<'_> {
         field: Field,
         append: impl FnOnce(&mut Writer<Sink<'_>>, &str) -> Result<(), WriteError<io::Error>>,
     ) -> Result<(), FileError> {
-        // Upstream computes in floats, so only the integer field is stored as integers.
         let number = match field {
-            Field::Complex if !T::COMPLEX => NumberType::ComplexF64,
-            Field::Pattern | Field::Real if !T::Part::FLOAT => NumberType::F64,
-            _ => NumberType::of::<T>(),
+            Field::Complex if !T::COMPLEX => Some(NumberType::ComplexF64),
+            Field::Pattern | Field::Real if !T::Part::FLOAT => Some(NumberType::F64),
+            _ => None,
         };
         buffered(output, |sink| {
-            let mut writer =
-                Writer::new(sink).base(self.base).wide_indices(self.wide).value_type(number);
+            let mut writer = Writer::new(sink).base(self.base).wide_indices(self.wide);
+            if let Some(number) = number {
+                writer = writer.value_type(number);
+            }
             append(&mut writer, self.record.unwrap_or("A"))
         })
     }

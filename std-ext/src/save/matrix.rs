@@ -62,6 +62,10 @@ impl<T: Value, P: Pattern, V: Storage<Item = T>> Save for Matrix<P, V> {
                 binary::write_vector(output, &column, header.field(), options)
             }
             (FileFormat::Rocalution, None) if symmetry == Symmetry::General && in_rows() => {
+                // The file has an offset for each row, and so must fit the memory of its reader.
+                if header.shape().0 > u32::MAX.into() {
+                    settings.check_memory(header.shape().0.saturating_mul(4))?;
+                }
                 binary::write_matrix(output, self, header.field(), options)
             }
             (FileFormat::Rocsparseio, _) if symmetry == Symmetry::General => {

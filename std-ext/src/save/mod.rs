@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crate::container::encode;
 use crate::descriptor::IndexBase;
-use crate::format::endings;
+use crate::format::{check_ending, endings, is_container};
 use crate::mtx::Field;
 use crate::tns::Form;
 use crate::{Container, FileError, FileErrorKind, FileFormat, Settings, Symmetry};
@@ -147,6 +147,7 @@ impl<'a> WriteOptions<'a> {
     ///
     /// # Errors
     /// The file cannot be written, or the format cannot hold the matrix, or it lacks the symmetry.
+    /// Unless a [`format`](Self::format) is given, the ending of any other well-known one is refused.
     pub fn save(
         &self,
         path: impl AsRef<Path>,
@@ -178,17 +179,27 @@ impl<'a> WriteOptions<'a> {
         path: &Path,
         write: &mut dyn FnMut(&mut dyn Write) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
-        let (ending, named) = endings(path);
-        let compression = self.compression.or(named);
-        let misleads = ["tar", "tgz", "zip", "xz", "lz4", "7z"].contains(&ending.as_str());
-        let created = match misleads {
-            true => {
-                Err(FileErrorKind::Unsuitable("of containers, only .gz, .zst and .bz2 are written")
-                    .into())
-            }
-            false => crate::write_file(path, |output| encode(compression, output, write)),
-        };
+        self.check_path(path)?;
+        let compression = self.compression.or(endings(path).1);
+        let created = crate::write_file(path, |output| encode(compression, output, write));
         created.map_err(|error| error.in_file(path))
+    }
+
+    /// Fails if the ending of `path` would misdescribe the file, so that a caller can find that
+    /// out before it computes the matrix.
+    ///
+    /// # Errors
+    /// It names a well-known format or compression, and another would be written.
+    pub fn check_path(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let (path, (ending, named)) = (path.as_ref(), endings(path.as_ref()));
+        if self.compression.zip(named).is_some_and(|(asked, named)| asked != named) {
+            let conflict = FileErrorKind::Unsuitable("the ending names another compression");
+            return Err(FileError::from(conflict).in_file(path));
+        }
+        if self.format.is_some() && !is_container(&ending) {
+            return Ok(());
+        }
+        check_ending(path, &["mtx", "mm", "txt", "csr", "bin", "tns", "gz", "zst", "bz2"])
     }
 
     fn tensor_form(&self) -> Form {

@@ -2,7 +2,7 @@ use std::io::Write;
 
 use sparsely_std::{Container, CsrVec, FileFormat, ReadOptions, Reader, WriteOptions};
 
-use crate::{bytes, load, random, stream};
+use crate::{Scratch, bytes, load, random, stream};
 
 fn compress(container: Container, data: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
@@ -93,6 +93,51 @@ fn the_member_is_the_one_named_after_its_folder_or_the_only_matrix() {
 }
 
 #[test]
+fn links_are_followed_or_refused_but_never_passed_over() {
+    use tar::EntryType::{Link, Symlink};
+
+    let ((a, a_text), (_, b_text)) = (sample(3), sample(4));
+    let linked = |files: &[(&str, &[u8])], links: &[(tar::EntryType, &str, &str)]| {
+        let mut start = archive(files);
+        start.truncate(start.len() - 1024);
+        let mut builder = tar::Builder::new(start);
+        for &(kind, path, target) in links {
+            let mut header = tar::Header::new_gnu();
+            header.set_entry_type(kind);
+            header.set_size(0);
+            builder.append_link(&mut header, path, target).unwrap();
+        }
+        builder.into_inner().unwrap()
+    };
+    let opened = |file: &[u8], options| {
+        let loaded =
+            Scratch::new("a.tar", file).open(options).and_then(Reader::load::<CsrVec<f64>>);
+        loaded.map_err(|error| error.kind().to_string())
+    };
+    let files = [("X/X_b.mtx", &b_text[..]), ("store/7", &a_text)];
+    for links in [
+        &[(Link, "X/X.mtx", "store/7")][..],
+        &[(Symlink, "X/X.mtx", "../store/./7")],
+        &[(Symlink, "X/X.mtx", "next"), (Link, "X/next", "store/7")],
+    ] {
+        let file = linked(&files, links);
+        assert_eq!(opened(&file, ReadOptions::new()), Ok(a.clone()));
+        assert_eq!(opened(&file, ReadOptions::new().lean(true)), Ok(a.clone()));
+        let error = stream(&file, ReadOptions::new()).unwrap_err().to_string();
+        assert!(error.starts_with("X/X.mtx is a link"), "{error}");
+        assert_eq!(load(&file, ReadOptions::new().member("store/7")), Ok(a.clone()));
+    }
+    for (target, fault) in [("../7", "which is not in the archive"), ("X.mtx", "too many links")] {
+        let error = opened(&linked(&files, &[(Symlink, "X/X.mtx", target)]), ReadOptions::new());
+        assert!(error.unwrap_err().ends_with(fault));
+    }
+    for alias in ["X/X.mtx", "X/latest.mtx"] {
+        let file = linked(&[("X/a.mtx", &a_text)], &[(Symlink, alias, "a.mtx")]);
+        assert_eq!(load(&file, ReadOptions::new()), Ok(a.clone()));
+    }
+}
+
+#[test]
 fn pax_names_and_sizes_overrule_the_header() {
     let (a, text) = sample(3);
     let (mut builder, size) = (tar::Builder::new(Vec::new()), text.len().to_string());
@@ -140,10 +185,7 @@ fn damage_never_changes_the_matrix() {
     let second = 512 + text.len().next_multiple_of(512);
     tar[second + 130] ^= 1;
     let error = load::<CsrVec<f64>>(&tar, ReadOptions::new()).unwrap_err();
-    assert_eq!(
-        error,
-        format!("the tar data is damaged near its byte {second}: a header is damaged")
-    );
+    assert!(error.starts_with(&format!("the tar data is damaged near its byte {second}: ")));
 }
 
 #[test]

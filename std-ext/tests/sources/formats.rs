@@ -44,9 +44,88 @@ fn endings_choose_the_format_and_the_compression() {
         assert_eq!((reader.format(), reader.containers()), (Some(format), containers));
         assert_eq!(reader.load::<CsrVec<f32>>().unwrap(), a);
     }
-    let archive = Scratch::new("a.tar.gz", "old");
-    assert!(save(&archive.path, &a).is_err());
-    assert_eq!(std::fs::read(&archive.path).unwrap(), b"old");
+    for name in ["a.tar.gz", "a.npz", "a.csv.zst", "a.H5AD", "a.mtx.gz.gz", "a.png"] {
+        let other = Scratch::new(name, "old");
+        assert!(matches!(save(&other.path, &a).unwrap_err().kind(), FileErrorKind::Ending { .. }));
+        assert_eq!(std::fs::read(&other.path).unwrap(), b"old");
+    }
+    let (zstd, gzip) =
+        (Scratch::new("a.zst", ""), WriteOptions::new().compression(Container::Gzip));
+    assert!(gzip.save(&zstd.path, &a, &Settings::new()).is_err());
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_keeps_the_owner_the_mode_and_the_other_names() {
+    use std::fs;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
+    let a = random::<f64>((5, 5), 9);
+    for (old, is_linked) in [(3, false), (3, true), (5000, true)] {
+        let file = Scratch::new("a.mtx", "x".repeat(old));
+        let (path, other) = (&file.path, file.path.with_file_name("other"));
+        if is_linked {
+            fs::hard_link(path, &other).unwrap();
+        }
+        // Only root can give a file away.
+        _ = chown(path, Some(1234), Some(5678));
+        fs::set_permissions(path, fs::Permissions::from_mode(0o640)).unwrap();
+        let state =
+            || path.metadata().map(|at| (at.uid(), at.gid(), at.mode(), at.nlink())).unwrap();
+        let before = state();
+
+        // This fails only once the entries are written.
+        let hollow = Tensor::new(vec![2, 2], vec![0, 1], vec![1.0]).unwrap();
+        WriteOptions::new()
+            .format(FileFormat::Tensor)
+            .plain_tensor(true)
+            .save(path, &hollow, &Settings::new())
+            .unwrap_err();
+        assert_eq!(fs::read(path).unwrap(), "x".repeat(old).as_bytes());
+
+        save(path, &a).unwrap();
+        assert_eq!(state(), before);
+        let seen = fs::read(if is_linked { &other } else { path }).unwrap();
+        assert_eq!(seen, bytes(&a, WriteOptions::new()));
+        assert_eq!(
+            fs::read_dir(path.parent().unwrap()).unwrap().count(),
+            1 + usize::from(is_linked)
+        );
+    }
+}
+
+#[test]
+fn duplicates_in_a_binary_file_are_summed_or_refused() {
+    let pattern = CsrPattern::new((1, 2), descriptor::IndexBase::Zero, [0u32, 2], [1u32, 1]);
+    let twice = Csr::new(pattern.unwrap(), [2.0, 3.0]).unwrap();
+    for format in [FileFormat::Rocalution, FileFormat::Rocsparseio] {
+        let file = bytes(&twice, WriteOptions::new().format(format));
+        for lean in [false, true] {
+            let options = ReadOptions::new().lean(lean);
+            assert_eq!(load::<CsrVec<f64>>(&file, options).unwrap().values(), [5.0]);
+            let options = options.refuse_duplicates(true);
+            for error in [
+                load::<CsrVec<f64>>(&file, options).unwrap_err(),
+                load::<CooVec<f64>>(&file, options).unwrap_err(),
+                load::<DenseVec<f64>>(&file, options).unwrap_err(),
+                stream(&file, options).unwrap().check().unwrap_err().to_string(),
+            ] {
+                assert!(error.contains("(1, 2)"), "{error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_only_matrix_among_vectors_is_read_and_a_shared_name_is_refused() {
+    let (a, mut file) = (random::<f64>((2, 2), 1), Vec::new());
+    let mut writer =
+        binary::Writer::new(|bytes: &[u8]| std::io::Write::write_all(&mut file, bytes));
+    writer.vector("unknown", &[1.0, 2.0]).and_then(|()| writer.record("unknown", &a)).unwrap();
+    assert_eq!(load(&file, ReadOptions::new()), Ok(a));
+    let vector = |name| load::<DenseVec<f64>>(&file, ReadOptions::new().record(name));
+    assert!(vector("unknown").unwrap_err().ends_with("among: unknown, unknown"));
+    assert_eq!(vector("1").unwrap().values(), [1.0, 2.0]);
 }
 
 #[test]
@@ -127,9 +206,16 @@ fn records_are_chosen_by_name_and_all_are_checked() {
         binary::Writer::new(|bytes: &[u8]| std::io::Write::write_all(&mut file, bytes));
     writer.record("A", &a).and_then(|()| writer.record("B", &b)).unwrap();
     let named = |name| load::<CsrVec<f64>>(&file, ReadOptions::new().record(name));
-    assert_eq!((load(&file, ReadOptions::new()), named("B")), (Ok(a), Ok(b)));
-    assert_eq!(named("C").unwrap_err(), "no record has that name, among: A, B");
-    assert!(load::<CsrVec<f64>>(&file[..file.len() - 1], ReadOptions::new()).is_err());
+    assert_eq!((named("A"), named("B")), (Ok(a), Ok(b)));
+    for error in [
+        named("C").unwrap_err(),
+        load::<CsrVec<f64>>(&file, ReadOptions::new()).unwrap_err(),
+        load::<CooVec<f64>>(&file, ReadOptions::new()).unwrap_err(),
+    ] {
+        assert_eq!(error, "no single record is the one to read, among: A, B");
+    }
+    stream(&file, ReadOptions::new()).unwrap().check().unwrap();
+    assert!(load::<CsrVec<f64>>(&file[..file.len() - 1], ReadOptions::new().record("A")).is_err());
 
     let last_index = file.len() - 4 * 8 - 16 - 4;
     file[last_index] = 9;

@@ -51,6 +51,7 @@ impl From<FileError> for Failure {
             FileErrorKind::Matrix(error) => Fault::from(*error).status(),
             FileErrorKind::Header(_) | FileErrorKind::Mismatch(_) => Status::BadMatrix,
             FileErrorKind::Encode(_) | FileErrorKind::Unsuitable(_) => Status::Unsupported,
+            FileErrorKind::Ending { .. } => Status::Unsupported,
             _ => Status::BadFile,
         };
         let mut failure = Self::worded(status, error.place(), error.kind());
