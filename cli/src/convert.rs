@@ -103,6 +103,9 @@ impl Convert {
                 "--rows, --cols, --transpose and --expand are for matrices, not tensors of rank {rank}"
             )));
         }
+        if header.layout() == Layout::Array && !self.expand && self.write.kind.is_none() {
+            self.write.check_dense(format)?;
+        }
         let stored = match input.reader.record().map(|(_, record)| record.value_type()) {
             Some(NumberType::F32) if !is_text => Some(Precision::S),
             Some(NumberType::ComplexF32) if !is_text => Some(Precision::C),

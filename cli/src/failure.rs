@@ -25,6 +25,9 @@ impl Failure {
     pub fn report(&self) -> ExitCode {
         let (text, status) = match self {
             Self::File(error) if is_closed_pipe(error) => return ExitCode::SUCCESS,
+            Self::File(error) if matches!(error.kind(), FileErrorKind::Ending { .. }) => {
+                (Explained(error).to_string(), 2)
+            }
             Self::File(error) => (Explained(error).to_string(), 1),
             Self::Operation(text) => (format!("sparsely: {text}"), 1),
             Self::Usage(text) => (format!("sparsely: {text}"), 2),
@@ -152,7 +155,9 @@ fn advice_for_kind(kind: &FileErrorKind) -> Option<Advice> {
         FileErrorKind::Member(all) if !all.names().is_empty() => {
             ("--member", Some("PATH"), "chooses one")
         }
-        FileErrorKind::Record(_) => ("--record", Some("NAME"), "chooses one"),
+        FileErrorKind::Record(_) => {
+            ("--record", Some("NAME"), "chooses one, as does its number from 1")
+        }
         FileErrorKind::Matrix(Error::Duplicate { .. }) | FileErrorKind::TensorDuplicate(_) => {
             ("--no-duplicates", None, "refuses this; without it, they add up")
         }
@@ -160,6 +165,9 @@ fn advice_for_kind(kind: &FileErrorKind) -> Option<Advice> {
             ("-r", Some("d"), "lets it round")
         }
         FileErrorKind::Binary(error) => match error.cause() {
+            binary::Cause::UnknownOrder => {
+                ("--record-order", Some("col"), "reads it if rocALUTION wrote it, and row if not")
+            }
             binary::Cause::Unrepresentable { target: "f32" | "f64" | "complex f32" } => {
                 ("-r", Some("z"), "computes with complex f64")
             }

@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use clap::{Args, ValueEnum};
-use sparsely_std::descriptor::{DiagType, FillMode, IndexBase, Operation};
+use sparsely_std::descriptor::{DiagType, FillMode, IndexBase, Operation, Order};
 use sparsely_std::mtx::Banner;
 use sparsely_std::{Complex, ReadOptions};
 
@@ -30,9 +30,12 @@ pub struct ReadFlags {
     /// Read this member of an archive [default: NAME/NAME.mtx, or the only matrix]
     #[arg(long, value_name = "PATH")]
     member: Option<String>,
-    /// Read this record of a .bin file [default: the first]
+    /// Read this record of a .bin file, by name or by number from 1 [default: the only matrix]
     #[arg(long, value_name = "NAME")]
     record: Option<String>,
+    /// What is contiguous in a dense record, or in each block, whatever its label says
+    #[arg(long, value_name = "row|col")]
+    record_order: Option<Order>,
     /// Read text as a plain FROSTT tensor, whatever its name
     #[arg(long, conflicts_with = "header")]
     plain_tns: bool,
@@ -62,6 +65,7 @@ impl ReadFlags {
             .plain_tensor(self.plain_tns);
         let options = self.member.as_deref().map_or(options, |path| options.member(path));
         let options = self.record.as_deref().map_or(options, |name| options.record(name));
+        let options = self.record_order.map_or(options, |order| options.record_order(order));
         self.header.map_or(options, |banner| options.banner(banner))
     }
 

@@ -27,12 +27,12 @@ pub struct Generate {
     /// Random, the 9-point stencil, the 27-point stencil, or no entries
     #[arg(value_parser = generators())]
     generator: MatrixInit,
-    /// The number of rows of rand and zero
-    #[arg(short = 'm', long, value_name = "N", default_value_t = 128)]
-    sizem: usize,
-    /// Their number of columns
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 128)]
-    sizen: usize,
+    /// The number of rows of rand and zero [default: 128]
+    #[arg(short = 'm', long, value_name = "N")]
+    sizem: Option<usize>,
+    /// Their number of columns [default: 128]
+    #[arg(short = 'n', long, value_name = "N")]
+    sizen: Option<usize>,
     /// The grid points along x, for L2D and L3D
     #[arg(long, value_name = "N", required_if_eq_any = [("generator", "L2D"), ("generator", "L3D")])]
     dimx: Option<usize>,
@@ -42,16 +42,16 @@ pub struct Generate {
     /// Those along z, for L3D
     #[arg(long, value_name = "N", required_if_eq("generator", "L3D"))]
     dimz: Option<usize>,
-    /// The seed of rand; each gives the same matrix on every platform
-    #[arg(long, default_value_t = 69069)]
-    seed: u64,
-    /// The rule for the number of entries of rand
-    #[arg(long = "kind", value_name = "default|tunedavg", default_value = "default")]
-    rule: MatrixInitKind,
+    /// The seed of rand; each gives the same matrix on every platform [default: 69069]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The rule for the number of entries of rand [default: default]
+    #[arg(long = "kind", value_name = "default|tunedavg")]
+    rule: Option<MatrixInitKind>,
     /// Make this many entries instead
     #[arg(long, value_name = "N", conflicts_with = "rule")]
     entries: Option<u64>,
-    /// Give rand a whole and large diagonal
+    /// Give rand a whole diagonal, which without --integers is also large
     #[arg(long)]
     full_rank: bool,
     /// Give rand whole numbers from 1 to 10
@@ -77,6 +77,7 @@ fn generators() -> impl TypedValueParser<Value = MatrixInit> {
 impl Generate {
     pub fn run(self) -> Result<(), Failure> {
         let context = Context::new(&ReadFlags::default())?;
+        self.check_flags()?;
         self.write.format(&self.output)?;
         let generator = self.factory().generator(self.generator)?;
         let generator = generator.ok_or_else(|| Failure::Usage("that is no generator".into()))?;
@@ -92,11 +93,47 @@ impl Generate {
         }
     }
 
+    fn check_flags(&self) -> Result<(), Failure> {
+        use MatrixInit::{Laplace2d, Laplace3d, Random, Zero};
+
+        let random: (&[_], _) = (&[Random], "rand");
+        let shaped: (&[_], _) = (&[Random, Zero], "rand and zero");
+        let grid: (&[_], _) = (&[Laplace2d, Laplace3d], "L2D and L3D");
+        let flags = [
+            ("-m", self.sizem.is_some(), shaped),
+            ("-n", self.sizen.is_some(), shaped),
+            ("--dimx", self.dimx.is_some(), grid),
+            ("--dimy", self.dimy.is_some(), grid),
+            ("--dimz", self.dimz.is_some(), (&[Laplace3d], "L3D")),
+            ("--seed", self.seed.is_some(), random),
+            ("--kind", self.rule.is_some(), random),
+            ("--entries", self.entries.is_some(), random),
+            ("--full-rank", self.full_rank, random),
+            ("--integers", self.integers, random),
+        ];
+        for (flag, is_given, (generators, names)) in flags {
+            if is_given && !generators.contains(&self.generator) {
+                return Err(Failure::Usage(format!("{flag} is for {names}")));
+            }
+        }
+        let (rows, cols) = (self.shape().0 as u64, self.shape().1 as u64);
+        let (least, most) = (u64::from(self.full_rank) * rows.min(cols), rows.saturating_mul(cols));
+        if self.entries.is_some_and(|count| !(least..=most).contains(&count)) {
+            return Err(Failure::Usage(format!("--entries must be from {least} to {most} here")));
+        }
+        Ok(())
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        (self.sizem.unwrap_or(128), self.sizen.unwrap_or(128))
+    }
+
     fn factory(&self) -> MatrixFactory<'static> {
         let values = if self.integers { RandomValues::Integers } else { RandomValues::Uniform };
-        let random = RandomOptions::new().seed(self.seed).kind(self.rule);
+        let random = RandomOptions::new().seed(self.seed.unwrap_or(69069));
+        let random = random.kind(self.rule.unwrap_or(MatrixInitKind::Default));
         let random = random.full_rank(self.full_rank).values(values);
-        let factory = (MatrixFactory::new().shape((self.sizem, self.sizen)))
+        let factory = (MatrixFactory::new().shape(self.shape()))
             .grid([self.dimx, self.dimy, self.dimz].map(Option::unwrap_or_default))
             .random(self.entries.map_or(random, |count| random.count(count)));
         self.uplo.map_or(factory, |fill| factory.triangle(fill))

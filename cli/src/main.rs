@@ -18,6 +18,8 @@ mod multiply;
 mod operation;
 mod output;
 mod progress;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod spmv;
 mod spy;
@@ -89,6 +91,9 @@ fn ignore_file_size_signal() {
 
 fn main() -> ExitCode {
     ignore_file_size_signal();
+    // A process that can start no thread still does its work.
+    #[cfg(unix)]
+    let _ = signals::clean_up_on_interruption();
     if ProcessEnvironment::capture().boolean(Variable::TritonEnablePythonStacktrace) {
         std::panic::set_hook(Box::new(|panic| {
             failure::say(&format_args!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));

@@ -1,4 +1,4 @@
-//! The flags that say how a file is written.
+//! The flags that say how a file is written, and the checks on where it goes.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -7,10 +7,11 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::{Direction, IndexBase, Order};
 use sparsely_std::mtx::Field;
-use sparsely_std::{Conversion, CsrVec, FileError, FileFormat, SparseFormat, Value, WriteOptions};
+use sparsely_std::{Conversion, CsrPattern, CsrVec, FileError, FileFormat, Pattern, Settings};
+use sparsely_std::{SparseFormat, StorageMut, Value, WriteOptions, check_ending};
 
 use crate::context::Context;
-use crate::failure::Failure;
+use crate::failure::{Failure, Printable};
 
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
@@ -27,13 +28,12 @@ pub struct OutputFlags {
     /// The index base of that record [default: 0]
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
     record_base: Option<u8>,
-    /// What is contiguous in a dense record, or in each block of gebsr
-    #[arg(long, value_name = "row|col", default_value = "col", requires = "kind")]
-    order: Order,
-    /// The shape of the blocks of gebsr
-    #[arg(long, value_name = "ROWSxCOLS", default_value = "2x2", value_parser = parse_block)]
-    #[arg(requires = "kind")]
-    block: (NonZeroUsize, NonZeroUsize),
+    /// What is contiguous in a dense record, or in each block of gebsr [default: col]
+    #[arg(long, value_name = "row|col")]
+    order: Option<Order>,
+    /// The shape of the blocks of gebsr [default: 2x2]
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = parse_block)]
+    block: Option<(NonZeroUsize, NonZeroUsize)>,
     /// Use 64-bit sizes in a .csr file, or 64-bit indices in a .bin file, even if 32 would do
     #[arg(long)]
     wide: bool,
@@ -69,20 +69,46 @@ fn parse_block(text: &str) -> Result<(NonZeroUsize, NonZeroUsize), &'static str>
 impl OutputFlags {
     /// The format that the flags or `path` name, if the other flags suit it.
     pub fn format(&self, path: &Path) -> Result<Option<FileFormat>, Failure> {
+        self.options().check_path(path)?;
         let format = self.named_format().or(FileFormat::of_name(path));
-        let is_for_records =
-            self.kind.is_some() || self.name.is_some() || self.record_base.is_some();
-        let refuse = |text: &str| Err(Failure::Usage(text.into()));
-        match format {
-            Some(FileFormat::Rocsparseio) => Ok(format),
-            Some(FileFormat::Rocalution) if self.kind == Some(Kind::Csr) && self.name.is_none() => {
-                Ok(format)
-            }
-            _ if is_for_records => refuse("--format, --name and --record-base are for .bin files"),
-            Some(FileFormat::Rocalution) => Ok(format),
-            _ if self.wide => refuse("--wide is for .csr and .bin files"),
-            _ => Ok(format),
+        let is_bin = format == Some(FileFormat::Rocsparseio);
+        let is_csr = format == Some(FileFormat::Rocalution);
+        let kind_suits = is_bin || self.kind.is_none_or(|kind| is_csr && kind == Kind::Csr);
+        let fault = if !kind_suits
+            || (!is_bin && (self.name.is_some() || self.record_base.is_some()))
+        {
+            "--format, --name and --record-base are for .bin files"
+        } else if self.wide && !is_bin && !is_csr {
+            "--wide is for .csr and .bin files"
+        } else if self.order.is_some() && !matches!(self.kind, Some(Kind::Dense | Kind::Gebsr)) {
+            "--order needs --format dense or --format gebsr"
+        } else if self.block.is_some() && self.kind != Some(Kind::Gebsr) {
+            "--block needs --format gebsr"
+        } else if self.kind == Some(Kind::Dense) {
+            return self.check_dense(format).map(|()| format);
+        } else {
+            return Ok(format);
+        };
+        Err(Failure::Usage(fault.into()))
+    }
+
+    /// Fails if a flag would be lost on a dense matrix that is written in `format`.
+    pub fn check_dense(&self, format: Option<FileFormat>) -> Result<(), Failure> {
+        if format == Some(FileFormat::Rocsparseio) && (self.wide || self.record_base.is_some()) {
+            let fault =
+                "a dense record has no indices for --wide or --record-base; --format csr has";
+            return Err(Failure::Usage(fault.into()));
         }
+        Ok(())
+    }
+
+    fn order(&self) -> Order {
+        self.order.unwrap_or(Order::Column)
+    }
+
+    fn block(&self) -> (NonZeroUsize, NonZeroUsize) {
+        const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+        self.block.unwrap_or((TWO, TWO))
     }
 
     fn named_format(&self) -> Option<FileFormat> {
@@ -121,13 +147,56 @@ impl OutputFlags {
             Kind::Dense => {
                 return Ok(context.save(
                     path,
-                    &conversion.to_dense_vec(&a, self.order)?,
+                    &conversion.to_dense_vec(&a, self.order())?,
                     options,
                 )?);
             }
-            kind => return Ok(self.save_rearranged(kind, path, &a, field)?),
+            kind => {
+                self.check_padding(kind, a.pattern(), size_of::<T>(), &context.settings)?;
+                return Ok(self.save_rearranged(kind, path, &a, field)?);
+            }
         };
         Ok(context.save(path, &conversion.convert_to::<T, u64, u64>(format, &a)?, options)?)
+    }
+
+    /// Diagonals and blocks are filled with zeros as they are written, which no budget would stop.
+    /// A record that only its zeros make too large for the memory of its reader is refused.
+    fn check_padding(
+        &self,
+        kind: Kind,
+        pattern: &CsrPattern<Vec<u64>, Vec<u64>>,
+        value_bytes: usize,
+        settings: &Settings,
+    ) -> Result<(), Failure> {
+        let (height, width) = self.block();
+        let area = match kind {
+            Kind::Dia => pattern.shape().0 as u128,
+            Kind::Gebsr => height.get() as u128 * width.get() as u128,
+            _ => return Ok(()),
+        };
+        // A number is written in 8 bytes, although it is held in more.
+        let bytes =
+            |pieces: usize| area.saturating_mul(pieces as u128 * value_bytes.min(8) as u128);
+        let room = settings.get_max_memory().max(Settings::new().get_max_memory());
+        if bytes(pattern.slots()) <= room.into() {
+            return Ok(());
+        }
+        let mut pieces = filled(pattern.slots(), (0, 0), settings)?;
+        for (piece, at) in pieces.iter_mut().zip(pattern.positions()) {
+            *piece = match kind {
+                Kind::Dia => (0, at.col.wrapping_sub(at.row)),
+                _ => (at.row / height, at.col / width),
+            };
+        }
+        pieces.sort_unstable();
+        pieces.dedup();
+        match bytes(pieces.len()) {
+            needed if needed <= room.into() => Ok(()),
+            needed => Err(Failure::Operation(format!(
+                "filled with zeros, the record would take at least {needed} bytes, and the budget \
+                 for loading it is {room}\nhelp: --format csr stores the entries alone"
+            ))),
+        }
     }
 
     /// The kinds of record that have no matrix type are written straight from CSR.
@@ -140,10 +209,10 @@ impl OutputFlags {
     ) -> Result<(), FileError> {
         let options = self.options();
         let field = a.values().iter().fold(field, |field, &value| field.widened_for(value));
-        let direction = if self.order == Order::Row { Direction::Row } else { Direction::Column };
+        let direction = if self.order() == Order::Row { Direction::Row } else { Direction::Column };
         let mut write = |output: &mut dyn Write| {
             options.write_record::<T>(output, field, |writer, name| match kind {
-                Kind::Gebsr => writer.blocks(name, a, self.block, direction),
+                Kind::Gebsr => writer.blocks(name, a, self.block(), direction),
                 Kind::Dia => writer.diagonals(name, a),
                 _ => writer.diagonal_first(name, a),
             })
@@ -153,4 +222,39 @@ impl OutputFlags {
             false => options.create(path, &mut write),
         }
     }
+}
+
+/// An array of `len` times `fill`, if the budget and the allocator allow.
+pub fn filled<T: Copy>(len: usize, fill: T, settings: &Settings) -> Result<Vec<T>, Failure> {
+    settings.check_memory((len as u64).saturating_mul(size_of::<T>() as u64))?;
+    let mut array = Vec::new();
+    array.try_resize(len, fill)?;
+    Ok(array)
+}
+
+/// Fails if an `output` that is no matrix would replace `input`, or has a well-known ending other
+/// than the `suitable` ones.
+pub fn check_derived(
+    output: &Path,
+    suitable: &'static [&'static str],
+    input: &Path,
+) -> Result<(), Failure> {
+    let input = if input == "-" { Path::new("/dev/stdin") } else { input };
+    if output != "-" && identity(output).is_some_and(|output| Some(output) == identity(input)) {
+        let name = Printable::path(output);
+        return Err(Failure::Usage(format!("{name} is the input; give the output another name")));
+    }
+    Ok(check_ending(output, suitable)?)
+}
+
+/// What all names of one regular file have in common.
+fn identity(path: &Path) -> Option<impl Eq> {
+    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file());
+    #[cfg(unix)]
+    return metadata.map(|metadata| {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.dev(), metadata.ino())
+    });
+    #[cfg(not(unix))]
+    metadata.and_then(|_| path.canonicalize().ok())
 }

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use sparsely_std::{FileError, write_file};
+use sparsely_std::{FileError, Settings, write_file};
 
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::flags::ReadFlags;
+use crate::output::{check_derived, filled};
 
 const TERMINAL_DOTS: u32 = 128;
 const PICTURE_PIXELS: u32 = 1024;
@@ -24,7 +25,7 @@ pub struct Spy {
     /// Write a PNG, whose pixels are darker where entries are denser
     #[arg(short, long, value_name = "PNG")]
     output: Option<PathBuf>,
-    /// The dots or pixels along the longer side [default: 128 dots, or 1024 pixels]
+    /// The most dots or pixels along the longer side [default: 128 dots, or 1024 pixels]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=8192))]
     size: Option<u32>,
     #[command(flatten)]
@@ -33,11 +34,14 @@ pub struct Spy {
 
 impl Spy {
     pub fn run(self) -> Result<(), Failure> {
+        if let Some(output) = &self.output {
+            check_derived(output, &["png"], &self.file)?;
+        }
         let context = Context::new(&self.read)?;
         let file = context.open(&self.file, self.read.options())?;
         let size =
             self.size.unwrap_or(self.output.as_ref().map_or(TERMINAL_DOTS, |_| PICTURE_PIXELS));
-        let mut grid = Grid::new(file.header().shape(), size);
+        let mut grid = Grid::new(file.header().shape(), size, &context.settings)?;
         file.for_each_position(&mut |rows, cols| {
             rows.iter().zip(cols).for_each(|(&row, &col)| grid.add(row, col));
             Ok(())
@@ -58,25 +62,30 @@ struct Grid {
     cell: (u64, u64),
     height: usize,
     width: usize,
-    counts: Vec<u64>,
+    /// They stop at the largest `u32`.
+    counts: Vec<u32>,
+    entries: u64,
 }
 
 impl Grid {
     /// Cells are square, unless that would make the short side of a long matrix too thin to see.
-    fn new(shape: (u64, u64), size: u32) -> Self {
+    fn new(shape: (u64, u64), size: u32, settings: &Settings) -> Result<Self, Failure> {
         let square = shape.0.max(shape.1).div_ceil(size.into());
         let side = |len: u64| square.min(len.div_ceil(size.div_ceil(8).into())).max(1);
         let cell = (side(shape.0), side(shape.1));
         let [height, width] =
             [shape.0.div_ceil(cell.0), shape.1.div_ceil(cell.1)].map(|cells| cells.max(1) as usize);
-        Self { shape, cell, height, width, counts: vec![0; height * width] }
+        let counts = filled(height * width, 0, settings)?;
+        Ok(Self { shape, cell, height, width, counts, entries: 0 })
     }
 
     fn add(&mut self, row: u64, col: u64) {
-        self.counts[(row / self.cell.0) as usize * self.width + (col / self.cell.1) as usize] += 1;
+        let at = (row / self.cell.0) as usize * self.width + (col / self.cell.1) as usize;
+        self.counts[at] = self.counts[at].saturating_add(1);
+        self.entries += 1;
     }
 
-    fn count(&self, down: usize, across: usize) -> u64 {
+    fn count(&self, down: usize, across: usize) -> u32 {
         if down < self.height && across < self.width {
             self.counts[down * self.width + across]
         } else {
@@ -103,27 +112,30 @@ impl Grid {
             writeln!(out, "│{line}│")?;
         }
         let ((rows, cols), (down, across)) = (self.shape, self.cell);
-        let entries: u64 = self.counts.iter().sum();
+        let entries = self.entries;
         writeln!(out, "└{rule}┘\n{rows} x {cols}, {entries} entries; a dot is {down} x {across}")
     }
 
     /// Grey follows the logarithm of the count, and even one entry is clearly darker than none.
     fn write_png(&self, output: &mut dyn Write, size: u32) -> io::Result<()> {
         let fullest = self.counts.iter().copied().max().unwrap_or(0);
-        let grey = |count: u64| match count {
+        let grey = |count: u32| match count {
             0 => u8::MAX,
             _ if count == fullest => 0,
-            _ => (176.0 * (1.0 - (count as f64).log(fullest as f64))) as u8,
+            _ => (176.0 * (1.0 - f64::from(count).log(fullest.into()))) as u8,
         };
         let zoom = (size as usize / self.height.max(self.width)).max(1);
         let (height, width) = (self.height * zoom, self.width * zoom);
-        let pixel = |at: usize| grey(self.count(at / width / zoom, at % width / zoom));
-        let pixels: Vec<u8> = (0..height * width).map(pixel).collect();
 
         let mut encoder = png::Encoder::new(output, width as u32, height as u32);
         encoder.set_color(png::ColorType::Grayscale);
         let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&pixels)?;
+            let (mut rows, mut row) = (writer.stream_writer()?, vec![0; width]);
+            for counts in self.counts.chunks(self.width) {
+                row.chunks_mut(zoom).zip(counts).for_each(|(cell, &count)| cell.fill(grey(count)));
+                (0..zoom).try_for_each(|_| rows.write_all(&row))?;
+            }
+            rows.finish()?;
             writer.finish()
         });
         written.map_err(|error| match error {

@@ -13,19 +13,22 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::FillMode;
-use sparsely_std::{Block, Conversion, FileError, Matrix, SparseFormat, SparseVec, StorageMut};
-use sparsely_std::{TriangularSolver, solve_workspace, write_file};
+use sparsely_std::mtx::{Field, Rounding};
+use sparsely_std::{Block, Conversion, FileError, Matrix, SparseFormat, SparseVec};
+use sparsely_std::{Settings, TriangularSolver, solve_workspace, write_file};
 
 use crate::context::Context;
 use crate::failure::{Failure, say};
 use crate::flags::ReadFlags;
+use crate::output::{check_derived, filled};
 use crate::storage::{formats, parse_block};
 use tables::Pattern;
-use values::{ValueType, Values};
+use values::{Rows, ValueType, Values};
 
 /// Writes Rust or C source that holds a matrix as constant data
 ///
-/// The matrix is expanded and sorted, and gets the narrowest index types that fit.
+/// The matrix is expanded and sorted, and gets the narrowest index types that fit. A value that
+/// f32 would make zero or infinite is refused, and an integer is rounded only if --type asks.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  sparsely embed stiffness.mtx --type f32 -o stiffness.rs\n  \
     sparsely embed layer.mtx --type i8 --quantise --name layer -o layer.h")]
@@ -35,7 +38,7 @@ pub struct Embed {
     /// Where the source goes
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
-    /// The language [default: c for a file that ends in .c or .h, and otherwise rust]
+    /// The language [default: c for a file with an ending of C or C++, and otherwise rust]
     #[arg(long, value_enum)]
     language: Option<Language>,
     /// The name of the matrix, which also starts the names of what comes with it
@@ -66,6 +69,18 @@ enum Language {
     C,
 }
 
+impl Language {
+    /// The endings of the files that can hold it.
+    const fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Rust => &["rs", "txt"],
+            Self::C => {
+                &["h", "c", "hpp", "cpp", "hh", "cc", "hxx", "cxx", "cuh", "cu", "ino", "txt"]
+            }
+        }
+    }
+}
+
 /// Everything that the source holds, in either language.
 struct Embedding<'a> {
     name: &'a str,
@@ -79,12 +94,12 @@ struct Embedding<'a> {
 impl Embed {
     pub fn run(self) -> Result<(), Failure> {
         self.check_flags()?;
+        let language = self.language();
+        check_derived(&self.output, language.endings(), &self.file)?;
         let embedding = self.prepare()?;
-        let ends_in = |ending: &str| self.output.extension().is_some_and(|found| found == ending);
-        let implied = if ends_in("c") || ends_in("h") { Language::C } else { Language::Rust };
         let write = |out: &mut dyn Write| {
             let mut out = BufWriter::new(out);
-            match self.language.unwrap_or(implied) {
+            match language {
                 Language::Rust => rust::write(&mut out, &embedding),
                 Language::C => c::write(&mut out, &embedding),
             }?;
@@ -100,6 +115,16 @@ impl Embed {
             say(&format_args!("scale {:e}, largest error {:e}", scale.unit, scale.largest_error));
         }
         Ok(())
+    }
+
+    fn language(&self) -> Language {
+        let ending = self.output.extension().unwrap_or_default();
+        let suits = |language: &Language| {
+            language.endings().iter().any(|known| ending.eq_ignore_ascii_case(known))
+        };
+        self.language
+            .or([Language::Rust, Language::C].into_iter().find(suits))
+            .unwrap_or(Language::Rust)
     }
 
     fn check_flags(&self) -> Result<(), Failure> {
@@ -120,30 +145,50 @@ impl Embed {
 
     fn prepare(&self) -> Result<Embedding<'_>, Failure> {
         let context = Context::new(&self.read)?;
-        let input = context.open(&self.file, self.read.options().keep_comments(true))?;
+        let (settings, options) = (&context.settings, self.read.options().keep_comments(true));
+        let is_single = self.value_type.is_some_and(ValueType::is_single);
+        let rounding = if is_single { Rounding::KeepNonzero } else { Rounding::Any };
+        let input = context.open(&self.file, options.rounding(rounding))?;
         let file_name = input.name.file_name().unwrap_or_default().as_encoded_bytes();
-        let origin =
-            [b"Written by `sparsely embed` from ", file_name, b".\n", input.reader.comments()]
-                .concat();
-        let natural = if input.is_complex() { ValueType::C64 } else { ValueType::F64 };
-        let (csr, values) = Values::load(input, self.value_type.unwrap_or(natural), self.quantise)?;
+        let parts =
+            [b"Written by `sparsely embed` from ", file_name, b".\n", input.reader.comments()];
+        let mut origin = filled(parts.iter().map(|part| part.len()).sum(), 0, settings)?;
+        origin.iter_mut().zip(parts.into_iter().flatten()).for_each(|(to, &byte)| *to = byte);
+        let (csr, values) = match (self.value_type, input.header().field()) {
+            (Some(kind), _) => Values::load(input, kind, self.quantise, settings),
+            (None, Field::Integer) => Values::load_integers_as_f64(input, settings),
+            (None, Field::Complex) => Values::load(input, ValueType::C64, false, settings),
+            (None, _) => Values::load(input, ValueType::F64, false, settings),
+        }?;
 
-        // Converting each entry's number in place of its value serves every value type at once.
-        let numbered = Matrix::new(csr, Vec::from_iter(1..=values.items.len() as u64))?;
-        let conversion = Conversion::new().max_memory(context.settings.get_max_memory());
-        let conversion = self.blockdim.map_or(conversion, |block| conversion.block(block));
-        let converted: SparseVec<u64, u64> = conversion.convert_to(self.format, &numbered)?;
-        let (pattern, numbers) = converted.into_parts();
-        let values = values.rearranged(&numbers, &context.settings)?;
-        let analysis = self.solve.then(|| analyse(&pattern)).transpose()?;
+        let (pattern, numbers) = self.arrange(csr, settings)?.into_parts();
+        let values = values.rearranged(&numbers, settings)?;
+        drop(numbers);
+        let analysis = self.solve.then(|| analyse(&pattern, settings)).transpose()?;
         Ok(Embedding { name: &self.name, origin, pattern, values, analysis })
+    }
+
+    /// Converting each entry's number in place of its value serves every value type at once.
+    fn arrange(&self, rows: Rows, settings: &Settings) -> Result<SparseVec<u64, u64>, Failure> {
+        let mut numbers = filled(rows.indices().len(), 0, settings)?;
+        numbers.iter_mut().zip(1u64..).for_each(|(slot, number)| *slot = number);
+        let numbered = Matrix::new(rows, numbers)?;
+        let conversion = Conversion::new();
+        let conversion = self.blockdim.map_or(conversion, |block| conversion.block(block));
+        // Converting takes a workspace like this one, so it is held while the budget is asked.
+        let mut workspace = filled(conversion.workspace(self.format, &numbered), 0, settings)?;
+        let sizes = conversion.sizes(self.format, &numbered, &mut workspace)?;
+        let lengths = [sizes.offsets(), sizes.indices(), 2 * sizes.coordinates(), sizes.values()];
+        let words = lengths.into_iter().fold(0u64, |sum, len| sum.saturating_add(len as u64));
+        settings.check_memory(words.saturating_mul(8))?;
+        drop(workspace);
+        Ok(conversion.convert_to(self.format, &numbered)?)
     }
 }
 
 /// One analysis serves both triangles and every operation.
-fn analyse(pattern: &Pattern) -> Result<Vec<usize>, Failure> {
-    let mut analysis = Vec::new();
-    analysis.try_resize(solve_workspace(pattern), 0)?;
+fn analyse(pattern: &Pattern, settings: &Settings) -> Result<Vec<usize>, Failure> {
+    let mut analysis = filled(solve_workspace(pattern), 0, settings)?;
     TriangularSolver::new(pattern, FillMode::Lower, &mut analysis[..])?;
     Ok(analysis)
 }

@@ -7,23 +7,25 @@ const LINE_WIDTH: usize = 100;
 /// Writes any bytes as `//` comments that neither language can take for anything else.
 pub fn comment(out: &mut dyn Write, text: &[u8]) -> io::Result<()> {
     for line in text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n') {
+        let line = line.trim_ascii_end();
+        let line = line.strip_prefix(b" ").unwrap_or(line);
         // The blank keeps a line that starts with `/` or `!` from becoming documentation.
-        let mut safe = String::from("// ");
-        for chunk in
-            line.trim_ascii_end().strip_prefix(b" ").unwrap_or(line.trim_ascii_end()).utf8_chunks()
-        {
+        out.write_all(if line.is_empty() { b"//" } else { b"// " })?;
+        for chunk in line.utf8_chunks() {
+            let mut follows_question_mark = false;
             for character in chunk.valid().chars() {
                 // In C, a backslash or its trigraph `??/` would draw in the next line.
-                let joins = character == '\\' || (character == '?' && safe.ends_with('?'));
+                let joins = character == '\\' || (character == '?' && follows_question_mark);
+                follows_question_mark = character == '?' && !joins;
                 if !joins && (matches!(character, ' '..='~') || character.is_alphanumeric()) {
-                    safe.push(character);
+                    write!(out, "{character}")?;
                 } else {
-                    safe.extend(character.escape_unicode());
+                    write!(out, "{}", character.escape_unicode())?;
                 }
             }
-            safe += &chunk.invalid().escape_ascii().to_string();
+            write!(out, "{}", chunk.invalid().escape_ascii())?;
         }
-        writeln!(out, "{}", safe.trim_end())?;
+        writeln!(out)?;
     }
     Ok(())
 }

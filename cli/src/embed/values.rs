@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 use sparsely_std::internal::cast;
-use sparsely_std::{Complex, CsrPattern, CsrVec, Number, Settings, StorageMut, Value};
+use sparsely_std::{Complex, CsrPattern, CsrVec, Number, Settings, Value};
 
 use crate::context::Operand;
 use crate::failure::Failure;
+use crate::output::filled;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum ValueType {
@@ -100,7 +101,7 @@ pub struct Scale {
     pub largest_error: f64,
 }
 
-type Rows = CsrPattern<Vec<u64>, Vec<u64>>;
+pub type Rows = CsrPattern<Vec<u64>, Vec<u64>>;
 
 impl Values {
     /// Floats are read straight into their type, so that they are rounded only once.
@@ -108,17 +109,18 @@ impl Values {
         input: Operand<'_>,
         kind: ValueType,
         quantise: bool,
+        settings: &Settings,
     ) -> Result<(Rows, Self), Failure> {
         let real = |value: f64| [value.into(), Number::ZERO];
         let complex = |value: Complex<f64>| [value.re.into(), value.im.into()];
         let (rows, items) = match kind {
-            ValueType::F32 => load_as(input, |value: f32| real(value.into())),
-            ValueType::F64 => load_as(input, real),
-            ValueType::C32 => {
-                load_as(input, |value: Complex<f32>| complex(cast(value).unwrap_or_default()))
-            }
-            ValueType::C64 => load_as(input, complex),
-            _ => load_as(input, |value: Number| [value, Number::ZERO]),
+            ValueType::F32 => load_as(input, settings, |value: f32| real(value.into())),
+            ValueType::F64 => load_as(input, settings, real),
+            ValueType::C32 => load_as(input, settings, |value: Complex<f32>| {
+                complex(cast(value).unwrap_or_default())
+            }),
+            ValueType::C64 => load_as(input, settings, complex),
+            _ => load_as(input, settings, |value: Number| [value, Number::ZERO]),
         }?;
         let mut values = Self { kind, items, scale: None };
         if let Some(limit) = kind.quantised_limit().filter(|_| quantise) {
@@ -134,11 +136,22 @@ impl Values {
         Ok((rows, values))
     }
 
+    /// Nobody asked for `f64`, so it may round no integer.
+    pub fn load_integers_as_f64(
+        input: Operand<'_>,
+        settings: &Settings,
+    ) -> Result<(Rows, Self), Failure> {
+        let (rows, items) = load_as(input, settings, |value: Number| [value, Number::ZERO])?;
+        let values = Self { kind: ValueType::F64, items, scale: None };
+        let fault = "is no f64\nhelp: --type i64 or --type u64 keeps it, and --type f64 rounds it";
+        values
+            .check(&rows, fault, |value| value.to_i128().is_none_or(|n| n as f64 as i128 == n))?;
+        Ok((rows, values))
+    }
+
     /// The values that `numbers` name, counted from one. Zero is padding.
     pub fn rearranged(self, numbers: &[u64], settings: &Settings) -> Result<Self, Failure> {
-        settings.check_memory(numbers.len() as u64 * size_of::<[Number; 2]>() as u64)?;
-        let mut items = Vec::new();
-        items.try_resize(numbers.len(), [Number::ZERO; 2])?;
+        let mut items = filled(numbers.len(), [Number::ZERO; 2], settings)?;
         for (item, &number) in items.iter_mut().zip(numbers).filter(|&(_, &number)| number > 0) {
             *item = self.items[number as usize - 1];
         }
@@ -179,8 +192,11 @@ impl Values {
 
 fn load_as<T: Value>(
     input: Operand<'_>,
+    settings: &Settings,
     parts: impl Fn(T) -> [Number; 2],
 ) -> Result<(Rows, Vec<[Number; 2]>), Failure> {
     let (rows, values) = input.load::<CsrVec<T, u64>>()?.into_parts();
-    Ok((rows, values.into_iter().map(parts).collect()))
+    let mut items = filled(values.len(), [Number::ZERO; 2], settings)?;
+    items.iter_mut().zip(values).for_each(|(item, value)| *item = parts(value));
+    Ok((rows, items))
 }

@@ -13,6 +13,7 @@ mod sources;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod upstream;
+mod writing;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -19,7 +19,8 @@ fn every_command_takes_every_source() {
     }
     for kind in ["csc", "coo", "ell", "hyb", "dense", "dia", "mcsr", "gebsr --block 2x3"] {
         let name = format!("{}.bin", &kind[..3]);
-        folder.output(&format!("convert - {name} --wide --record-base 1 --format {kind}"), &text);
+        let indices = if kind == "dense" { "--order row" } else { "--wide --record-base 1" };
+        folder.output(&format!("convert - {name} {indices} --format {kind}"), &text);
         sources.push(name);
     }
     let commands =

@@ -170,6 +170,33 @@ fn a_file_name_stays_a_comment() {
 }
 
 #[test]
+fn an_integer_is_rounded_only_on_request() {
+    let (folder, text) = (folder(), file("array integer general", "1 1\n9007199254740993\n"));
+    let outcome = folder.run("embed -", &text);
+    assert!(outcome.status == Some(1) && outcome.stderr.contains("--type i64"), "{outcome:?}");
+    assert!(folder.output("embed - --type i64", &text).contains(" 9007199254740993,"));
+    assert!(folder.output("embed - --type f64", &text).contains(" 9007199254740992.0,"));
+    assert!(folder.output("embed -", text.replace("993", "994")).contains(" 9007199254740994.0,"));
+}
+
+#[test]
+fn a_value_never_becomes_zero() {
+    let folder = Folder::with(&[
+        ("sparse.mtx", &file("coordinate real general", "1 2 2\n1 1 0\n1 2 1e-60\n")),
+        ("dense.mtx", &file("array real general", "1 1\n-1e-60\n")),
+    ]);
+    folder.output("convert sparse.mtx sparse.bin", "");
+    folder.output("convert sparse.mtx sparse.tns", "");
+    for name in ["sparse.mtx", "dense.mtx", "sparse.bin", "sparse.tns"] {
+        for kind in ["f32", "c32"] {
+            let outcome = folder.run(&format!("embed {name} --type {kind}"), "");
+            assert!(outcome.status == Some(1) && outcome.stderr.contains("zero"), "{outcome:?}");
+        }
+        assert!(folder.output(&format!("embed {name}"), "").contains("1e-60,"));
+    }
+}
+
+#[test]
 fn what_cannot_be_embedded_is_refused() {
     let folder = folder();
     for (arguments, status, message) in [

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::Folder;
 
-const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/released/0.1");
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/released");
 
 /// What the files whose names start with a word hold: the field, the size line and the entries.
 fn content(word: &str) -> (&'static str, &'static str) {
@@ -17,6 +17,7 @@ fn content(word: &str) -> (&'static str, &'static str) {
         "skew" => ("real", "2 2 2; 1 2 -0.5; 2 1 0.5"),
         "hermitian" => ("complex", "2 2 3; 1 1 3 0; 1 2 1 2; 2 1 1 -2"),
         "array" => ("real", "2 3 5; 1 1 1.5; 1 2 -0.1; 1 3 5; 2 2 4; 2 3 6"),
+        "whole" => ("real", "2 2 2; 1 2 9007199254740994; 2 1 -3"),
         "packed" => ("integer", "2 2 4; 1 1 1; 1 2 2; 2 1 2; 2 2 3"),
         "vector" => ("real", "3 1 2; 1 1 1.5; 3 1 -0.1"),
         _ => panic!("nothing says what {word} holds"),
@@ -35,7 +36,9 @@ fn numbers<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Vec<String>> {
 #[test]
 fn every_sample_reads_as_it_was_written() {
     let (folder, mut count) = (Folder::with(&[]), 0);
-    for entry in fs::read_dir(SAMPLES).unwrap().map(Result::unwrap) {
+    let releases =
+        ["0.1", "0.2"].map(|release| fs::read_dir(format!("{SAMPLES}/{release}")).unwrap());
+    for entry in releases.into_iter().flatten().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         fs::copy(entry.path(), folder.0.path().join(&name)).unwrap();
         count += 1;
@@ -52,5 +55,5 @@ fn every_sample_reads_as_it_was_written() {
         assert_eq!(head, [&banner, "% A sample."][..if is_binary { 1 } else { 2 }], "{name}");
         assert_eq!(numbers(body.into_iter()), numbers(expected.split("; ")), "{name}");
     }
-    assert_eq!(count, 36, "a sample has gone");
+    assert_eq!(count, 38, "a sample has gone");
 }
