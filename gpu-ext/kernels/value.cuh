@@ -18,14 +18,27 @@ DEVICE Value operator-(Value a) { return {-a.re, -a.im}; }
 DEVICE Value operator*(Value a, Value b) {
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
+DEVICE Value scaled(Value a, Real factor) { return {a.re * factor, a.im * factor}; }
 // Smith's division, in which no square can overflow.
-DEVICE Value operator/(Value a, Value b) {
+DEVICE Value smith_quotient(Value a, Value b) {
   if (fabs(b.re) >= fabs(b.im)) {
     Real ratio = b.im / b.re, divisor = b.re + b.im * ratio;
     return {(a.re + a.im * ratio) / divisor, (a.im - a.re * ratio) / divisor};
   }
   Real ratio = b.re / b.im, divisor = b.re * ratio + b.im;
   return {(a.re * ratio + a.im) / divisor, (a.im * ratio - a.re) / divisor};
+}
+// The power of two that moves `a` away from either end of the range, as on the CPU.
+DEVICE Real range_factor(Value a) {
+  constexpr bool SINGLE = sizeof(Real) == 4;
+  constexpr Real LARGE = SINGLE ? 0x1.fffffep126 : 0x1.fffffffffffffp1022;
+  constexpr Real SMALL = SINGLE ? 0x1p-102 : 0x1p-969, BOOST = SINGLE ? 0x1p47 : 0x1p105;
+  Real size = fabs(a.re) >= fabs(a.im) ? fabs(a.re) : fabs(a.im);
+  return size >= LARGE ? (Real)0.5 : size <= SMALL ? BOOST : (Real)1;
+}
+DEVICE Value operator/(Value a, Value b) {
+  Real up = range_factor(a), down = range_factor(b);
+  return scaled(smith_quotient(scaled(a, up), scaled(b, down)), down / up);
 }
 DEVICE void operator+=(Value &a, Value b) { a = a + b; }
 DEVICE void operator-=(Value &a, Value b) { a = a - b; }

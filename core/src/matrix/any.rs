@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, CscPattern};
 use super::{CsrPattern, EllPattern, Entry, HybPattern, Matrix, Pattern, SparseFormat};
 use crate::descriptor::{IndexBase, StorageMode};
-use crate::{Index, Storage, sealed::Sealed};
+use crate::{Error, Index, Storage, sealed::Sealed};
 
 /// A sparse matrix in any format.
 pub type Sparse<O, I, V> = Matrix<AnyPattern<O, I>, V>;
@@ -106,6 +106,31 @@ impl<O: Storage<Item: Index>, I: Storage<Item: Index>> AnyPattern<O, I> {
             _ => self.positions().is_sorted_by(ascend),
         };
         if sorted { StorageMode::Sorted } else { StorageMode::Unsorted }
+    }
+
+    /// Makes the checks of the format's constructor again, for unsafe code that must rely on them.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<(), Error> {
+        let (shape, base) = (self.shape(), self.base());
+        let coo = |coo: &CooPattern<I>| {
+            CooPattern::new(coo.shape(), coo.base(), coo.rows(), coo.cols()).map(drop)
+        };
+        let ell =
+            |ell: &EllPattern<I>| EllPattern::new(shape, base, ell.width(), ell.cols()).map(drop);
+        match self {
+            Self::Coo(p) => coo(p),
+            Self::CooAos(p) => CooAosPattern::new(shape, base, p.indices()).map(drop),
+            Self::Csr(p) => CsrPattern::new(shape, base, p.offsets(), p.indices()).map(drop),
+            Self::Csc(p) => CscPattern::new(shape, base, p.offsets(), p.indices()).map(drop),
+            Self::Ell(p) => ell(p),
+            Self::BlockedEll(p) => {
+                BlockedEllPattern::new(shape, base, p.block(), p.width(), p.cols()).map(drop)
+            }
+            Self::Hyb(p) => {
+                HybPattern::new(p.ell().view(), p.coo().view())?;
+                ell(p.ell()).and_then(|()| coo(p.coo()))
+            }
+        }
     }
 }
 

@@ -127,8 +127,7 @@ impl<I: Storage<Item: Index>> BlockedEllPattern<I> {
     }
 
     /// Adopts an array that sparsely itself built. Unsafe code must not rely on its validity.
-    #[doc(hidden)]
-    pub const fn assume_valid(
+    pub(crate) const fn assume_valid(
         shape: (usize, usize),
         base: IndexBase,
         block: Block,

@@ -41,8 +41,7 @@ impl<I: Storage<Item: Index>> CooAosPattern<I> {
     }
 
     /// Adopts an array that sparsely itself built. Unsafe code must not rely on its validity.
-    #[doc(hidden)]
-    pub const fn assume_valid(shape: (usize, usize), base: IndexBase, indices: I) -> Self {
+    pub(crate) const fn assume_valid(shape: (usize, usize), base: IndexBase, indices: I) -> Self {
         Self { shape, base, indices }
     }
 

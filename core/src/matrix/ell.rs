@@ -53,8 +53,7 @@ impl<I: Storage<Item: Index>> EllPattern<I> {
     }
 
     /// Adopts an array that sparsely itself built. Unsafe code must not rely on its validity.
-    #[doc(hidden)]
-    pub const fn assume_valid(
+    pub(crate) const fn assume_valid(
         shape: (usize, usize),
         base: IndexBase,
         width: usize,

@@ -40,8 +40,7 @@ impl<I: Storage<Item: Index>> HybPattern<I> {
     }
 
     /// Joins parts that sparsely itself built. Unsafe code must not rely on their validity.
-    #[doc(hidden)]
-    pub const fn assume_valid(ell: EllPattern<I>, coo: CooPattern<I>) -> Self {
+    pub(crate) const fn assume_valid(ell: EllPattern<I>, coo: CooPattern<I>) -> Self {
         Self { ell, coo }
     }
 

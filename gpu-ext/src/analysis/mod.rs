@@ -1,7 +1,7 @@
 //! What a plan works out on the host, before anything is uploaded.
 //!
 //! Kernels index without checks. They may, because every array that they index by is made here,
-//! from positions that [`Rows`] has checked once more.
+//! from a pattern that has passed [`validated`].
 
 mod levels;
 mod rows;
@@ -14,7 +14,19 @@ pub use tiles::Tiles;
 pub(crate) use walk::Walk;
 
 use crate::Error;
-use crate::host::Settings;
+use crate::host::{AnyPattern, Settings, SparsePattern};
+
+/// A borrowed pattern of any format.
+type View<'a, P> =
+    AnyPattern<&'a [<P as SparsePattern>::Offset], &'a [<P as SparsePattern>::Index]>;
+
+/// `pattern`, if it is valid. Every plan starts here, since safe code can make a pattern that has
+/// skipped its constructor's checks.
+pub(crate) fn validated<P: SparsePattern>(pattern: &P) -> Result<View<'_, P>, Error> {
+    let view = pattern.as_any();
+    view.validate()?;
+    Ok(view)
+}
 
 /// `len` copies of `item`, if the memory budget allows.
 pub(crate) fn filled<T: Clone>(item: T, len: usize, settings: &Settings) -> Result<Vec<T>, Error> {

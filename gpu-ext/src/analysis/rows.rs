@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Walk, accumulate, filled};
+use super::{Walk, accumulate, filled, validated};
 use crate::Error;
 use crate::compile::Widths;
 use crate::host::descriptor::Operation;
 use crate::host::internal::{Operator, oriented, shifted};
-use crate::host::{self, Array, CsrPattern, Index, Settings, SparsePattern};
+use crate::host::{self, CsrPattern, Index, Settings, SparsePattern};
 
 /// Where an entry's value comes from, encoded as the kernels' `Values` reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,25 +39,24 @@ impl Rows {
     /// The rows of `op(A)`, but for the conjugation that `op` applies to every value alike.
     ///
     /// # Errors
-    /// The host's memory does not hold them.
+    /// The pattern is not valid, `operator` does not suit it, or the host's memory is full.
     pub fn new(
         pattern: &impl SparsePattern,
         operator: Operator,
         settings: &Settings,
     ) -> Result<Self, Error> {
         match operator.rows(pattern) {
-            Some(lanes) => Self::copied(&lanes, settings),
+            Some(lanes) => validated(pattern).and_then(|_| Self::copied(&lanes, settings)),
             None => Self::filtered(pattern, operator, &|_, _| true, settings),
         }
     }
 
     /// Rows that are stored as such need only their base taken off.
-    pub(crate) fn copied<O: Index, I: Index>(
+    fn copied<O: Index, I: Index>(
         lanes: &CsrPattern<&[O], &[I]>,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let (shape, base) = (host::Pattern::shape(lanes), lanes.base());
-        CsrPattern::new(shape, base, lanes.offsets(), lanes.indices())?;
         let mut offsets = settings.room(lanes.offsets().len())?;
         offsets.extend(lanes.offsets().iter().map(|&offset| shifted(offset, base)));
         let mut cols = settings.room(lanes.indices().len())?;
@@ -68,16 +67,17 @@ impl Rows {
     /// As [`new`](Self::new), with only the positions that `keeps` accepts.
     ///
     /// # Errors
-    /// The host's memory does not hold them.
+    /// The pattern is not valid, `operator` does not suit it, or the host's memory is full.
     pub fn filtered(
         pattern: &impl SparsePattern,
         operator: Operator,
         keeps: &dyn Fn(usize, usize) -> bool,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        Self::walked(&pattern.as_any(), operator, keeps, settings)
+        Self::walked(&validated(pattern)?, operator, keeps, settings)
     }
 
+    /// As [`filtered`](Self::filtered), for a pattern that is already validated.
     pub(crate) fn walked(
         pattern: &dyn Walk,
         operator: Operator,
@@ -86,23 +86,17 @@ impl Rows {
     ) -> Result<Self, Error> {
         let ((height, width), slots) =
             (oriented(operator.operation, pattern.shape()), pattern.slots());
+        operator.check(pattern.shape())?;
         slots.checked_mul(4).ok_or(host::Error::IndexOverflow)?;
         let terms = Terms { pattern, operator, keeps };
 
         let mut offsets = filled(0, height.saturating_add(1), settings)?;
-        let (mut entries, mut last_row, mut in_order, mut outside) = (0, 0, true, None);
-        terms.for_each(|row, col, source| {
-            if row < height && col < width && (source == Source::UNIT || source.0 / 4 < slots) {
-                offsets[row] += 1;
-            } else {
-                outside.get_or_insert(source.0 / 4);
-            }
+        let (mut entries, mut last_row, mut in_order) = (0, 0, true);
+        terms.for_each(|row, _, source| {
+            offsets[row] += 1;
             in_order &= row >= last_row && source == Source::stored(entries, false);
             (entries, last_row) = (entries + 1, row);
         });
-        if let Some(position) = outside {
-            return Err(host::Error::BadIndex { array: Array::Indices, position }.into());
-        }
         accumulate(&mut offsets);
 
         if in_order {
@@ -209,7 +203,7 @@ mod tests {
     use crate::host::descriptor::IndexBase;
 
     fn rows_of(cols: [u32; 3], operation: Operation) -> Result<Rows, Error> {
-        let pattern = CsrPattern::assume_valid((2, 3), IndexBase::One, [1u32, 3, 4], cols);
+        let pattern = CsrPattern::new((2, 3), IndexBase::One, [1u32, 3, 4], cols)?;
         Rows::new(&pattern, Operator::general(operation), &Settings::new())
     }
 
@@ -221,14 +215,5 @@ mod tests {
         let turned = rows_of([3, 1, 1], Operation::ConjugateTranspose).unwrap();
         assert_eq!((turned.offsets, turned.cols), (vec![0, 2, 2, 3], vec![0, 1, 0]));
         assert_eq!(turned.sources, [Source(4), Source(8), Source(0)]);
-    }
-
-    #[test]
-    fn a_pattern_that_was_never_validated_cannot_reach_a_kernel() {
-        for (op, array) in [(Operation::None, Array::Cols), (Operation::Transpose, Array::Indices)]
-        {
-            let outside = host::Error::BadIndex { array, position: 1 };
-            assert_eq!(rows_of([3, 4, 1], op).unwrap_err(), outside.into());
-        }
     }
 }

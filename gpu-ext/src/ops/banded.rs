@@ -1,17 +1,19 @@
 //! Batches of tridiagonal and pentadiagonal systems.
 
 use std::ffi::CStr;
+use std::sync::Arc;
 
 use crate::compile::Program;
 use crate::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::host::internal::Method;
-use crate::host::{self, Interleaved, Scalar};
-use crate::runtime::{Argument, Arguments, Function, Span};
+use crate::host::{Interleaved, Scalar};
+use crate::runtime::{Argument, Arguments, Fault, Function, Outcome, Span};
 use crate::{Buffer, Device, Error, Kernel};
 
 /// The solver of a batch of tridiagonal systems, and its scratch.
 ///
-/// A run does not wait, so it cannot know of a singular system. [`check`](Self::check) reports it.
+/// A run does not wait, so it cannot know of a singular system. [`check`](Self::check) reports it,
+/// and until that is called, so does a download of the solutions.
 #[derive(Debug)]
 pub struct GtsvPlan<T>(Banded<T, 3>);
 
@@ -26,8 +28,7 @@ struct Banded<T, const N: usize> {
     layout: Interleaved,
     method: Method,
     scratch: Buffer<T>,
-    /// The least `system * rows + row` with a zero pivot.
-    singular: Buffer<u64>,
+    outcome: Arc<Outcome>,
     kernel: Function,
 }
 
@@ -58,9 +59,9 @@ impl<T: Scalar> GtsvPlan<T> {
     /// Waits for the last run, and tells how it went.
     ///
     /// # Errors
-    /// [`host::Error::Singular`] with the first such system, or the driver or the run failed.
+    /// [`Singular`](crate::host::Error::Singular) with the first such system, or the driver or the run failed.
     pub fn check(&self) -> Result<(), Error> {
-        self.0.check()
+        self.0.outcome.check()
     }
 }
 
@@ -90,41 +91,32 @@ impl<T: Scalar> GpsvPlan<T> {
     /// # Errors
     /// As [`GtsvPlan::check`].
     pub fn check(&self) -> Result<(), Error> {
-        self.0.check()
+        self.0.outcome.check()
     }
 }
 
 impl<T: Scalar, const N: usize> Banded<T, N> {
     fn run(&mut self, diagonals: [&Buffer<T>; N], x: &mut Buffer<T>) -> Result<(), Error> {
-        let Self { device, layout, scratch, singular, .. } = &*self;
+        let Self { device, layout, scratch, outcome, .. } = &*self;
         layout.check_arrays(&diagonals.map(Buffer::len), x.len())?;
         let mut spans = [Span::EMPTY; N];
         for (span, diagonal) in spans.iter_mut().zip(diagonals) {
-            *span = diagonal.span_on(device)?;
+            *span = diagonal.input_on(device)?;
         }
-        let (rows, count, stride, x) =
-            (layout.rows(), layout.count(), layout.stride(), x.span_on(device)?);
+        let (rows, count, stride, unknowns) =
+            (layout.rows(), layout.count(), layout.stride(), x.output_on(device)?);
         let method: usize = match self.method {
             Method::Plain => 0,
             Method::Pivoting => 1,
             Method::Rotating => 2,
         };
-        singular.fill_bytes(u8::MAX)?;
+        let run = outcome.start()?;
         let arguments: [&dyn Argument; _] =
-            [&method, &rows, &count, &stride, &spans, &x, scratch, singular];
-        self.kernel.launch(count.min(layout.slots()), &arguments)
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        let (mut first, rows) = ([0], self.layout.rows());
-        self.singular.download(&mut first)?;
-        match first {
-            [u64::MAX] => Ok(()),
-            [at] => {
-                Err(host::Error::Singular { system: at as usize / rows, row: at as usize % rows }
-                    .into())
-            }
-        }
+            [&method, &rows, &count, &stride, &spans, &unknowns, scratch, &outcome.words];
+        // SAFETY: every array has room for the layout, for which the scratch was sized.
+        unsafe { self.kernel.launch(count.min(layout.slots()), &arguments)? };
+        x.set_solved_by((layout.slots() > 0).then_some(run));
+        Ok(())
     }
 
     fn new(
@@ -139,7 +131,7 @@ impl<T: Scalar, const N: usize> Banded<T, N> {
             layout,
             method,
             scratch: Buffer::allocate(scratch, device)?,
-            singular: Buffer::from_slice(&[u64::MAX], device)?,
+            outcome: Outcome::new(Fault::Singular { rows: layout.rows() }, device)?,
             kernel: device
                 .function(Kernel::without_indices(Program::Banded, T::DATA_TYPE), name)?,
         })
@@ -148,7 +140,7 @@ impl<T: Scalar, const N: usize> Banded<T, N> {
 
 /// A kernel's `Diagonals`.
 impl<T, const N: usize> Argument for [Span<'_, T>; N] {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         self.iter().for_each(|diagonal| diagonal.write(to));
     }
 }

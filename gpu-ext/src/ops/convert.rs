@@ -56,10 +56,13 @@ impl<T: Scalar> ToDensePlan<T> {
     pub fn run(&mut self, values: &Buffer<T>, dense: &mut DenseBuffer<T>) -> Result<(), Error> {
         Array::Values.check_length(self.slots, values.len())?;
         Array::C.check_shape(self.shape, dense.shape())?;
-        let a = self.sources.of(values.span_on(&self.device)?, Operation::None);
+        let a = self.sources.of(values.input_on(&self.device)?, Operation::None);
         let (Coo { rows, cols }, c) = (&self.entries, dense.output(&self.device)?);
-        self.clear.run(T::ZERO, c)?;
-        self.scatter.launch(rows.len(), &[rows, cols, &a, &c])
+        // SAFETY: the positions lie within the shape of `c`, and the sources within the values.
+        unsafe {
+            self.clear.run(T::ZERO, c)?;
+            self.scatter.launch(rows.len(), &[rows, cols, &a, &c])
+        }
     }
 }
 
@@ -115,19 +118,23 @@ impl<T: Scalar> DenseBuffer<T> {
         op: Operation,
         device: &Device,
     ) -> Result<(Vec<u64>, Numbers, Buffer<T>), Error> {
+        self.values().check_solved()?;
         let (shape, lanes) = (self.shape(), self.input(op, device)?);
         let (count, width) = lanes.view.shape;
         let target = Target::indexing(device, T::DATA_TYPE, shape);
         let kernel = target.function(Program::Convert, c"compress")?;
 
-        let (threads, nothing) = (count * device.warp(), Span::<T>::EMPTY);
         let mut starts = Buffer::<u64>::allocate(count, device)?;
-        kernel.launch(threads, &[&lanes, &width, &false, &starts, &nothing, &nothing])?;
+        let (threads, nothing) = (count * device.warp(), Span::<T>::EMPTY);
+        // SAFETY: counting reads the matrix, and writes one start for each row.
+        unsafe { kernel.launch(threads, &[&lanes, &width, &false, &starts, &nothing, &nothing])? };
         let offsets = counts_to_offsets(&mut starts)?;
         let entries = offsets[count] as usize;
         let (indices, values) =
             (target.unwritten_indices(entries)?, Buffer::allocate(entries, device)?);
-        kernel.launch(threads, &[&lanes, &width, &true, &starts, &indices, &values])?;
+        // SAFETY: filling finds as many entries as were counted. The count followed every write
+        // queued before this call, and none can be queued while the matrix is borrowed.
+        unsafe { kernel.launch(threads, &[&lanes, &width, &true, &starts, &indices, &values])? };
         Ok((offsets, indices, values))
     }
 }

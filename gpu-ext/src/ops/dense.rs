@@ -3,6 +3,7 @@
 use super::view::{Input, View};
 use crate::host::descriptor::Operation;
 use crate::host::{self, Array, Batch, Dense, DensePattern, DenseVec, Pattern, Scalar, Storage};
+use crate::runtime::Run;
 use crate::{Buffer, Device, Error};
 
 /// A dense matrix in device memory, in either order and with a leading dimension.
@@ -79,12 +80,16 @@ impl<T: Scalar> DenseBuffer<T> {
 
     /// `op` of this matrix, for kernels of `device` to read.
     pub(super) fn input(&self, op: Operation, device: &Device) -> Result<Input<'_, T>, Error> {
-        Ok(Input::new(self.values.span_on(device)?, &self.pattern, op))
+        Ok(Input::new(self.values.input_on(device)?, &self.pattern, op))
     }
 
     /// This matrix, for kernels of `device` to write.
     pub(super) fn output(&mut self, device: &Device) -> Result<View<'_, T>, Error> {
-        Ok(View::new(self.values.span_on(device)?, &self.pattern))
+        Ok(View::new(self.values.output_on(device)?, &self.pattern))
+    }
+
+    pub(super) fn set_solved_by(&mut self, run: Option<Run>) {
+        self.values.set_solved_by(run);
     }
 }
 
@@ -162,6 +167,11 @@ impl<T: Scalar> BatchBuffer<T> {
     /// Gives back the layout and the values.
     pub fn into_parts(self) -> (DensePattern, Buffer<T>) {
         (self.pattern, self.values)
+    }
+
+    /// The first matrix, for kernels of `device` to write.
+    pub(super) fn output(&mut self, device: &Device) -> Result<View<'_, T>, Error> {
+        Ok(View::new(self.values.output_on(device)?, &self.pattern))
     }
 }
 

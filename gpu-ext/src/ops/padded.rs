@@ -7,14 +7,13 @@ use crate::host::internal::shifted;
 use crate::host::{BlockedEllPattern, EllPattern, Index, Pattern};
 use crate::runtime::{Argument, Arguments};
 
-/// The zero-based column of each slot of an ELL pattern.
+/// The zero-based column of each slot of a validated ELL pattern.
 pub(super) fn ell_cols<I: Index>(
     target: &Target<'_>,
     pattern: &EllPattern<&[I]>,
 ) -> Result<Numbers, Error> {
     let mut cols = crate::analysis::filled(PADDING, pattern.slots(), target.device.settings())?;
-    let inside = pattern.positions().filter(|at| at.col < pattern.shape().1);
-    inside.for_each(|at| cols[at.value] = at.col);
+    pattern.positions().for_each(|at| cols[at.value] = at.col);
     target.indices(&cols)
 }
 
@@ -47,10 +46,12 @@ fn inside<I: Index>(index: I, len: usize, base: IndexBase) -> usize {
 }
 
 impl Argument for Blocks {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         let (row, col) =
             if self.direction == Direction::Row { (self.dim, 1) } else { (1, self.dim) };
         self.block_cols.write(to);
-        [self.shape.0, self.shape.1, self.dim, row, col].iter().for_each(|word| word.write(to));
+        [self.shape.0, self.shape.1, self.dim, row, col]
+            .iter()
+            .for_each(|&word| to.word(word as u64));
     }
 }

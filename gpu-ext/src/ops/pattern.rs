@@ -36,7 +36,7 @@ impl Numbers {
 }
 
 impl Argument for Numbers {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         match self {
             Self::Narrow(numbers) => numbers.write(to),
             Self::Wide(numbers) => numbers.write(to),
@@ -130,7 +130,7 @@ pub(super) struct Csr {
 }
 
 impl Argument for Csr {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         self.offsets.write(to);
         self.cols.write(to);
     }
@@ -175,7 +175,7 @@ impl<T: Copy> Values<'_, T> {
 }
 
 impl<T> Argument for Values<'_, T> {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         self.array.write(to);
         match &self.sources.0 {
             Some(map) => map.write(to),

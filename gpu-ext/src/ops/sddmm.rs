@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::pattern::{Numbers, PADDING, Target};
-use crate::analysis::{Walk, filled, group_bits};
+use crate::analysis::{Walk, filled, group_bits, validated};
 use crate::compile::Program;
 use crate::host::{Array, Scalar, SddmmOptions, SparsePattern};
 use crate::runtime::{Argument, Factor, Function};
@@ -32,18 +32,14 @@ impl<T: Scalar> SddmmPlan<T> {
         options: SddmmOptions,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::walked(&pattern.as_any(), options, device)
+        Self::walked(&validated(pattern)?, options, device)
     }
 
     fn walked(pattern: &dyn Walk, options: SddmmOptions, device: &Device) -> Result<Self, Error> {
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let mut rows = filled(PADDING, slots, device.settings())?;
         let mut cols = filled(PADDING, slots, device.settings())?;
-        pattern.for_each_entry(&mut |at| {
-            if at.row < shape.0 && at.col < shape.1 {
-                (rows[at.slot], cols[at.slot]) = (at.row, at.col);
-            }
-        });
+        pattern.for_each_entry(&mut |at| (rows[at.slot], cols[at.slot]) = (at.row, at.col));
         let target = Target::indexing(device, T::DATA_TYPE, shape);
         Ok(Self {
             device: device.clone(),
@@ -75,12 +71,13 @@ impl<T: Scalar> SddmmPlan<T> {
         options.check_operands(a.pattern(), b.pattern(), self.shape)?;
         let a = a.input(options.get_operation_a(), device)?;
         let b = b.input(options.get_operation_b(), device)?;
-        let (depth, c) = (a.view.shape.1, c.span_on(device)?);
+        let (depth, c) = (a.view.shape.1, c.output_on(device)?);
         // Lanes share a dot product only where that has them read neighbouring elements.
         let bits =
             group_bits(if a.view.has_contiguous_rows() { depth / 4 } else { 1 }, device.warp());
         let arguments: [&dyn Argument; _] =
             [rows, cols, &bits, &a, &b, &depth, &Factor(alpha), &Factor(beta), &c];
-        self.kernel.launch(rows.len() << bits, &arguments)
+        // SAFETY: `c` has a value for each position, and those lie within the checked shapes.
+        unsafe { self.kernel.launch(rows.len() << bits, &arguments) }
     }
 }

@@ -45,14 +45,19 @@ impl<T: Scalar> Segmented<T> {
         })
     }
 
-    pub(super) fn run(&self, a: Values<'_, T>, band: Product<'_, T>) -> Result<(), Error> {
+    /// # Safety
+    /// `a` has a value for each entry, and `band` fits the plan and is no wider than its [`Join`].
+    pub(super) unsafe fn run(&self, a: Values<'_, T>, band: Product<'_, T>) -> Result<(), Error> {
         let (Coo { rows, cols }, carries) = (&self.entries, &self.carries);
         let (alpha, width) = (Factor(band.alpha), band.width());
-        self.scale.run(band.beta, band.c)?;
         let arguments: [&dyn Argument; _] =
             [rows, cols, &a, &band.b, &width, &alpha, &band.c, &self.atomic, carries];
-        self.sum.launch(self.runs * width * self.warp, &arguments)?;
         let open = if self.atomic { 0 } else { self.runs.saturating_sub(1) };
-        self.join.launch(open * width * self.warp, &[rows, carries, &width, &alpha, &band.c])
+        // SAFETY: the caller vouches for the operands, and there is a carry for each run and column.
+        unsafe {
+            self.scale.run(band.beta, band.c)?;
+            self.sum.launch(self.runs * width * self.warp, &arguments)?;
+            self.join.launch(open * width * self.warp, &[rows, carries, &width, &alpha, &band.c])
+        }
     }
 }

@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use super::pattern::{Csr, Numbers, Sources, Target};
 use super::view::{Input, View};
-use crate::analysis::{Levels, Rows, Walk};
+use crate::analysis::{Levels, Rows, Walk, validated};
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{AnalysisPolicy, DataType, DiagType, Operation};
-use crate::host::{self, Array, Scalar, SolveOptions, SparsePattern};
-use crate::runtime::{Argument, Factor, Function};
+use crate::host::{Array, Scalar, SolveOptions, SparsePattern};
+use crate::runtime::{Argument, Factor, Fault, Function, Outcome, Run};
 use crate::{Buffer, DenseBuffer, Device, Error};
 
 /// `op(A) y = alpha x` for one triangle of one pattern, with the values given at each run.
 ///
-/// A run does not wait, so it cannot know of a zero pivot. [`check`](Self::check) reports it.
+/// A run does not wait, so it cannot know of a zero pivot. [`check`](Self::check) reports it, and
+/// until that is called, so does a download of the output.
 #[derive(Debug)]
 pub struct SolvePlan<T> {
     device: Device,
@@ -23,7 +24,7 @@ pub struct SolvePlan<T> {
     /// Empty for a unit diagonal.
     pivots: Buffer<T>,
     /// The first row with a zero pivot, and the last ticket that a block took.
-    state: Buffer<u64>,
+    outcome: Arc<Outcome>,
     find_pivots: Function,
     forget: Function,
     substitute: Function,
@@ -53,7 +54,7 @@ impl<T: Scalar> SolvePlan<T> {
         device: &Device,
     ) -> Result<Self, Error> {
         let options = options.into();
-        let analysis = Analysis::new(&pattern.as_any(), options, T::DATA_TYPE, device)?;
+        let analysis = Analysis::new(&validated(pattern)?, options, T::DATA_TYPE, device)?;
         Self::with_analysis(Arc::new(analysis), options, device)
     }
 
@@ -69,7 +70,7 @@ impl<T: Scalar> SolvePlan<T> {
     ) -> Result<Self, Error> {
         let options = options.into();
         if options.get_analysis_policy() == AnalysisPolicy::Reuse
-            && fingerprint(&pattern.as_any(), options) == self.analysis.fingerprint
+            && fingerprint(&validated(pattern)?, options) == self.analysis.fingerprint
             && (pattern.shape().0, pattern.slots()) == (self.analysis.size, self.analysis.slots)
         {
             Self::with_analysis(self.analysis.clone(), options, &self.device)
@@ -100,8 +101,10 @@ impl<T: Scalar> SolvePlan<T> {
         Array::Values.check_length(self.analysis.slots, values.len())?;
         Array::X.check_length(size, x.len())?;
         Array::Y.check_length(size, y.len())?;
-        let (x, y) = (x.span_on(device)?, y.span_on(device)?);
-        self.solve(alpha, values, Input::vector(x, size), View::vector(y, size))
+        let (b, c) =
+            (Input::vector(x.input_on(device)?, size), View::vector(y.output_on(device)?, size));
+        // SAFETY: the lengths were checked above.
+        unsafe { self.solve(alpha, values, b, c) }.map(|run| y.set_solved_by(run))
     }
 
     /// Queues the solution of `op(A) C = alpha op(B)`, as [`spsv`](Self::spsv) does for a vector.
@@ -118,20 +121,17 @@ impl<T: Scalar> SolvePlan<T> {
     ) -> Result<(), Error> {
         Array::Values.check_length(self.analysis.slots, values.len())?;
         SolveOptions::check_operands(self.analysis.size, operation_b, b.pattern(), c.pattern())?;
-        self.solve(alpha, values, b.input(operation_b, &self.device)?, c.output(&self.device)?)
+        let (known, unknown) = (b.input(operation_b, &self.device)?, c.output(&self.device)?);
+        // SAFETY: the length of the values and the shapes were checked above.
+        unsafe { self.solve(alpha, values, known, unknown) }.map(|run| c.set_solved_by(run))
     }
 
     /// Waits for the last run, and tells how it went.
     ///
     /// # Errors
-    /// [`host::Error::ZeroPivot`] with the first such row, or the driver or the run failed.
+    /// [`ZeroPivot`](crate::host::Error::ZeroPivot) with the first such row, or the driver or the run failed.
     pub fn check(&self) -> Result<(), Error> {
-        let mut state = [0; 2];
-        self.state.download(&mut state)?;
-        match state[0] {
-            u64::MAX => Ok(()),
-            row => Err(host::Error::ZeroPivot { row: row as usize }.into()),
-        }
+        self.outcome.check()
     }
 
     fn with_analysis(
@@ -146,33 +146,40 @@ impl<T: Scalar> SolvePlan<T> {
             options,
             analysis,
             pivots: Buffer::allocate(pivots, device)?,
-            state: Buffer::from_slice(&[u64::MAX; 2], device)?,
+            outcome: Outcome::new(Fault::ZeroPivot, device)?,
             find_pivots: target.function(Program::Solve, c"find_pivots")?,
             forget: target.function(Program::Solve, c"forget")?,
             substitute: target.function(Program::Solve, c"substitute")?,
         })
     }
 
-    fn solve(
+    /// # Safety
+    /// There is a value for each slot. `b` and the output `c` lie within their arrays, and have one
+    /// shape, with a row for each unknown.
+    unsafe fn solve(
         &self,
         alpha: T,
         values: &Buffer<T>,
         b: Input<'_, T>,
         c: View<'_, T>,
-    ) -> Result<(), Error> {
-        let Self { pivots, state, .. } = self;
+    ) -> Result<Option<Run>, Error> {
+        let (pivots, state) = (&self.pivots, &self.outcome.words);
         let Analysis { tasks, order, strict: (rows, sources), diagonal, .. } = &*self.analysis;
-        let (values, op) = (values.span_on(&self.device)?, self.options.get_operation());
+        let (values, op) = (values.input_on(&self.device)?, self.options.get_operation());
         let (size, width) = &c.shape;
 
-        state.fill_bytes(u8::MAX)?;
+        let run = self.outcome.start()?;
         let stored = diagonal.1.of(values, op);
-        self.find_pivots.launch(pivots.len(), &[&diagonal.0, &stored, pivots, state])?;
-        self.forget.launch(c.elements(), &[size, width, state, &c])?;
         let (a, alpha) = (sources.of(values, op), Factor(alpha));
         let arguments: [&dyn Argument; _] =
             [tasks, order, &rows.offsets, &rows.cols, &a, pivots, &alpha, &b, width, &c, state];
-        self.substitute.launch(tasks.len() * width * self.device.warp(), &arguments)
+        // SAFETY: the caller vouches for the operands, and the analysis is of a validated pattern.
+        unsafe {
+            self.find_pivots.launch(pivots.len(), &[&diagonal.0, &stored, pivots, state])?;
+            self.forget.launch(c.elements(), &[size, width, state, &c])?;
+            self.substitute.launch(tasks.len() * width * self.device.warp(), &arguments)?;
+        }
+        Ok((c.elements() > 0).then_some(run))
     }
 }
 
@@ -185,7 +192,6 @@ impl Analysis {
     ) -> Result<Self, Error> {
         let (operator, settings) =
             (options.diag_type(DiagType::NonUnit).operator(), device.settings());
-        operator.check(pattern.shape())?;
         let part = |on_diagonal: bool| {
             Rows::walked(pattern, operator, &|row, col| (row == col) == on_diagonal, settings)
         };

@@ -7,6 +7,7 @@ use super::pattern::{Csr, Numbers, Sources, Target};
 use crate::analysis::{Rows, filled};
 use crate::compile::Program;
 use crate::host::descriptor::{IndexBase, Operation};
+use crate::host::internal::Operator;
 use crate::host::{self, Array, CsrPattern, Index, Scalar, Spgemm};
 use crate::runtime::{Argument, Factor, Function, Span};
 use crate::{Buffer, Device, Error};
@@ -79,7 +80,9 @@ impl<T: Scalar> SpgemmPlan<T> {
         budget: u64,
         device: &Device,
     ) -> Result<Self, Error> {
-        let rows_of = |pattern: CsrPattern<&[O], &[I]>| Rows::copied(&pattern, device.settings());
+        let as_stored = Operator::general(Operation::None);
+        let rows_of =
+            |pattern: CsrPattern<&[O], &[I]>| Rows::new(&pattern, as_stored, device.settings());
         let ([a, b], d) = (product.factors(), product.addend().map(rows_of).transpose()?);
         Self::of_rows(rows_of(a)?, rows_of(b)?, d, product.get_base(), budget, device)
     }
@@ -148,15 +151,17 @@ impl<T: Scalar> SpgemmPlan<T> {
         Array::D.check_length(of_d.cols.len(), addend.map_or(0, |(_, d)| d.len()))?;
         Array::C.check_length(self.slots(), c.len())?;
         let (beta, d) = match addend {
-            Some((beta, d)) => (beta, d.span_on(device)?),
+            Some((beta, d)) => (beta, d.input_on(device)?),
             None => (T::ZERO, Span::EMPTY),
         };
-        let (a, c) = (a.span_on(device)?, c.span_on(device)?);
-        let b = b_sources.of(b.span_on(device)?, Operation::None);
+        let (a, c) = (a.input_on(device)?, c.output_on(device)?);
+        let b = b_sources.of(b.input_on(device)?, Operation::None);
         let (d, alpha, beta) = (d_sources.of(d, Operation::None), Factor(alpha), Factor(beta));
         let arguments: [&dyn Argument; _] =
             [of_a, &a, of_b, &b, of_d, &d, &alpha, &beta, &self.offsets, &self.cols, &c];
-        self.numeric.launch(self.shape.0 * device.warp(), &arguments)
+        // SAFETY: each array of values is as long as its pattern, and the pattern of `C` was found
+        // from these very operands.
+        unsafe { self.numeric.launch(self.shape.0 * device.warp(), &arguments) }
     }
 }
 
@@ -175,7 +180,9 @@ impl Symbolic<'_> {
         let offset_bytes = (self.shape.0 as u64 + 1) * 8;
         let warps = self.warps_beside(offset_bytes)?;
         let mut starts = Buffer::allocate(self.shape.0, device)?;
-        self.launch(warps, false, &starts, &self.target.unwritten_indices(0)?)?;
+        let no_cols = self.target.unwritten_indices(0)?;
+        // SAFETY: there is a start for each row.
+        unsafe { self.launch(warps, false, &starts, &no_cols)? };
         let offsets = counts_to_offsets(&mut starts)?;
 
         let (entries, entry_bytes) =
@@ -184,7 +191,8 @@ impl Symbolic<'_> {
             offset_bytes.saturating_add(entries.saturating_mul(entry_bytes as u64)),
         )?;
         let cols = self.target.unwritten_indices(entries as usize)?;
-        self.launch(warps, true, &starts, &cols)?;
+        // SAFETY: the starts and the length of `cols` come from the count above.
+        unsafe { self.launch(warps, true, &starts, &cols)? };
         Ok((offsets, cols))
     }
 
@@ -204,7 +212,9 @@ impl Symbolic<'_> {
         Ok((affordable as usize).min(self.shape.0).clamp(1, MOST_WARPS))
     }
 
-    fn launch(
+    /// # Safety
+    /// `starts` has an element for each row. To `fill`, they are where its columns fit in `cols`.
+    unsafe fn launch(
         &self,
         warps: usize,
         fill: bool,
@@ -215,6 +225,9 @@ impl Symbolic<'_> {
             (self.target.device, self.operands, self.words());
         let marks = Buffer::<u32>::zeros(warps * words, device)?;
         let kernel = self.target.function(Program::Spgemm, c"symbolic")?;
-        kernel.launch(warps * device.warp(), &[a, b, d, &marks, &words, &fill, starts, cols])
+        let arguments: [&dyn Argument; _] = [a, b, d, &marks, &words, &fill, starts, cols];
+        // SAFETY: the operands are validated and their shapes agree, and each warp has a mark for
+        // every column.
+        unsafe { kernel.launch(warps * device.warp(), &arguments) }
     }
 }

@@ -5,8 +5,8 @@ use super::padded::Blocks;
 use super::pattern::{Coo, Csr, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
-use super::view::{Input, Product, Scale, View};
-use crate::analysis::{Rows, group_bits};
+use super::view::{Input, Product, Scale};
+use crate::analysis::{Rows, group_bits, validated};
 use crate::compile::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS, THREADS};
 use crate::host::descriptor::{Operation, SpmmAlgorithm};
 use crate::host::internal::Operator;
@@ -29,7 +29,7 @@ pub struct SpmmPlan<T> {
 
 #[derive(Debug)]
 enum Method<T> {
-    Adaptive { by_rows: Function, by_columns: Function, tiles: Tiled<T> },
+    Adaptive { by_rows: Function, by_columns: Function, tiles: Box<Tiled<T>> },
     SharedRow { kernel: Function, rows: Csr },
     SplitRow { kernel: Function, rows: Csr, group_bits: usize },
     Segmented(Segmented<T>),
@@ -52,7 +52,7 @@ impl<T: Scalar> SpmmPlan<T> {
         options.check_format(pattern.format())?;
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let (sources, method) =
-            match (pattern.as_any(), options.get_algorithm(), options.get_operation_a()) {
+            match (validated(pattern)?, options.get_algorithm(), options.get_operation_a()) {
                 (AnyPattern::BlockedEll(blocked), SpmmAlgorithm::BlockedEll, Operation::None) => {
                     let target = Target::indexing(device, T::DATA_TYPE, shape);
                     let kernel = target.function(Program::SpmmBlocked, c"spmm_blocked")?;
@@ -85,9 +85,10 @@ impl<T: Scalar> SpmmPlan<T> {
         Array::Values.check_length(self.slots, values.len())?;
         let Self { device, options, .. } = &*self;
         options.check_operands(self.shape, b.pattern(), c.pattern())?;
-        let a = self.sources.of(values.span_on(device)?, options.get_operation_a());
+        let a = self.sources.of(values.input_on(device)?, options.get_operation_a());
         let (b, c) = (b.input(options.get_operation_b(), device)?, c.output(device)?);
-        self.method.run(a, Product { alpha, b, beta, c }, device.warp())
+        // SAFETY: the length of the values and the shapes were checked above.
+        unsafe { self.method.run(a, Product { alpha, b, beta, c }, device.warp()) }
     }
 
     /// [`run`](Self::run) for each matrix of the batch `c`. The values of `A` for product `i` start
@@ -112,14 +113,15 @@ impl<T: Scalar> SpmmPlan<T> {
             return Err(host::Error::BatchCount { array: Array::B, expected: count, found }.into());
         }
 
-        let a = self.sources.of(values.span_on(device)?, options.get_operation_a());
+        let a = self.sources.of(values.input_on(device)?, options.get_operation_a());
         let first_b =
-            Input::new(b.values().span_on(device)?, b.pattern(), options.get_operation_b());
-        let first_c = View::new(c.values().span_on(device)?, c.pattern());
+            Input::new(b.values().input_on(device)?, b.pattern(), options.get_operation_b());
+        let (of_c, first_c) = (c.spacing, c.output(device)?);
         (0..if first_c.elements() == 0 { 0 } else { count }).try_for_each(|number| {
             let b = first_b.map(|first| first.skip(b.spacing.start(number)));
-            let (a, c) = (a.skip(of_a.start(number)), first_c.skip(c.spacing.start(number)));
-            self.method.run(a, Product { alpha, b, beta, c }, device.warp())
+            let (a, c) = (a.skip(of_a.start(number)), first_c.skip(of_c.start(number)));
+            // SAFETY: the shapes were checked above, and each spacing against its array.
+            unsafe { self.method.run(a, Product { alpha, b, beta, c }, device.warp()) }
         })
     }
 }
@@ -152,12 +154,19 @@ impl<T: Scalar> Method<T> {
             _ => Self::Adaptive {
                 by_rows: target.function(Program::SpmmAdaptive, c"spmm_by_rows")?,
                 by_columns: target.function(Program::SpmmAdaptive, c"spmm_by_columns")?,
-                tiles: Tiled::new(target, rows, Program::SpmmAdaptive, true, band)?,
+                tiles: Box::new(Tiled::new(target, rows, Program::SpmmAdaptive, true, band)?),
             },
         })
     }
 
-    fn run(&self, a: Values<'_, T>, product: Product<'_, T>, warp: usize) -> Result<(), Error> {
+    /// # Safety
+    /// `a` has a value for each entry, `product` fits the plan, and `warp` is the device's.
+    unsafe fn run(
+        &self,
+        a: Values<'_, T>,
+        product: Product<'_, T>,
+        warp: usize,
+    ) -> Result<(), Error> {
         if product.c.elements() == 0 {
             return Ok(());
         }
@@ -165,30 +174,40 @@ impl<T: Scalar> Method<T> {
         let (Product { b, c, .. }, (height, width)) = (&product, product.c.shape);
         let by_groups = |kernel: &Function, Csr { offsets, cols }: &Csr, bits, columns| {
             let threads = (height * width.div_ceil(columns)) << bits;
-            kernel.launch(threads, &[offsets, cols, &a, &bits, b, &width, alpha, beta, c])
+            // SAFETY: as below.
+            unsafe {
+                kernel.launch(threads, &[offsets, cols, &a, &bits, b, &width, alpha, beta, c])
+            }
         };
-        match self {
-            Self::Adaptive { by_rows, by_columns, tiles } => {
-                let kernel = if b.view.has_contiguous_rows() { by_rows } else { by_columns };
-                product.bands().try_for_each(|band| tiles.run_band(kernel, a, band))
-            }
-            Self::SharedRow { kernel, rows } => {
-                let bits = group_bits(width, warp);
-                by_groups(kernel, rows, bits, 1 << bits)
-            }
-            Self::SplitRow { kernel, rows, group_bits } => {
-                by_groups(kernel, rows, *group_bits, SPLIT_COLUMNS)
-            }
-            Self::Segmented(entries) => product.bands().try_for_each(|band| entries.run(a, band)),
-            Self::Atomic { kernel, scale, entries: Coo { rows, cols } } => {
-                scale.run(product.beta, product.c)?;
-                let threads = rows.len().div_ceil(STEPS) * width;
-                kernel.launch(threads, &[rows, cols, &a, b, &width, alpha, c])
-            }
-            Self::Blocked { kernel, blocks } => {
-                let down = blocks.dim.min(height).div_ceil(THREADS / BLOCK_COLUMNS);
-                let patches = height.div_ceil(blocks.dim) * down * width.div_ceil(BLOCK_COLUMNS);
-                kernel.launch(patches * THREADS, &[blocks, &a.array, b, &width, alpha, beta, c])
+        // SAFETY: the caller vouches for the operands, each kernel gets arrays that were made for
+        // it from a validated pattern, and all scratch was sized for a band.
+        unsafe {
+            match self {
+                Self::Adaptive { by_rows, by_columns, tiles } => {
+                    let kernel = if b.view.has_contiguous_rows() { by_rows } else { by_columns };
+                    product.bands().try_for_each(|band| tiles.run_band(kernel, a, band))
+                }
+                Self::SharedRow { kernel, rows } => {
+                    let bits = group_bits(width, warp);
+                    by_groups(kernel, rows, bits, 1 << bits)
+                }
+                Self::SplitRow { kernel, rows, group_bits } => {
+                    by_groups(kernel, rows, *group_bits, SPLIT_COLUMNS)
+                }
+                Self::Segmented(entries) => {
+                    product.bands().try_for_each(|band| entries.run(a, band))
+                }
+                Self::Atomic { kernel, scale, entries: Coo { rows, cols } } => {
+                    scale.run(product.beta, product.c)?;
+                    let threads = rows.len().div_ceil(STEPS) * width;
+                    kernel.launch(threads, &[rows, cols, &a, b, &width, alpha, c])
+                }
+                Self::Blocked { kernel, blocks } => {
+                    let down = blocks.dim.min(height).div_ceil(THREADS / BLOCK_COLUMNS);
+                    let patches =
+                        height.div_ceil(blocks.dim) * down * width.div_ceil(BLOCK_COLUMNS);
+                    kernel.launch(patches * THREADS, &[blocks, &a.array, b, &width, alpha, beta, c])
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use super::pattern::{Csr, Numbers, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
 use super::view::{Input, Product, View};
-use crate::analysis::{Rows, group_bits};
+use crate::analysis::{Rows, group_bits, validated};
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{MatrixType, Operation, SpmvAlgorithm};
 use crate::host::{AnyPattern, Array, EllPattern, Index, Matrix, Pattern, Scalar};
@@ -32,7 +32,7 @@ pub struct SpmvPlan<T> {
 enum Method<T> {
     Adaptive {
         kernel: Function,
-        tiles: Tiled<T>,
+        tiles: Box<Tiled<T>>,
     },
     Stream {
         kernel: Function,
@@ -44,7 +44,7 @@ enum Method<T> {
     Ell {
         kernel: Function,
         cols: Numbers,
-        rest: Option<Segmented<T>>,
+        rest: Option<Box<Segmented<T>>>,
     },
     Blocked {
         kernel: Function,
@@ -62,7 +62,7 @@ impl<T: Scalar> SpmvPlan<T> {
         options: impl Into<SpmvOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::of_any(&pattern.as_any(), options.into(), device)
+        Self::of_any(&validated(pattern)?, options.into(), device)
     }
 
     fn of_any<O: Index, I: Index>(
@@ -99,11 +99,14 @@ impl<T: Scalar> SpmvPlan<T> {
         y: &mut Buffer<T>,
     ) -> Result<(), Error> {
         Array::Values.check_length(self.slots, values.len())?;
-        let a = self.sources.of(values.span_on(&self.device)?, self.options.get_operation());
-        self.multiply(alpha, a, x, beta, y)
+        let a = self.sources.of(values.input_on(&self.device)?, self.options.get_operation());
+        // SAFETY: there is a value for each slot, and the sources name only slots.
+        unsafe { self.multiply(alpha, a, x, beta, y) }
     }
 
-    fn multiply(
+    /// # Safety
+    /// `a` has a value for each of the plan's entries.
+    unsafe fn multiply(
         &self,
         alpha: T,
         a: Values<'_, T>,
@@ -112,9 +115,11 @@ impl<T: Scalar> SpmvPlan<T> {
         y: &mut Buffer<T>,
     ) -> Result<(), Error> {
         self.options.check_vectors(self.shape, x.len(), y.len())?;
-        let b = Input::vector(x.span_on(&self.device)?, x.len());
-        let c = View::vector(y.span_on(&self.device)?, y.len());
-        self.method.run(a, Product { alpha, b, beta, c })
+        let b = Input::vector(x.input_on(&self.device)?, x.len());
+        let height = y.len();
+        let c = View::vector(y.output_on(&self.device)?, height);
+        // SAFETY: the lengths of the vectors were checked above.
+        unsafe { self.method.run(a, Product { alpha, b, beta, c }) }
     }
 }
 
@@ -143,7 +148,7 @@ impl<T: Scalar> Method<T> {
                     return Ok(None);
                 }
                 let rest = Segmented::new(&target, &rest, Join::SecondPass(1))?;
-                Self::ell(&target, hyb.ell(), Some(rest))?
+                Self::ell(&target, hyb.ell(), Some(Box::new(rest)))?
             }
             _ => return Ok(None),
         };
@@ -153,7 +158,7 @@ impl<T: Scalar> Method<T> {
     fn ell<I: Index>(
         target: &Target<'_>,
         pattern: &EllPattern<&[I]>,
-        rest: Option<Segmented<T>>,
+        rest: Option<Box<Segmented<T>>>,
     ) -> Result<Self, Error> {
         let kernel = target.function(Program::SpmvEll, c"spmv_ell")?;
         Ok(Self::Ell { kernel, cols: ell_cols(target, pattern)?, rest })
@@ -173,26 +178,37 @@ impl<T: Scalar> Method<T> {
                 let (program, narrowing) =
                     (Program::SpmvAdaptive, algorithm == SpmvAlgorithm::Default);
                 let kernel = target.function(program, c"spmv_adaptive")?;
-                Self::Adaptive { kernel, tiles: Tiled::new(target, rows, program, narrowing, 1)? }
+                Self::Adaptive {
+                    kernel,
+                    tiles: Box::new(Tiled::new(target, rows, program, narrowing, 1)?),
+                }
             }
         })
     }
 
-    fn run(&self, a: Values<'_, T>, product: Product<'_, T>) -> Result<(), Error> {
+    /// # Safety
+    /// `a` has a value for each entry, and `product` fits the plan and is of two whole vectors.
+    unsafe fn run(&self, a: Values<'_, T>, product: Product<'_, T>) -> Result<(), Error> {
         let (alpha, beta) = (&Factor(product.alpha), &Factor(product.beta));
         let (x, y, height) = (&product.b.view.array, &product.c.array, product.c.shape.0);
-        match self {
-            Self::Adaptive { kernel, tiles } => tiles.run_vector(kernel, a, product),
-            Self::Stream { kernel, rows: Csr { offsets, cols }, group_bits } => kernel
-                .launch(height << group_bits, &[offsets, cols, &a, group_bits, x, alpha, beta, y]),
-            Self::Segmented(entries) => entries.run(a, product),
-            Self::Ell { kernel, cols, rest } => {
-                kernel.launch(height, &[cols, &a.array, x, alpha, beta, y])?;
-                let adding = Product { beta: T::ONE, ..product };
-                rest.iter().try_for_each(|rest| rest.run(a.skip(cols.len()), adding))
-            }
-            Self::Blocked { kernel, blocks } => {
-                kernel.launch(height, &[blocks, &a.array, x, alpha, beta, y])
+        // SAFETY: the caller vouches for the operands, and each kernel gets arrays that were made
+        // for it from a validated pattern.
+        unsafe {
+            match self {
+                Self::Adaptive { kernel, tiles } => tiles.run_vector(kernel, a, product),
+                Self::Stream { kernel, rows: Csr { offsets, cols }, group_bits } => kernel.launch(
+                    height << group_bits,
+                    &[offsets, cols, &a, group_bits, x, alpha, beta, y],
+                ),
+                Self::Segmented(entries) => entries.run(a, product),
+                Self::Ell { kernel, cols, rest } => {
+                    kernel.launch(height, &[cols, &a.array, x, alpha, beta, y])?;
+                    let adding = Product { beta: T::ONE, ..product };
+                    rest.iter().try_for_each(|rest| rest.run(a.skip(cols.len()), adding))
+                }
+                Self::Blocked { kernel, blocks } => {
+                    kernel.launch(height, &[blocks, &a.array, x, alpha, beta, y])
+                }
             }
         }
     }
@@ -235,8 +251,9 @@ impl<T: Scalar> PackedSpmvPlan<T> {
     pub fn set_values(&mut self, values: &Buffer<T>) -> Result<(), Error> {
         let SpmvPlan { device, options, slots, sources, .. } = &self.plan;
         Array::Values.check_length(*slots, values.len())?;
-        let a = sources.of(values.span_on(device)?, options.get_operation());
-        self.pack.launch(self.values.len(), &[&a, &self.values])
+        let a = sources.of(values.input_on(device)?, options.get_operation());
+        // SAFETY: the copy is as long as the sources, or without any as the caller's values.
+        unsafe { self.pack.launch(self.values.len(), &[&a, &self.values]) }
     }
 
     /// As [`SpmvPlan::run`], with the plan's own values.
@@ -251,6 +268,8 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         y: &mut Buffer<T>,
     ) -> Result<(), Error> {
         let in_order = Sources::default();
-        self.plan.multiply(alpha, in_order.of(self.values.span(), Operation::None), x, beta, y)
+        let a = in_order.of(self.values.input_on(&self.plan.device)?, Operation::None);
+        // SAFETY: the copy has a value for each of the plan's entries, in their order.
+        unsafe { self.plan.multiply(alpha, a, x, beta, y) }
     }
 }

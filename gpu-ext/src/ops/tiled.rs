@@ -49,7 +49,10 @@ impl<T: Scalar> Tiled<T> {
     }
 
     /// Runs `spmv_adaptive`, which takes its vectors without strides.
-    pub(super) fn run_vector(
+    ///
+    /// # Safety
+    /// `kernel` is that one, `a` has a value for each entry, and `product` fits the plan.
+    pub(super) unsafe fn run_vector(
         &self,
         kernel: &Function,
         a: Values<'_, T>,
@@ -57,12 +60,19 @@ impl<T: Scalar> Tiled<T> {
     ) -> Result<(), Error> {
         let (alpha, beta) = (Factor(product.alpha), Factor(product.beta));
         let (x, y) = (product.b.view.array, product.c.array);
-        kernel.launch(self.threads(), &[self, &a, &x, &alpha, &beta, &y, &self.partials])?;
-        self.join(product)
+        // SAFETY: the caller vouches for the operands, and the tiles are those of the plan's rows.
+        unsafe {
+            kernel.launch(self.threads(), &[self, &a, &x, &alpha, &beta, &y, &self.partials])?;
+            self.join(product)
+        }
     }
 
     /// Runs a kernel of `spmm_adaptive` on one band.
-    pub(super) fn run_band(
+    ///
+    /// # Safety
+    /// `kernel` is such a one, `a` has a value for each entry, and `band` fits the plan and has at
+    /// most the columns that the tiles were made for.
+    pub(super) unsafe fn run_band(
         &self,
         kernel: &Function,
         a: Values<'_, T>,
@@ -71,26 +81,33 @@ impl<T: Scalar> Tiled<T> {
         let (alpha, beta, width) = (Factor(band.alpha), Factor(band.beta), band.width());
         let arguments: [&dyn Argument; _] =
             [self, &a, &band.b, &width, &alpha, &beta, &band.c, &self.partials];
-        kernel.launch(self.threads(), &arguments)?;
-        self.join(band)
+        // SAFETY: as in `run_vector`.
+        unsafe {
+            kernel.launch(self.threads(), &arguments)?;
+            self.join(band)
+        }
     }
 
     fn threads(&self) -> usize {
         self.tiles.len() / 4 * THREADS
     }
 
-    fn join(&self, band: Product<'_, T>) -> Result<(), Error> {
+    /// # Safety
+    /// As for `band` in [`run_band`](Self::run_band).
+    unsafe fn join(&self, band: Product<'_, T>) -> Result<(), Error> {
         let (alpha, beta, width) = (Factor(band.alpha), Factor(band.beta), band.width());
         let threads = self.long_rows.len() / 3 * width * self.warp;
-        self.join
-            .launch(threads, &[&self.long_rows, &self.partials, &width, &alpha, &beta, &band.c])
+        let arguments: [&dyn Argument; _] =
+            [&self.long_rows, &self.partials, &width, &alpha, &beta, &band.c];
+        // SAFETY: the long rows are rows of `C`, and each of their pieces has its partial sums.
+        unsafe { self.join.launch(threads, &arguments) }
     }
 }
 
 impl<T> Argument for Tiled<T> {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         let arrays: [&dyn Argument; _] =
             [&self.tiles, &self.row_ends, &self.narrow, &self.windows, &self.wide];
-        arrays.iter().for_each(|array| array.write(to));
+        arrays.into_iter().for_each(|array| array.write(to));
     }
 }

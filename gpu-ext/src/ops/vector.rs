@@ -62,8 +62,9 @@ impl<T: Scalar> VectorPlan<T> {
         y: &mut Buffer<T>,
     ) -> Result<(), Error> {
         Array::Y.check_length(x.len(), y.len())?;
-        let (len, x, y) = (x.len(), x.span_on(&self.device)?, y.span_on(&self.device)?);
-        self.axpby.launch(len, &[&Factor(alpha), &x, &Factor(beta), &y])
+        let (len, x, y) = (x.len(), x.input_on(&self.device)?, y.output_on(&self.device)?);
+        // SAFETY: the lengths agree.
+        unsafe { self.axpby.launch(len, &[&Factor(alpha), &x, &Factor(beta), &y]) }
     }
 
     /// The sum of `conj(x[i]) y[i]`. It allocates nothing, and waits for the stream. Its bits are
@@ -76,9 +77,13 @@ impl<T: Scalar> VectorPlan<T> {
         let Self { device, shares, total, .. } = &*self;
         let (warp, mut sum) = (device.warp(), [T::ZERO]);
         let warps = x.len().div_ceil(warp).min(MOST_WARPS);
-        let (x, y) = (x.span_on(device)?, y.span_on(device)?);
-        self.dot_shares.launch(warps * warp, &[&x, &y, &warps, shares])?;
-        self.join_shares.launch(warp, &[shares, &warps, total])?;
+        x.check_solved().and_then(|()| y.check_solved())?;
+        let (x, y) = (x.input_on(device)?, y.input_on(device)?);
+        // SAFETY: the lengths agree, and there is a share for each warp.
+        unsafe {
+            self.dot_shares.launch(warps * warp, &[&x, &y, &warps, shares])?;
+            self.join_shares.launch(warp, &[shares, &warps, total])?;
+        }
         total.download(&mut sum)?;
         Ok(sum[0])
     }

@@ -48,9 +48,9 @@ impl<'a, T: Copy> View<'a, T> {
 }
 
 impl<T> Argument for View<'_, T> {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         self.array.write(to);
-        [self.origin, self.strides.0, self.strides.1].iter().for_each(|word| word.write(to));
+        [self.origin, self.strides.0, self.strides.1].iter().for_each(|&word| to.word(word as u64));
     }
 }
 
@@ -78,13 +78,16 @@ impl<'a, T: Copy> Input<'a, T> {
 }
 
 impl<T> Argument for Input<'_, T> {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         self.view.write(to);
         self.conjugate.write(to);
     }
 }
 
 /// The dense side of `C = alpha A B + beta C`.
+///
+/// It *fits* a plan if `b` and `c` lie within their arrays, `c` is an output, and their shapes are
+/// those that the plan's `A` needs.
 #[derive(Clone, Copy)]
 pub(super) struct Product<'a, T> {
     pub(super) alpha: T,
@@ -123,8 +126,11 @@ impl Scale {
         target.function(Program::Elementwise, c"scale").map(Self)
     }
 
-    pub(super) fn run<T: Scalar>(&self, beta: T, c: View<'_, T>) -> Result<(), Error> {
+    /// # Safety
+    /// `c` is an output that lies within its array, and `T` is the target's value type.
+    pub(super) unsafe fn run<T: Scalar>(&self, beta: T, c: View<'_, T>) -> Result<(), Error> {
         let threads = if beta == T::ONE { 0 } else { c.elements() };
-        self.0.launch(threads, &[&c.shape.0, &c.shape.1, &Factor(beta), &c])
+        // SAFETY: the kernel writes only the elements of `c`.
+        unsafe { self.0.launch(threads, &[&c.shape.0, &c.shape.1, &Factor(beta), &c]) }
     }
 }

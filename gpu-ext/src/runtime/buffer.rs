@@ -4,20 +4,24 @@ use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Argument, Arguments};
+use super::order::{Access, Order, ordered};
+use super::{Argument, Arguments, Run};
 use crate::host::{self, Array, StorageMut, Value};
 use crate::sys::driver::{self, Address, Driver, call};
 use crate::{Device, Error, Stream};
 
 /// An array in a device's memory.
 ///
-/// Its transfers are queued on the stream of the [`Device`] that it was made with. Dropping it
-/// waits for the device, so queued work never loses its operands.
+/// Its transfers are queued on the stream of the [`Device`] that it was made with. Plans on any
+/// stream may use it: each read follows the writes queued before it, and each write all earlier
+/// uses. Dropping it waits for them, so queued work never loses its operands.
 pub struct Buffer<T> {
-    stream: Stream,
+    order: Order,
     address: Address,
     len: usize,
     owned: bool,
+    /// The solve that last wrote here, which may have failed.
+    solve: Option<Run>,
     element: PhantomData<T>,
 }
 
@@ -29,7 +33,7 @@ impl<T: Value> Buffer<T> {
     pub fn zeros(len: usize, device: &Device) -> Result<Self, Error> {
         let buffer = Self::allocate(len, device)?;
         buffer.fill_bytes(0)?;
-        buffer.stream.synchronize()?;
+        buffer.stream().synchronize()?;
         Ok(buffer)
     }
 
@@ -47,7 +51,9 @@ impl<T: Value> Buffer<T> {
     ///
     /// # Safety
     /// `pointer` must lead to `len` elements that `device` can read and write (on CUDA, in its
-    /// primary context), until this value is gone and the work queued on it is done.
+    /// primary context), until this value is gone and the work queued on it is done. Uses of
+    /// the memory other than through this value, another `Buffer` included, are the caller's to
+    /// order: none may overlap work that writes it, nor write it during a call that takes this value.
     ///
     /// # Errors
     /// [`Error::Misaligned`] unless `pointer` is a multiple of the size of `T`.
@@ -55,8 +61,7 @@ impl<T: Value> Buffer<T> {
         if !pointer.addr().is_multiple_of(size_of::<T>()) {
             return Err(Error::Misaligned);
         }
-        let (stream, address) = (device.stream().clone(), pointer.addr() as Address);
-        Ok(Self { stream, address, len, owned: false, element: PhantomData })
+        Ok(Self::at(pointer.addr() as Address, len, false, device))
     }
 
     /// The device pointer, for another library. The host cannot read through it.
@@ -82,31 +87,39 @@ impl<T: Value> Buffer<T> {
         Array::Values.check_length(self.len, items.len())?;
         let from = items.as_ptr().cast();
         // SAFETY: both sides have `bytes` bytes, and the wait below ends the use of `items`.
-        self.queue(|d, bytes, stream| unsafe {
+        self.overwrite(None, |d, bytes, stream| unsafe {
             call!(d, d.common.upload, self.address, from, bytes, stream)
         })?;
-        self.stream.synchronize()
+        self.solve = None;
+        self.stream().synchronize()
     }
 
     /// Waits for the stream, and copies the elements to `items`.
     ///
     /// # Errors
-    /// The lengths differ, or the driver or earlier work fails.
+    /// The lengths differ, or the driver or earlier work fails. That includes a zero pivot in the
+    /// solver's last run, if it wrote here and its `check` has not been called.
     pub fn download(&self, items: &mut [T]) -> Result<(), Error> {
+        self.check_solved()?;
+        self.download_on(self.stream(), items)
+    }
+
+    /// The same on `stream`, which must follow the last write.
+    pub(super) fn download_on(&self, stream: &Stream, items: &mut [T]) -> Result<(), Error> {
         Array::Values.check_length(self.len, items.len())?;
         let to = items.as_mut_ptr().cast();
         // SAFETY: as in `upload`. The device holds zeros, uploaded values, or the results of
         // kernels, whose types are valid with any bytes.
-        self.queue(|d, bytes, stream| unsafe {
+        self.queue(stream, |d, bytes, stream| unsafe {
             call!(d, d.common.download, to, self.address, bytes, stream)
         })?;
-        self.stream.synchronize()
+        stream.synchronize()
     }
 
     /// Waits for the stream, and gives the elements.
     ///
     /// # Errors
-    /// The host's memory is full, or the driver or earlier work fails.
+    /// The host's memory is full, or as [`download`](Self::download).
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
         let mut items = Vec::new();
         items.try_resize(self.len, T::ZERO)?;
@@ -120,58 +133,99 @@ impl<T: Value> Buffer<T> {
     /// The lengths or the devices differ, or the driver fails.
     pub fn copy_from(&mut self, source: &Self) -> Result<(), Error> {
         Array::Values.check_length(self.len, source.len)?;
-        self.stream.context().check_same(source.stream.context())?;
+        source.check_device(self.stream())?;
         // SAFETY: both sides have `bytes` bytes, and are freed only after a wait.
-        self.queue(|d, bytes, stream| unsafe {
+        self.overwrite(Some(source), |d, bytes, stream| unsafe {
             call!(d, d.common.copy, self.address, source.address, bytes, stream)
-        })
+        })?;
+        self.solve.clone_from(&source.solve);
+        Ok(())
     }
 
     /// Queues the setting of every byte.
-    pub(crate) fn fill_bytes(&self, byte: u8) -> Result<(), Error> {
+    pub(super) fn fill_bytes(&self, byte: u8) -> Result<(), Error> {
         // SAFETY: the buffer has `bytes` bytes, and is freed only after a wait.
-        self.queue(|d, bytes, stream| unsafe {
+        self.overwrite(None, |d, bytes, stream| unsafe {
             call!(d, d.common.fill, self.address, byte, bytes, stream)
         })
     }
 
-    /// The whole array as an argument, if kernels of `device` may use it.
-    pub(crate) fn span_on(&self, device: &Device) -> Result<Span<'_, T>, Error> {
-        self.stream.context().check_same(device.stream().context())?;
-        Ok(self.span())
+    /// The whole array, for kernels of `device` to read.
+    pub(crate) fn input_on(&self, device: &Device) -> Result<Span<'_, T>, Error> {
+        self.span(self.order.read(), device)
     }
 
-    /// The whole of a plan's own array as an argument.
-    pub(crate) fn span(&self) -> Span<'_, T> {
-        Span { address: self.address, len: self.len, buffer: PhantomData }
+    /// The whole array, for kernels of `device` to write.
+    pub(crate) fn output_on(&mut self, device: &Device) -> Result<Span<'_, T>, Error> {
+        self.span(self.order.write(), device)
+    }
+
+    /// Notes that `run` has written here, if it had any unknowns.
+    pub(crate) fn set_solved_by(&mut self, run: Option<Run>) {
+        self.solve = run;
+    }
+
+    /// Fails if these are the unknowns of a solve whose failure nobody has been told.
+    pub(crate) fn check_solved(&self) -> Result<(), Error> {
+        self.solve.as_ref().map_or(Ok(()), |run| run.unchecked_fault(self.stream()))
+    }
+
+    pub(super) fn stream(&self) -> &Stream {
+        &self.order.stream
     }
 
     /// An array that holds whatever the memory held before.
     pub(crate) fn allocate(len: usize, device: &Device) -> Result<Self, Error> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(host::Error::IndexOverflow)?;
-        let (stream, mut address) = (device.stream().clone(), 0);
+        let mut address = 0;
         if bytes > 0 {
             // SAFETY: it writes one address.
             let allocate = |d: &Driver| unsafe { call!(d, d.common.allocate, &mut address, bytes) };
-            match stream.context().enter(allocate) {
+            match device.stream().context().enter(allocate) {
                 Err(Error::Driver { code: driver::OUT_OF_MEMORY, .. }) => {
                     return Err(Error::OutOfMemory { bytes: bytes as u64 });
                 }
                 other => other?,
             }
         }
-        Ok(Self { stream, address, len, owned: bytes > 0, element: PhantomData })
+        Ok(Self::at(address, len, bytes > 0, device))
+    }
+
+    fn at(address: Address, len: usize, owned: bool, device: &Device) -> Self {
+        let order = Order::new(device.stream().clone());
+        Self { order, address, len, owned, solve: None, element: PhantomData }
+    }
+
+    fn span<'a>(&self, access: Access<'a>, device: &Device) -> Result<Span<'a, T>, Error> {
+        self.check_device(device.stream())?;
+        Ok(Span { address: self.address, len: self.len, access: Some(access), buffer: PhantomData })
+    }
+
+    fn check_device(&self, stream: &Stream) -> Result<(), Error> {
+        self.stream().context().check_same(stream.context())
+    }
+
+    /// Queues `work` on this buffer's stream, as a write here and a read of `source`.
+    fn overwrite(
+        &self,
+        source: Option<&Self>,
+        work: impl FnOnce(&Driver, usize, *mut c_void) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let accesses =
+            source.map(|source| source.order.read()).into_iter().chain([self.order.write()]);
+        ordered(self.stream(), accesses, || self.queue(self.stream(), work))
     }
 
     /// Calls the driver with the size in bytes and the stream, unless there is nothing to move.
     fn queue(
         &self,
+        stream: &Stream,
         work: impl FnOnce(&Driver, usize, *mut c_void) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if self.is_empty() {
             return Ok(());
         }
-        self.stream.context().enter(|d| work(d, self.len * size_of::<T>(), self.stream.as_raw()))
+        stream.context().enter(|d| work(d, self.len * size_of::<T>(), stream.as_raw()))
     }
 }
 
@@ -180,11 +234,12 @@ impl<T: Value> Buffer<T> {
 pub(crate) struct Span<'a, T> {
     address: Address,
     len: usize,
+    access: Option<Access<'a>>,
     buffer: PhantomData<&'a Buffer<T>>,
 }
 
 impl<T> Span<'_, T> {
-    pub(crate) const EMPTY: Self = Self { address: 0, len: 0, buffer: PhantomData };
+    pub(crate) const EMPTY: Self = Self { address: 0, len: 0, access: None, buffer: PhantomData };
 
     /// The elements from `start` on, if there are any.
     pub(crate) fn skip(self, start: usize) -> Self {
@@ -197,23 +252,30 @@ impl<T> Span<'_, T> {
 }
 
 impl<T> Argument for Span<'_, T> {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
+        to.word(self.address);
+        to.word(self.len as u64);
+        self.access.into_iter().for_each(|access| to.access(access));
+    }
+}
+
+/// A plan's own array, which only the plan's stream uses.
+impl<T: Value> Argument for Buffer<T> {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         to.word(self.address);
         to.word(self.len as u64);
     }
 }
 
-impl<T: Value> Argument for Buffer<T> {
-    fn write(&self, to: &mut Arguments) {
-        self.span().write(to);
-    }
-}
-
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
+        let stream = &self.order.stream;
         if self.owned {
             // SAFETY: the memory is ours, and no queued work is left to use it.
-            self.stream.context().retire(|d| _ = unsafe { (d.common.free.call)(self.address) });
+            stream.context().retire(|d| _ = unsafe { (d.common.free.call)(self.address) });
+        } else if self.len > 0 {
+            // The owner may free or reuse the memory next. A failure shows in the next call.
+            _ = self.order.join_readers().and(stream.synchronize());
         }
     }
 }

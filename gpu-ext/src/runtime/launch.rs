@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{fmt, ptr};
 
 use super::context::{Context, Shared};
+use super::order::{Access, ordered};
 use crate::compile::THREADS;
 use crate::host::{self, Scalar};
 use crate::sys::driver::call;
@@ -53,11 +54,18 @@ impl Function {
         Ok(Self { module, handle: Shared(handle), stream })
     }
 
-    /// Queues the kernel on at least `threads` threads, in whole blocks.
+    /// Queues the kernel on at least `threads` threads, in whole blocks, and in order with what
+    /// other streams do to the arguments.
     ///
-    /// The arguments must be the kernel's parameters, and must describe arrays that it stays
-    /// within. Plans see to that, and the stand-in driver checks both on every launch.
-    pub(crate) fn launch(&self, threads: usize, arguments: &[&dyn Argument]) -> Result<(), Error> {
+    /// # Safety
+    /// The arguments are the kernel's parameters, and their contents keep it within their arrays.
+    /// Each array is either a buffer of this function's stream that no other stream uses, or a
+    /// span from `input_on` or, if the kernel writes it, from `output_on`.
+    pub(crate) unsafe fn launch(
+        &self,
+        threads: usize,
+        arguments: &[&dyn Argument],
+    ) -> Result<(), Error> {
         if threads == 0 {
             return Ok(());
         }
@@ -67,7 +75,7 @@ impl Function {
         let rows = u16::try_from(blocks.div_ceil(WIDEST)).or(Err(host::Error::IndexOverflow))?;
         let (x, y) = (blocks.div_ceil(rows.into()) as c_uint, c_uint::from(rows));
 
-        let mut packed = Arguments { words: [0; _], len: 0 };
+        let mut packed = Arguments { words: [0; _], len: 0, accesses: [None; _], operands: 0 };
         let mut starts = [0; MOST_ARGUMENTS];
         for (start, argument) in starts.iter_mut().zip(arguments) {
             *start = packed.len;
@@ -80,10 +88,12 @@ impl Function {
         }
         let (kernel, stream, block) = (self.handle.0, self.stream.as_raw(), THREADS as c_uint);
         let (pointers, extra) = (pointers.as_mut_ptr(), ptr::null_mut());
-        // SAFETY: the driver copies each argument before it returns, and the kernel touches only
-        // device memory that the arguments describe.
-        self.module.context.enter(|d| unsafe {
-            call!(d, d.common.launch, kernel, x, y, 1, block, 1, 1, 0, stream, pointers, extra)
+        ordered(&self.stream, packed.accesses.iter().map_while(|&access| access), || {
+            // SAFETY: the driver copies each argument before it returns, and the caller vouches for
+            // what the kernel does with them.
+            self.module.context.enter(|d| unsafe {
+                call!(d, d.common.launch, kernel, x, y, 1, block, 1, 1, 0, stream, pointers, extra)
+            })
         })
     }
 }
@@ -95,35 +105,44 @@ impl fmt::Debug for Function {
 }
 
 const MOST_ARGUMENTS: usize = 16;
+/// The buffers of the caller's that one kernel takes, at most.
+const MOST_OPERANDS: usize = 8;
 
 /// The arguments of one launch. Every field of every parameter takes whole 64-bit words.
-pub(crate) struct Arguments {
+pub(crate) struct Arguments<'a> {
     words: [u64; 4 * MOST_ARGUMENTS],
     len: usize,
+    accesses: [Option<Access<'a>>; MOST_OPERANDS],
+    operands: usize,
 }
 
-impl Arguments {
+impl<'a> Arguments<'a> {
     pub(crate) fn word(&mut self, word: u64) {
         self.words[self.len] = word;
         self.len += 1;
+    }
+
+    pub(super) fn access(&mut self, access: Access<'a>) {
+        self.accesses[self.operands] = Some(access);
+        self.operands += 1;
     }
 }
 
 /// A value that a kernel takes as one parameter.
 pub(crate) trait Argument {
-    fn write(&self, to: &mut Arguments);
+    fn write<'a>(&'a self, to: &mut Arguments<'a>);
 }
 
 /// A kernel's `u64`.
 impl Argument for usize {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         to.word(*self as u64);
     }
 }
 
 /// A kernel's `Flag`.
 impl Argument for bool {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         to.word(u64::from(*self));
     }
 }
@@ -132,7 +151,7 @@ impl Argument for bool {
 pub(crate) struct Factor<T>(pub(crate) T);
 
 impl<T: Scalar> Argument for Factor<T> {
-    fn write(&self, to: &mut Arguments) {
+    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         let mut words = [0u64; 2];
         const { assert!(size_of::<T>() <= size_of::<[u64; 2]>()) };
         // SAFETY: a scalar has no padding, fits, and needs no more alignment than a word.

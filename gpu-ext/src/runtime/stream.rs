@@ -1,7 +1,7 @@
 //! Queues of work, and points in them.
 
-use std::ffi::c_void;
-use std::sync::Arc;
+use std::ffi::{c_uint, c_void};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{fmt, ptr};
 
@@ -11,7 +11,8 @@ use crate::{Device, Error};
 
 /// A queue of work on a device. Clones are the same queue.
 ///
-/// Work on one stream runs in order. Work on two is ordered only by an [`Event`].
+/// Work on one stream runs in order. Work on two is ordered by an [`Event`], and wherever it writes
+/// a [`Buffer`](crate::Buffer) that the other uses.
 #[derive(Clone)]
 pub struct Stream(Arc<Queue>);
 
@@ -19,10 +20,13 @@ struct Queue {
     context: Arc<Context>,
     handle: Shared,
     owned: bool,
+    /// The event that [`Stream::mark`] records each time.
+    mark: OnceLock<Arc<Event>>,
 }
 
 impl Stream {
-    /// A new stream, for [`Device::with_stream`].
+    /// A new stream, for [`Device::with_stream`]. Like a device's own, it keeps in order with the
+    /// vendor's legacy default stream, and so with a plain `cudaMemcpy` or `hipMemcpy`.
     ///
     /// # Errors
     /// The driver fails.
@@ -34,10 +38,16 @@ impl Stream {
     ///
     /// # Safety
     /// The stream must be one of `device` (on CUDA, of its primary context), and must outlive
-    /// this value, its clones, and the buffers and plans that work on it.
+    /// this value, its clones, and the buffers and plans that work on it. The per-thread default
+    /// stream is another one on each thread, so with it none of them may leave this thread.
     pub unsafe fn from_raw(stream: *mut c_void, device: &Device) -> Self {
         let context = device.stream().context().clone();
-        Self(Arc::new(Queue { context, handle: Shared(stream), owned: false }))
+        Self(Arc::new(Queue {
+            context,
+            handle: Shared(stream),
+            owned: false,
+            mark: OnceLock::new(),
+        }))
     }
 
     /// The `cudaStream_t` or `hipStream_t`.
@@ -59,14 +69,8 @@ impl Stream {
     /// # Errors
     /// The driver fails.
     pub fn record(&self) -> Result<Event, Error> {
-        // SAFETY: the stream is live, and the event is owned from the moment that it exists.
-        self.context().enter(|d| unsafe {
-            let mut handle = ptr::null_mut();
-            call!(d, d.common.event_create, &mut handle, 0)?;
-            let event = Event { context: self.context().clone(), handle: Shared(handle) };
-            call!(d, d.common.event_record, handle, self.as_raw())?;
-            Ok(event)
-        })
+        let event = Event::create(self.context(), driver::EVENT_TIMED)?;
+        self.record_in(&event).map(|()| event)
     }
 
     /// Holds back the work queued from now on until `event` has happened. The host goes on.
@@ -81,12 +85,32 @@ impl Stream {
     }
 
     pub(super) fn create(context: Arc<Context>) -> Result<Self, Error> {
+        let mark = Arc::new(Event::create(&context, driver::EVENT_UNTIMED)?).into();
         let mut handle: Handle = ptr::null_mut();
         // SAFETY: it writes one handle.
         context.enter(|d| unsafe {
-            call!(d, d.common.stream_create, &mut handle, driver::STREAM_NON_BLOCKING)
+            call!(d, d.common.stream_create, &mut handle, driver::STREAM_BLOCKING)
         })?;
-        Ok(Self(Arc::new(Queue { context, handle: Shared(handle), owned: true })))
+        Ok(Self(Arc::new(Queue { context, handle: Shared(handle), owned: true, mark })))
+    }
+
+    /// As [`record`](Self::record), in the stream's one event. A wait that is already queued keeps
+    /// the point that it was given, and a later one gets a later point, which serves as well.
+    pub(super) fn mark(&self) -> Result<&Arc<Event>, Error> {
+        let event = match self.0.mark.get() {
+            Some(event) => event,
+            None => {
+                let event = Event::create(self.context(), driver::EVENT_UNTIMED)?;
+                self.0.mark.get_or_init(|| Arc::new(event))
+            }
+        };
+        self.record_in(event).map(|()| event)
+    }
+
+    fn record_in(&self, event: &Event) -> Result<(), Error> {
+        let (event, stream) = (event.handle.0, self.as_raw());
+        // SAFETY: both are live, and of this context.
+        self.context().enter(|d| unsafe { call!(d, d.common.event_record, event, stream) })
     }
 
     pub(super) fn context(&self) -> &Arc<Context> {
@@ -139,6 +163,13 @@ impl Event {
             call!(d, d.common.event_elapsed, &mut milliseconds, earlier.handle.0, self.handle.0)
         })?;
         Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
+    }
+
+    fn create(context: &Arc<Context>, flags: c_uint) -> Result<Self, Error> {
+        let mut handle = ptr::null_mut();
+        // SAFETY: it writes one handle.
+        context.enter(|d| unsafe { call!(d, d.common.event_create, &mut handle, flags) })?;
+        Ok(Self { context: context.clone(), handle: Shared(handle) })
     }
 }
 

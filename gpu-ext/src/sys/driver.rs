@@ -13,7 +13,10 @@ pub(crate) type Address = u64;
 
 pub(crate) const OUT_OF_MEMORY: Status = 2;
 pub(crate) const NO_DEVICE: Status = 100;
-pub(crate) const STREAM_NON_BLOCKING: c_uint = 1;
+/// A stream that the legacy default stream waits for, and that waits for it.
+pub(crate) const STREAM_BLOCKING: c_uint = 0;
+pub(crate) const EVENT_TIMED: c_uint = 0;
+pub(crate) const EVENT_UNTIMED: c_uint = 2;
 pub(crate) const CUDA_CAPABILITY_MAJOR: c_int = 75;
 pub(crate) const CUDA_CAPABILITY_MINOR: c_int = 76;
 

@@ -89,7 +89,9 @@ fn cuda_declarations_match_the_headers() {
         &[
             format!("CUDA_ERROR_OUT_OF_MEMORY == {}", driver::OUT_OF_MEMORY),
             format!("CUDA_ERROR_NO_DEVICE == {}", driver::NO_DEVICE),
-            format!("CU_STREAM_NON_BLOCKING == {}", driver::STREAM_NON_BLOCKING),
+            format!("CU_STREAM_DEFAULT == {}", driver::STREAM_BLOCKING),
+            format!("CU_EVENT_DEFAULT == {}", driver::EVENT_TIMED),
+            format!("CU_EVENT_DISABLE_TIMING == {}", driver::EVENT_UNTIMED),
             format!(
                 "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR == {}",
                 driver::CUDA_CAPABILITY_MAJOR
@@ -121,7 +123,9 @@ fn hip_declarations_match_the_headers() {
         &[
             format!("hipErrorOutOfMemory == {}", driver::OUT_OF_MEMORY),
             format!("hipErrorNoDevice == {}", driver::NO_DEVICE),
-            format!("hipStreamNonBlocking == {}", driver::STREAM_NON_BLOCKING),
+            format!("hipStreamDefault == {}", driver::STREAM_BLOCKING),
+            format!("hipEventDefault == {}", driver::EVENT_TIMED),
+            format!("hipEventDisableTiming == {}", driver::EVENT_UNTIMED),
             format!("sizeof(hipDeviceProp_tR0600) == {}", size_of::<HipProperties>()),
             format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {architecture}"),
         ],

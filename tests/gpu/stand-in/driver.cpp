@@ -1,6 +1,7 @@
 // A stand-in for the CUDA driver and, built with -DHIP, for the HIP runtime. It is test equipment.
 //
-// It has two devices, does all work at once on the CPU, and is stricter than the real drivers.
+// It has two devices, does all work at once on the CPU, and is stricter than the real drivers:
+// work that would race with another stream's fails.
 // STAND_IN_DEVICES sets another number of devices.
 #include <dlfcn.h>
 #include <elf.h>
@@ -14,9 +15,11 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "fibres.h"
+#include "races.h"
 
 #ifdef HIP
 #define API(cuda, hip) extern "C" __attribute__((visibility("default"))) int hip
@@ -40,9 +43,11 @@ enum Status {
   INVALID_HANDLE = 400,
   NOT_FOUND = 500,
   LAUNCH_FAILED = 719,
+  RACE = 999,
 };
 
 constexpr size_t MEMORY = 1ull << 30;
+constexpr unsigned NON_BLOCKING = 1;
 
 // What tests count, and make fail. Each thread has its own, so that tests can run side by side.
 enum Call { ALLOCATE, LAUNCH, LOAD, TRANSFER, SYNCHRONIZE, CALLS };
@@ -63,12 +68,18 @@ struct Allocation {
   int device;
   size_t size;
   char *bytes;
+  races::History history;
 };
 struct Object {
   int device;
   std::chrono::steady_clock::time_point time;
   std::string image;
   void *library;
+  // Of a stream or an event: the work that comes before it.
+  races::Clock clock;
+  // Of a stream: its name in clocks, and the thread whose default stream it blocks, if any.
+  uint64_t number;
+  std::thread::id blocks;
 };
 
 std::mutex lock;
@@ -79,12 +90,44 @@ std::set<Object *> objects;
 // The loader would take a new file for an old one of the same name, so libraries stay loaded.
 std::map<std::string, void *> libraries;
 
-void *resolve(unsigned long long address, unsigned long long size) {
+uint64_t streams_made;
+
+// What this thread has waited for, and its legacy default stream on each device. A real driver has
+// one for all threads, but then one test's calls would hide another's races.
+thread_local races::Clock host;
+thread_local std::map<int, Object> default_streams;
+// The stream of the work in hand, and whether that has met a race.
+thread_local Object *working;
+thread_local bool raced;
+
+// Adds a step to a stream, or to the default one for null, after all that the step must follow.
+Object &enqueue(Object *stream) {
+  Object &legacy = default_streams[current_device()];
+  auto is_blocking = [](Object *other) {
+    return other->blocks == std::this_thread::get_id() && other->device == current_device();
+  };
+  if (!stream) {
+    for (Object *other : objects)
+      if (is_blocking(other)) legacy.clock.follow(other->clock);
+    stream = &legacy;
+  } else if (is_blocking(stream)) {
+    stream->clock.follow(legacy.clock);
+  }
+  if (!stream->number) stream->number = ++streams_made;
+  stream->clock.follow(host);
+  stream->clock.steps[stream->number]++;
+  return raced = false, *(working = stream);
+}
+
+void *resolve(unsigned long long address, unsigned long long size, bool writes) {
   auto after = allocations.upper_bound(address);
   if (after == allocations.begin()) return nullptr;
   auto &[start, allocation] = *--after;
   bool inside = size <= allocation.size && address - start <= allocation.size - size;
-  return inside && allocation.device == current_device() ? allocation.bytes + (address - start) : nullptr;
+  if (!inside || allocation.device != current_device()) return nullptr;
+  races::Use use{address, address + size, writes, working->number, working->clock.steps[working->number]};
+  raced = raced || !allocation.history.add(use, working->clock);
+  return raced ? nullptr : allocation.bytes + (address - start);
 }
 
 bool is_live(Object *object) { return objects.count(object) && object->device == current_device(); }
@@ -108,6 +151,7 @@ int destroy(Object *object) {
 }
 
 int transfer(void *to, const void *from, size_t size) {
+  if (raced) return RACE;
   if (!to || !from || fails(TRANSFER)) return INVALID_VALUE;
   return memcpy(to, from, size), SUCCESS;
 }
@@ -122,6 +166,7 @@ void *load_library(const std::string &image) {
 
 const char *name_of(int status) {
   return status == OUT_OF_MEMORY   ? "STAND_IN_OUT_OF_MEMORY"
+         : status == RACE          ? "STAND_IN_RACE"
          : status == LAUNCH_FAILED ? "STAND_IN_LAUNCH_FAILED"
                                    : "STAND_IN_ERROR";
 }
@@ -172,7 +217,7 @@ API(cuMemAlloc_v2, hipMalloc)(uint64_t *address, size_t size) {
   if (size == 0) return INVALID_VALUE;
   if (fails(ALLOCATE) || size > MEMORY) return OUT_OF_MEMORY;
   // Of just this size, so that AddressSanitizer guards both ends. As floats it is all NaN.
-  allocations[*address = next_address] = {current_device(), size, (char *)memset(malloc(size), 0xff, size)};
+  allocations[*address = next_address] = {current_device(), size, (char *)memset(malloc(size), 0xff, size), {}};
   next_address += (size + 511) / 256 * 256;
   return live_objects++, SUCCESS;
 }
@@ -185,29 +230,39 @@ API(cuMemFree_v2, hipFree)(uint64_t address) {
 }
 API(cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync)(uint64_t to, void *from, size_t size, Object *stream) {
   ENTER(stream);
-  return transfer(resolve(to, size), from, size);
+  enqueue(stream);
+  return transfer(resolve(to, size, true), from, size);
 }
 API(cuMemcpyDtoHAsync_v2, hipMemcpyDtoHAsync)(void *to, uint64_t from, size_t size, Object *stream) {
   ENTER(stream);
-  return transfer(to, resolve(from, size), size);
+  enqueue(stream);
+  return transfer(to, resolve(from, size, false), size);
 }
 API(cuMemcpyDtoDAsync_v2, hipMemcpyDtoDAsync)(uint64_t to, uint64_t from, size_t size, Object *stream) {
   ENTER(stream);
-  return transfer(resolve(to, size), resolve(from, size), size);
+  enqueue(stream);
+  return transfer(resolve(to, size, true), resolve(from, size, false), size);
 }
 API(cuMemsetD8Async, hipMemsetD8Async)(uint64_t to, unsigned char byte, size_t size, Object *stream) {
   ENTER(stream);
-  void *bytes = resolve(to, size);
+  enqueue(stream);
+  void *bytes = resolve(to, size, true);
+  if (raced) return RACE;
   return bytes ? (memset(bytes, byte, size), SUCCESS) : INVALID_VALUE;
 }
 
 API(cuCtxSynchronize, hipDeviceSynchronize)() {
   ENTER(nullptr);
+  host.follow(enqueue(nullptr).clock);
+  for (Object *object : objects)
+    if (is_live(object)) host.follow(object->clock);
   return calls[SYNCHRONIZE]++, SUCCESS;
 }
-API(cuStreamCreate, hipStreamCreateWithFlags)(Object **stream, unsigned) {
+API(cuStreamCreate, hipStreamCreateWithFlags)(Object **stream, unsigned flags) {
   ENTER(nullptr);
-  return create(stream);
+  create(stream);
+  if (!(flags & NON_BLOCKING)) (*stream)->blocks = std::this_thread::get_id();
+  return SUCCESS;
 }
 API(cuStreamDestroy_v2, hipStreamDestroy)(Object *stream) {
   ENTER(stream);
@@ -215,11 +270,13 @@ API(cuStreamDestroy_v2, hipStreamDestroy)(Object *stream) {
 }
 API(cuStreamSynchronize, hipStreamSynchronize)(Object *stream) {
   ENTER(stream);
+  host.follow(enqueue(stream).clock);
   return calls[SYNCHRONIZE]++, SUCCESS;
 }
 API(cuStreamWaitEvent, hipStreamWaitEvent)(Object *stream, Object *event, unsigned) {
   ENTER(stream);
-  return is_live(event) ? SUCCESS : INVALID_HANDLE;
+  if (!is_live(event)) return INVALID_HANDLE;
+  return enqueue(stream).clock.follow(event->clock), SUCCESS;
 }
 API(cuEventCreate, hipEventCreateWithFlags)(Object **event, unsigned) {
   ENTER(nullptr);
@@ -231,10 +288,13 @@ API(cuEventDestroy_v2, hipEventDestroy)(Object *event) {
 }
 API(cuEventRecord, hipEventRecord)(Object *event, Object *stream) {
   ENTER(stream);
-  return is_live(event) ? (event->time = std::chrono::steady_clock::now(), SUCCESS) : INVALID_HANDLE;
+  if (!is_live(event)) return INVALID_HANDLE;
+  event->clock = enqueue(stream).clock;
+  return event->time = std::chrono::steady_clock::now(), SUCCESS;
 }
 API(cuEventSynchronize, hipEventSynchronize)(Object *event) {
   ENTER(event);
+  host.follow(event->clock);
   return calls[SYNCHRONIZE]++, SUCCESS;
 }
 API(cuEventElapsedTime, hipEventElapsedTime)(float *milliseconds, Object *start, Object *end) {
@@ -280,7 +340,9 @@ API(cuLaunchKernel, hipModuleLaunchKernel)(Launcher *kernel, unsigned x, unsigne
   bool modelled = z == 1 && block_y == 1 && block_z == 1 && block % WARP == 0 && !extra;
   if (!fits || !modelled) return INVALID_VALUE;
   if (fails(LAUNCH)) return LAUNCH_FAILED;
+  enqueue(stream);
   const char *failure = fibres::launch(kernel, parameters, {x, y, z}, block, WARP, resolve);
+  if (raced) return RACE;
   if (failure) fprintf(stderr, "stand-in: %s\n", failure);
   return failure ? LAUNCH_FAILED : SUCCESS;
 }

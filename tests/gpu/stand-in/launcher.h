@@ -13,10 +13,10 @@ __attribute__((no_sanitize("address", "undefined"))) inline void poison_shared_m
   for (; at + 8 <= _end; at += 8) *(volatile u64 *)at = ~0ull;
 }
 
-template <class T> bool resolve(T *&data, u64 len) {
+template <class T> bool resolve(T *&data, u64 len, bool writes) {
   if (len == 0) return data = nullptr, true;
   if ((u64)data % alignof(T)) return false;
-  return (data = (T *)machine->resolve((u64)data, len * sizeof(T)));
+  return (data = (T *)machine->resolve((u64)data, len * sizeof(T), writes));
 }
 
 // Converts to anything, to count the fields of a structure.
@@ -25,8 +25,8 @@ struct Anything {
 };
 
 template <class T> bool resolve_all(T &);
-template <class T> bool resolve_all(In<T> &array) { return resolve(array.data, array.len); }
-template <class T> bool resolve_all(Out<T> &array) { return resolve(array.data, array.len); }
+template <class T> bool resolve_all(In<T> &array) { return resolve(array.data, array.len, false); }
+template <class T> bool resolve_all(Out<T> &array) { return resolve(array.data, array.len, true); }
 template <class T, u64 N> bool resolve_all(T (&items)[N]) {
   for (T &item : items)
     if (!resolve_all(item)) return false;

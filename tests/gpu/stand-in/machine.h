@@ -17,8 +17,9 @@ struct Machine {
   // Ends the launch with an error.
   void (*fault)(const char *why);
 
-  // The host memory behind `bytes` of device memory, or null if no allocation holds them all.
-  void *(*resolve)(unsigned long long address, unsigned long long bytes);
+  // The host memory behind `bytes` of device memory, or null if no allocation holds them all or
+  // if using them would race with another stream.
+  void *(*resolve)(unsigned long long address, unsigned long long bytes, bool writes);
   // Runs `body(context)` in every thread of the grid. `before_block` runs before each block.
   void (*run)(void (*body)(void *), void *context, void (*before_block)());
 };

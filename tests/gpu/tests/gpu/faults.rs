@@ -91,8 +91,12 @@ fn jobs() -> Vec<Job> {
     let a = csr();
     jobs.push(Box::new(move |on, runner| {
         let (pattern, mut values) = (a.pattern(), Buffer::from_slice(a.values(), on)?);
-        let (x, mut y, b, mut c) =
-            (zeros(SIZE, on)?, zeros(SIZE, on)?, dense(SIZE, on)?, dense(SIZE, on)?);
+        let (x, mut y, b, mut c) = (
+            Buffer::from_slice(&[1.0; SIZE], on)?,
+            zeros(SIZE, on)?,
+            dense(SIZE, on)?,
+            dense(SIZE, on)?,
+        );
         let mut solve = SolvePlan::new(pattern, FillMode::Lower, on)?;
         let mut spgemm = SpgemmPlan::new(Spgemm::new(pattern, pattern)?, on)?;
         let mut sddmm = SddmmPlan::new(pattern, SddmmOptions::new(), on)?;

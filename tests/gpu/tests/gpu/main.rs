@@ -5,8 +5,10 @@
 mod cache;
 mod equipment;
 mod faults;
+mod operands;
 mod runtime;
 mod stand_in;
+mod streams;
 mod suite;
 mod variables;
 mod vendors;
