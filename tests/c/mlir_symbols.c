@@ -23,6 +23,8 @@ void _mlir_ciface_getSparseTensorReaderDimSizes(memref *, void *);
 uint64_t getSparseTensorReaderNSE(void *);
 bool _mlir_ciface_getSparseTensorReaderReadToBuffers8I8(void *, memref *, memref *, memref *, memref *);
 void delSparseTensorReader(void *);
+void *_mlir_ciface_newSparseTensor(memref *, memref *, memref *, memref *, memref *, uint32_t, uint32_t,
+                                   uint32_t, uint32_t, void *);
 
 #define BANNER "%%MatrixMarket matrix "
 #define GENERAL BANNER "coordinate real general\n"
@@ -40,6 +42,7 @@ static void open_into_null(void) { openMatrixC("a", &m, NULL, &nnz); }
 static void read_item(void) { readMatrixItemC(&i, &j, &value); }
 static void close_twice(void) { open_file(), closeMatrix(), closeMatrix(); }
 static void name_unset_tensor(void) { getTensorFilename(7); }
+static void new_without_runtime(void) { _mlir_ciface_newSparseTensor(0, 0, 0, 0, 0, 0, 0, 1, 0, 0); }
 static void open_with_bad_setting(void) { setenv("SPARSELY_THREADS", "many", 1), open_file(); }
 
 static void list_items(void) {
@@ -163,6 +166,10 @@ static const struct {
 
     {list_tensor, INTEGER "2 3 2\n2 1 5\n1 3 -128\n", "2 rows, sorted: (0 1 5) (2 0 -128)", NULL},
     {list_tensor, "2 2\n4 3\n1 3 5\n2 1 6\n", "4 rows, unsorted: (2 0 5) (0 1 6)", NULL},
+    {list_tensor, INTEGER "2 3 4\n1 3 5\n2 1 6\n1 3 200\n1 3 -198\n", "2 rows, unsorted: (2 0 7) (0 1 6)", NULL},
+    {list_tensor, INTEGER "2 3 2\n1 3 9223372036854775807\n1 3 1\n", "",
+     "Cannot read a: the sum of the entries at [1, 3] is too large\n"},
+    {new_without_runtime, "", "", "Cannot find MLIR's runtime: "},
     {name_unset_tensor, "", "", "Environment variable TENSOR7 is not set\n"},
     {list_tensor, SMALL, "", "Tensor element type 8 not compatible with values in file a: "},
     {list_tensor, INTEGER "2 4 0\n", "", "Dimension size mismatch in a: it is 2x4, not ?x3\n"},

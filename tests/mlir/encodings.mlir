@@ -1,13 +1,13 @@
 // Reads other ranks, level maps, coordinate widths and value types, and prints each stored entry.
 
-#csc = #sparse_tensor.encoding<{ map = (i, j) -> (j : dense, i : compressed), crdWidth = 32 }>
+#csc = #sparse_tensor.encoding<{ map = (i, j) -> (j : dense, i : compressed) }>
 #rotated = #sparse_tensor.encoding<{
-  map = (i, j, k) -> (k : compressed, i : compressed, j : compressed), crdWidth = 16
+  map = (i, j, k) -> (k : compressed, i : compressed, j : compressed), posWidth = 16, crdWidth = 16
 }>
 #blocks = #sparse_tensor.encoding<{
   map = (i, j) -> (i floordiv 2 : dense, j floordiv 3 : compressed, i mod 2 : compressed,
                    j mod 3 : compressed),
-  crdWidth = 8
+  crdWidth = 32
 }>
 
 func.func private @getTensorFilename(index) -> !llvm.ptr

@@ -1,4 +1,4 @@
-//! MLIR's descriptor of a one-dimensional array.
+//! MLIR's descriptors of a one-dimensional array and of one element.
 
 use super::Fatal;
 
@@ -14,9 +14,9 @@ pub struct Memref<T> {
 
 impl<T: Copy> Memref<T> {
     /// # Safety
-    /// The result is not used once `items` has moved or gone.
-    pub unsafe fn viewing(items: &mut [T]) -> Self {
-        let data = items.as_mut_ptr();
+    /// The result is only read, and not once `items` has moved or gone.
+    pub unsafe fn viewing(items: &[T]) -> Self {
+        let data = items.as_ptr().cast_mut();
         Self { base: data, data, offset: 0, size: items.len() as i64, stride: 1 }
     }
 
@@ -39,5 +39,19 @@ impl<T: Copy> Memref<T> {
         self.elements()
             .zip(items)
             .try_for_each(|(to, item)| item.map(|item| unsafe { to.write(item) }))
+    }
+}
+
+/// A `memref<T>`, for upstream to read.
+#[repr(C)]
+pub struct Element<'a, T> {
+    base: &'a T,
+    data: &'a T,
+    offset: i64,
+}
+
+impl<'a, T> Element<'a, T> {
+    pub fn viewing(item: &'a T) -> Self {
+        Self { base: item, data: item, offset: 0 }
     }
 }

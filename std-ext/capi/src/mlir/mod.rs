@@ -3,10 +3,16 @@
 
 #![allow(non_snake_case, reason = "the names are MLIR's")]
 
+mod duplicates;
 mod levels;
 pub(crate) mod matrix;
 mod memref;
+mod reader;
+#[cfg(unix)]
+mod runtime;
 pub(crate) mod tensor;
+#[cfg(unix)]
+mod upstream;
 
 use std::ffi::{CString, c_char};
 use std::io::Write;
@@ -30,6 +36,29 @@ fn exit(message: &str) -> ! {
     let line = message.replace(char::is_control, "?") + "\n";
     let _ = std::io::stderr().write_all(line.as_bytes());
     std::process::exit(1)
+}
+
+fn required<T>(argument: Option<T>) -> T {
+    argument.unwrap_or_else(|| exit("Cannot use a null reader or memref"))
+}
+
+fn wrong_version(sign: &str) -> String {
+    format!(
+        "Cannot read tensors for this LLVM ({sign}): use LLVM 19 to 22, or leave out libsparsely_capi"
+    )
+}
+
+/// The `len` items, if there is room for them.
+fn collected<T>(len: usize, items: impl Iterator<Item = T>) -> Fatal<Vec<T>> {
+    let mut all = Vec::new();
+    all.try_reserve_exact(len).map_err(|error| error.to_string())?;
+    all.extend(items);
+    Ok(all)
+}
+
+/// A position as its file has it.
+fn counted_from_one(position: &[u64]) -> Vec<u64> {
+    position.iter().map(|index| index + 1).collect()
 }
 
 /// Reads a header, with the threads and instructions that the environment asks for.
