@@ -63,6 +63,9 @@ fn comments_are_kept_wherever_they_stand_while_they_are_true() {
     let text = file(REAL, "%a\n2 2 2 %b\n%c\n1 1 1 %d\n2 2 2\n%e");
     let copy = file(REAL, "%a\n%b\n%c\n%d\n%e\n2 2 2\n1 1 1\n2 2 2\n");
     assert_eq!(folder.output("convert - -", text), copy);
+    let remarks =
+        file(REAL, "% MatrixMarket matrix coordinate data\n%% MatrixMarket, by hand\n0 0 0\n");
+    assert_eq!(folder.output("convert - -", &remarks), remarks);
     let tensor = folder.output("convert - - --to tns", "#a\n2 1\n1 1\n#b\n1 1 5 #c");
     assert_eq!(tensor, "#a\n#b\n#c\n2 1\n1 1\n1 1 5\n");
     for (before, after) in [("%%AMGX base0\n", ""), ("%%AMGX base0 sorted\n", "%%AMGX sorted\n")] {

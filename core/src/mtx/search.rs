@@ -99,8 +99,11 @@ impl BannerSearch {
 
 /// Whether a comment, given without its first `%`, is a banner and not a remark about one.
 pub fn is_banner(comment: &[u8]) -> bool {
+    const TAG: &[u8] = b"%MatrixMarket";
     let mut search = BannerSearch::new();
-    search.take(Token::Comment(comment), b"", b'%');
-    search.take(Token::Comment(b"\n"), b"", b'%')
-        && (search.before_marks == b'\n' && search.marks <= 2 || search.symmetry().is_some())
+    for piece in [comment, b"\n"] {
+        search.take(Token::Comment(piece), b"", b'%');
+    }
+    search.symmetry().is_some()
+        || comment.get(..TAG.len()).is_some_and(|start| start.eq_ignore_ascii_case(TAG))
 }

@@ -121,7 +121,7 @@ impl<T: Value> sealed::Load for Tensor<T> {
         {
             let tensor = file.load(&settings)?;
             if reader.options.refuse_duplicates {
-                refuse_duplicates(&tensor)?;
+                refuse_duplicates(&tensor, &settings)?;
             }
             return Ok(tensor);
         }
@@ -135,7 +135,8 @@ impl<T: Value> sealed::Load for Tensor<T> {
     }
 }
 
-fn refuse_duplicates(tensor: &Tensor<impl Value>) -> Result<(), FileError> {
+fn refuse_duplicates(tensor: &Tensor<impl Value>, settings: &Settings) -> Result<(), FileError> {
+    settings.check_memory(bytes_of::<&[u64]>(tensor.entries().len() as u64))?;
     let mut positions = Vec::new();
     reserve(&mut positions, tensor.entries().len())?;
     positions.extend(tensor.entries().map(|(position, _)| position));

@@ -9,7 +9,7 @@ use crate::mtx::is_banner;
 use crate::pool::lock;
 use crate::{OutOfMemory, Settings};
 
-/// The longest line that is searched for AmgX's keywords.
+/// The longest line that is searched for the words of `%%AMGX`.
 const LONGEST_DIRECTIVE: usize = 256;
 
 /// All the comments of a source, from [`Reader::take_comments`](crate::Reader::take_comments).
