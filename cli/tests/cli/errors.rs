@@ -44,7 +44,12 @@ fn advice_on_a_banner_keeps_what_the_file_says() {
     let lower = "2 2 2\n1 1 1\n2 1 3\n";
     let symmetric = ("coordinate real symmetric", "4, 3");
     let both = [("coordinate real general", "1, 3"), symmetric];
-    for kind in ["coordinate real symetric", "cordinate real symmetric", "sparse reel symmetric"] {
+    for kind in [
+        "coordinate\u{A0}real\u{A0}symmetric",
+        "coordinate real symetric",
+        "cordinate real symmetric",
+        "sparse reel symmetric",
+    ] {
         assert_advice("spmv a", &file(kind, lower), &[symmetric]);
     }
     let tag = format!("% note\n%%MatrixMarkt matrix coordinate real symmetric\n{lower}");

@@ -91,7 +91,7 @@ fn written_words(start: &[u8]) -> [Option<&'static str>; 4] {
     let mut comments =
         lines.filter(|line| !line.is_empty()).map_while(|line| line.strip_prefix('%'));
     let words = comments.find_map(|comment| {
-        let words: Vec<_> = comment.trim_start_matches('%').split_ascii_whitespace().collect();
+        let words: Vec<_> = comment.trim_start_matches('%').split_whitespace().collect();
         nearest(words.first()?, &["matrixmarket"]).and(Some(words))
     });
     let words = words.unwrap_or_default();
