@@ -63,11 +63,18 @@ impl BannerSearch {
     }
 
     fn feed(&mut self, text: &[u8]) {
-        // Without an early exit, the search for a mark vectorises.
-        if self.line.is_some() || text.iter().fold(false, |any, &byte| any | (byte == b'%')) {
-            text.iter().for_each(|&byte| self.byte(byte));
-        } else if let Some(&last) = text.last() {
-            self.previous = last;
+        for piece in text.chunks(128) {
+            // Without an early exit, the count vectorises. Only the ends of a run of marks matter.
+            let marks =
+                piece.iter().fold(0u8, |marks, &byte| marks.wrapping_add((byte == b'%').into()));
+            let is_in_run =
+                usize::from(marks) == piece.len() && self.previous == b'%' && self.marks > 2;
+            match piece.last() {
+                Some(&last) if is_in_run || (marks == 0 && self.line.is_none()) => {
+                    self.previous = last
+                }
+                _ => piece.iter().for_each(|&byte| self.byte(byte)),
+            }
         }
     }
 
