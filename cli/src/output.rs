@@ -226,9 +226,12 @@ impl OutputFlags {
 
 /// An array of `len` times `fill`, if the budget and the allocator allow.
 pub fn filled<T: Copy>(len: usize, fill: T, settings: &Settings) -> Result<Vec<T>, Failure> {
-    settings.check_memory((len as u64).saturating_mul(size_of::<T>() as u64))?;
+    let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+    settings.check_memory(bytes)?;
+    let refused =
+        |_| Failure::Operation(format!("{bytes} more bytes of memory cannot be allocated"));
     let mut array = Vec::new();
-    array.try_resize(len, fill)?;
+    array.try_resize(len, fill).map_err(refused)?;
     Ok(array)
 }
 

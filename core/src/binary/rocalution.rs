@@ -75,7 +75,8 @@ fn integer_type(
 ) -> Result<Option<NumberType>, Error> {
     let (start, left) = (cursor.offset, cursor.left());
     let mut largest = |number: NumberType, limit: u64| {
-        let (span, mut largest) = (Span { start, len: left / number.size(), number }, 0);
+        let (span, mut largest) =
+            (Span { start, len: left.checked_div(number.size()).unwrap_or(0), number }, 0);
         for position in 0..span.len {
             largest = span.integer(&mut cursor.medium, position)?.unsigned_abs().max(largest);
             if largest >= limit {

@@ -95,6 +95,15 @@ fn saving_keeps_the_owner_the_mode_and_the_other_names() {
 }
 
 #[test]
+fn offsets_for_countless_rows_are_not_written() {
+    let tall = CooVec::<f64, u64>::empty((usize::MAX / 2, 1));
+    let (options, settings) =
+        (WriteOptions::new().format(FileFormat::Rocalution), Settings::new().max_memory(1 << 30));
+    let error = options.save_to(&mut [0; 64][..], &tall, &settings).unwrap_err();
+    assert_eq!(matches!(error.kind(), FileErrorKind::Memory(_)), usize::BITS == 64);
+}
+
+#[test]
 fn duplicates_in_a_binary_file_are_summed_or_refused() {
     let pattern = CsrPattern::new((1, 2), descriptor::IndexBase::Zero, [0u32, 2], [1u32, 1]);
     let twice = Csr::new(pattern.unwrap(), [2.0, 3.0]).unwrap();
