@@ -71,7 +71,7 @@ impl BannerSearch {
                 usize::from(marks) == piece.len() && self.previous == b'%' && self.marks > 2;
             match piece.last() {
                 Some(&last) if is_in_run || (marks == 0 && self.line.is_none()) => {
-                    self.previous = last
+                    self.previous = last;
                 }
                 _ => piece.iter().for_each(|&byte| self.byte(byte)),
             }
