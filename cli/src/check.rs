@@ -1,14 +1,14 @@
 //! `sparsely check`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use sparsely_std::FileError;
+use sparsely_std::Reader;
 
-use crate::context::{Context, check_one_stdin};
+use crate::context::{Context, check_one_stdin, display_name, open_reader};
 use crate::failure::{Failure, Printable};
-use crate::flags::ReadFlags;
+use crate::reading::{ReadFlags, SourceKind};
 
 /// Reads each file to its end, and reports its first fault
 #[derive(Args)]
@@ -25,25 +25,22 @@ impl Check {
     pub fn run(self) -> Result<(), Failure> {
         check_one_stdin(self.files.iter().map(PathBuf::as_path))?;
         let context = Context::new(&self.read)?;
-        let (mut verdict, mut printed) = (Ok(()), Ok(()));
+        let (mut verdict, mut printed, mut kinds) = (Ok(()), Ok(()), Vec::new());
         for path in &self.files {
-            match self.check(&context, path) {
+            let name = display_name(path);
+            let reader = open_reader(path, self.read.options(), &context.settings_for(path));
+            kinds.extend(reader.as_ref().ok().map(SourceKind::of));
+            match reader.and_then(Reader::check) {
                 // A closed pipe must not hide a fault in a later file.
-                Ok(name) => {
+                Ok(()) => {
                     printed = printed.and(writeln!(io::stdout(), "{}: ok", Printable::path(name)));
                 }
                 Err(error) => {
-                    Failure::from(error).report();
+                    Failure::from(error.in_file(name)).report();
                     verdict = Err(Failure::Reported);
                 }
             }
         }
-        verdict.and(printed.map_err(Failure::from))
-    }
-
-    fn check<'a>(&self, context: &Context, path: &'a Path) -> Result<&'a Path, FileError> {
-        let file = context.open(path, self.read.options())?;
-        file.reader.check().map_err(|error| error.in_file(file.name))?;
-        Ok(file.name)
+        verdict.and_then(|()| self.read.check_effect(&kinds)).and(printed.map_err(Failure::from))
     }
 }

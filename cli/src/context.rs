@@ -9,22 +9,32 @@ use sparsely_std::{Complex, FileError, Load, ReadOptions, Reader, Save, Settings
 use sparsely_std::{Value, WriteOptions};
 
 use crate::failure::Failure;
-use crate::flags::ReadFlags;
+use crate::memory;
 use crate::progress::{Reporter, while_writing};
+use crate::reading::ReadFlags;
+use crate::reading::SourceKind;
 
 pub struct Context {
     pub settings: Settings,
+    flags: ReadFlags,
 }
 
 /// A file whose header has been read, and its name for errors.
 pub struct Operand<'a> {
     pub reader: Reader<'static>,
     pub name: &'a Path,
+    /// What flags call it, if the command has other operands.
+    role: Option<&'static str>,
 }
 
 impl Context {
-    /// The environment's settings, overruled by flags.
+    /// The environment's settings, overruled by the flags of a command with one operand.
     pub fn new(flags: &ReadFlags) -> Result<Self, Failure> {
+        Self::for_operands(flags, &["A"])
+    }
+
+    pub fn for_operands(flags: &ReadFlags, operands: &[&str]) -> Result<Self, Failure> {
+        flags.check_names(operands)?;
         let mut settings =
             Settings::from_env(&ProcessEnvironment::capture()).map_err(|error| match error {
                 SettingsError::Simd(_) => Failure::Operation(error.to_string()),
@@ -35,27 +45,31 @@ impl Context {
         }
         if let Some(bytes) = flags.max_memory {
             settings = settings.max_memory(bytes);
+            memory::enforce(bytes);
         }
         let reporter = Reporter::new("sparsely".as_ref(), false);
-        Ok(Self { settings: settings.report_to(move |report| reporter.show(report)) })
+        let settings = settings.memory_in_use(memory::in_use);
+        let settings = settings.report_to(move |report| reporter.show(report));
+        Ok(Self { settings, flags: flags.clone() })
     }
 
-    /// Opens a file, a generator, or with `-` standard input.
+    /// Opens the only operand: a file, a generator, or with `-` standard input.
     pub fn open<'a>(
         &self,
         path: &'a Path,
         options: ReadOptions<'_>,
-    ) -> Result<Operand<'a>, FileError> {
-        let is_standard = path == "-";
-        let name = if is_standard { Path::new("<stdin>") } else { path };
-        let reporter = Reporter::new(name, is_standard && io::stdin().is_terminal());
-        let settings = self.settings.clone().report_to(move |report| reporter.show(report));
-        let reader = match crate::generate::named(path) {
-            Some((init, factory)) => factory.open(init, options, &settings),
-            None if is_standard => Reader::new(io::stdin(), options, &settings),
-            None => Reader::open(path, options, &settings),
-        };
-        Ok(Operand { reader: reader.map_err(|error| error.in_file(name))?, name })
+    ) -> Result<Operand<'a>, Failure> {
+        let reader = open_reader(path, options, &self.settings_for(path));
+        let operand = Operand::new(reader, display_name(path), None)?;
+        self.flags.check_effect(&[SourceKind::of(&operand.reader)])?;
+        Ok(operand)
+    }
+
+    /// Settings that report under the name of `path`.
+    pub fn settings_for(&self, path: &Path) -> Settings {
+        let is_typed = path == Path::new("-") && io::stdin().is_terminal();
+        let reporter = Reporter::new(display_name(path), is_typed);
+        self.settings.clone().report_to(move |report| reporter.show(report))
     }
 
     /// Writes a file, or with `-` standard output.
@@ -73,7 +87,41 @@ impl Context {
     }
 }
 
-impl Operand<'_> {
+pub fn open_reader(
+    path: &Path,
+    options: ReadOptions<'_>,
+    settings: &Settings,
+) -> Result<Reader<'static>, FileError> {
+    match crate::generate::named(path) {
+        Some((init, factory)) => factory.open(init, options, settings),
+        None if path == Path::new("-") => Reader::new(io::stdin(), options, settings),
+        None => Reader::open(path, options, settings),
+    }
+}
+
+/// What messages call the input at `path`.
+pub fn display_name(path: &Path) -> &Path {
+    if path == Path::new("-") { Path::new("<stdin>") } else { path }
+}
+
+impl<'a> Operand<'a> {
+    pub fn new(
+        reader: Result<Reader<'static>, FileError>,
+        name: &'a Path,
+        role: Option<&'static str>,
+    ) -> Result<Self, Failure> {
+        let reader = reader.map_err(|error| Failure::File(error.in_file(name), role))?;
+        Ok(Self { reader, name, role })
+    }
+
+    /// Hands the reader to `work`, and says of any error that it is this operand's.
+    pub fn read<R>(
+        self,
+        work: impl FnOnce(Reader<'static>) -> Result<R, FileError>,
+    ) -> Result<R, Failure> {
+        work(self.reader).map_err(|error| Failure::File(error.in_file(self.name), self.role))
+    }
+
     pub fn header(&self) -> Header {
         self.reader.header()
     }
@@ -82,8 +130,8 @@ impl Operand<'_> {
         self.header().field() == Field::Complex
     }
 
-    pub fn load<M: Load>(self) -> Result<M, FileError> {
-        self.reader.load().map_err(|error| error.in_file(self.name))
+    pub fn load<M: Load>(self) -> Result<M, Failure> {
+        self.read(Reader::load)
     }
 
     /// Hands the rows and the columns of all entries to `visit`, a batch at a time.

@@ -10,12 +10,13 @@ use sparsely_std::internal::cast_exactly;
 use sparsely_std::mtx::{Cause, Field, Layout, Rounding};
 use sparsely_std::tns::Tensor;
 use sparsely_std::{Comments, Complex, CooVec, CsrVec, DenseVec, FileError, FileErrorKind};
-use sparsely_std::{FileFormat, Index, Matrix, Number, Pattern, Save, Symmetry, Value};
+use sparsely_std::{FileFormat, Index, Matrix, Number, Pattern, Reader, Save, Symmetry, Value};
 
 use crate::context::{Context, Operand};
 use crate::failure::Failure;
-use crate::flags::{Precision, ReadFlags, parse_operation};
+use crate::flags::{Precision, parse_operation};
 use crate::output::{Kind, OutputFlags};
+use crate::reading::ReadFlags;
 use crate::types::Transfer;
 
 /// Rewrites a matrix in the format that the output's ending names
@@ -71,7 +72,7 @@ impl Convert {
         // Real text is read fastest as f64, so a file that can be read again is tried that way.
         let is_repeatable = self.input != *"-" && self.input.is_file();
         match self.convert(&context, is_repeatable) {
-            Err(Failure::File(error)) if rounds_a_real_integer(&error) => {
+            Err(Failure::File(error, _)) if rounds_a_real_integer(&error) => {
                 self.convert(&context, false)
             }
             outcome => outcome,
@@ -179,8 +180,7 @@ impl Conversion<'_> {
         let Output { command: Convert { output: path, write, .. }, context, field, .. } =
             self.output;
         if self.sorts_without_offsets() {
-            let Operand { reader, name, .. } = self.input;
-            self.output.save(reader.load_sorted::<T>().map_err(|error| error.in_file(name))?)
+            self.output.save(self.input.read(Reader::load_sorted::<T>)?)
         } else if write.kind.is_some() {
             write.save_record::<T>(context, path, self.input.load()?, field)
         } else if self.stays_a_tensor {

@@ -8,10 +8,15 @@ use std::process::ExitCode;
 use sparsely_std::mtx::{Banner, Cause, Remedy};
 use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory, binary, tns};
 
+use crate::memory::budget_for;
+use crate::reading::Spelling;
+
+const ALLOWS: &str = "allows that much";
+
 #[derive(Debug)]
 pub enum Failure {
-    /// A file could not be read or written.
-    File(FileError),
+    /// A file could not be read or written. Where a command has several operands, this one is named.
+    File(FileError, Option<&'static str>),
     /// An operation failed.
     Operation(String),
     /// The command line or the environment asks for something that makes no sense.
@@ -24,11 +29,11 @@ impl Failure {
     /// Explains the failure on standard error.
     pub fn report(&self) -> ExitCode {
         let (text, status) = match self {
-            Self::File(error) if is_closed_pipe(error) => return ExitCode::SUCCESS,
-            Self::File(error) if matches!(error.kind(), FileErrorKind::Ending { .. }) => {
-                (Explained(error).to_string(), 2)
+            Self::File(error, _) if is_closed_pipe(error) => return ExitCode::SUCCESS,
+            Self::File(error, operand) if matches!(error.kind(), FileErrorKind::Ending { .. }) => {
+                (Explained(error, *operand).to_string(), 2)
             }
-            Self::File(error) => (Explained(error).to_string(), 1),
+            Self::File(error, operand) => (Explained(error, *operand).to_string(), 1),
             Self::Operation(text) => (format!("sparsely: {text}"), 1),
             Self::Usage(text) => (format!("sparsely: {text}"), 2),
             Self::Reported => return ExitCode::FAILURE,
@@ -49,35 +54,43 @@ fn is_closed_pipe(error: &FileError) -> bool {
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        Self::File(error)
+        Self::File(error, None)
     }
 }
 
 /// Commands use [`io::Error`] for standard output alone; files have a [`FileError`].
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::File(FileError::from(error).in_file("<stdout>"))
+        Self::File(FileError::from(error).in_file("<stdout>"), None)
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Operation(error.to_string())
+        Self::Operation(match error {
+            Error::Budget { needed, .. } => {
+                format!("{error}\nhelp: --max-memory {} {ALLOWS}", budget_for(needed))
+            }
+            _ => error.to_string(),
+        })
     }
 }
 
 impl From<OutOfMemory> for Failure {
     fn from(error: OutOfMemory) -> Self {
-        Self::Operation(error.to_string())
+        match error.budget {
+            Some(_) => Error::from(error).into(),
+            None => Self::Operation(error.to_string()),
+        }
     }
 }
 
 /// An error, its line with a mark under the place, and the option that would help.
-struct Explained<'a>(&'a FileError);
+struct Explained<'a>(&'a FileError, Option<&'a str>);
 
 impl fmt::Display for Explained<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(error) = self;
+        let Self(error, operand) = *self;
         write!(f, "{}", Printable(error.to_string().as_bytes()))?;
         if let Some(place) = error.place().filter(|_| !error.line().is_empty()) {
             let number = place.line.to_string();
@@ -89,7 +102,11 @@ impl fmt::Display for Explained<'_> {
                 write!(f, "\n {:1$} | {0:indent$}^", "", number.len())?;
             }
         }
-        advice(error).iter().try_for_each(|advice| write!(f, "\nhelp: {advice}"))
+        for Advice { flag: name, value, effect } in advice(error) {
+            let operand = operand.filter(|_| !matches!(name, "-r" | "--max-memory"));
+            write!(f, "\nhelp: {} {effect}", Spelling { name, operand, value: value.as_deref() })?;
+        }
+        Ok(())
     }
 }
 
@@ -107,16 +124,7 @@ impl Advice {
 
     fn header(banner: &Banner, effect: &'static str) -> Self {
         let words = banner.to_string().replace("%%MatrixMarket ", "");
-        Self::new("--header", Some(&format!("'{words}'")), effect)
-    }
-}
-
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self { flag, value: Some(value), effect } => write!(f, "{flag} {value} {effect}"),
-            Self { flag, value: None, effect } => write!(f, "{flag} {effect}"),
-        }
+        Self::new("--header", Some(&words), effect)
     }
 }
 
@@ -149,8 +157,8 @@ fn advice(error: &FileError) -> Vec<Advice> {
 
 fn advice_for_kind(kind: &FileErrorKind) -> Option<Advice> {
     let (flag, value, effect) = match kind {
-        FileErrorKind::Memory(OutOfMemory { budget: Some(_), .. }) => {
-            ("--max-memory", Some("SIZE"), "sets the budget")
+        FileErrorKind::Memory(OutOfMemory { needed, budget: Some(_), .. }) => {
+            return Some(Advice::new("--max-memory", Some(&budget_for(*needed)), ALLOWS));
         }
         FileErrorKind::Member(all) if !all.names().is_empty() => {
             ("--member", Some("PATH"), "chooses one")

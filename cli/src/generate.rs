@@ -11,8 +11,9 @@ use sparsely_std::{Complex, MatrixFactory, ReadOptions, Reader, Value};
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::{Precision, ReadFlags, parse_fill_mode};
+use crate::flags::{Precision, parse_fill_mode};
 use crate::output::OutputFlags;
+use crate::reading::ReadFlags;
 
 /// Writes one of rocSPARSE's test matrices
 ///

@@ -8,8 +8,8 @@ use sparsely_gpu::{Architecture, Backend, Compiler, Config, Device, Kernel};
 use crate::backend::config;
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::ReadFlags;
 use crate::progress;
+use crate::reading::ReadFlags;
 
 /// Lists GPUs, and compiles kernels for them
 #[derive(Subcommand)]

@@ -10,7 +10,7 @@ use sparsely_std::{Reader, Settings, StorageMut};
 
 use crate::context::{Context, Operand};
 use crate::failure::{Failure, Printable};
-use crate::flags::ReadFlags;
+use crate::reading::ReadFlags;
 
 /// Describes a matrix: its source, header, counts, row lengths and bandwidth
 ///

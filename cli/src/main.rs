@@ -14,10 +14,12 @@ mod gpu;
 mod gpu_offload;
 mod info;
 mod manual;
+mod memory;
 mod multiply;
 mod operation;
 mod output;
 mod progress;
+mod reading;
 #[cfg(unix)]
 mod signals;
 mod solve;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{Operation, Order, SpgemmAlgorithm, SpmmAlgorithm};
-use sparsely_std::{Conversion, CsrVec, DenseVec, Error, Index, SparseFormat};
+use sparsely_std::{CsrVec, DenseVec, Error, Index, SparseFormat};
 use sparsely_std::{Scalar, Settings, Spgemm, SpgemmValues, SpmmOptions, SpmmPlan};
 use sparsely_std::{mtx, spgemm};
 
@@ -64,13 +64,12 @@ impl Computation for Product<'_> {
         if !self.is_dense {
             check_spgemm_flags(storage)?;
             let a = applied::<T, I, O>(compute.operation, a.load()?, settings)?;
+            let b: CsrVec<T, I, O> = b.load()?;
             let c = match &device {
-                Some(device) => {
-                    Offload::once(device).spgemm(&a, &b.load()?, settings.get_max_memory())?
-                }
-                None => sparse_product(&a, &b.load()?, settings)?,
+                Some(device) => Offload::once(device).spgemm(&a, &b, settings.get_max_memory())?,
+                None => sparse_product(&a, &b, settings)?,
             };
-            return flags.save(context, &c);
+            return flags.save(context, &c, &[a.values(), b.values()]);
         }
         let (options, format) = spmm_options(compute, storage)?;
         let a = storage.store::<T, I, O>(a.load()?, format, settings)?;
@@ -82,7 +81,7 @@ impl Computation for Product<'_> {
             let mut plan = SpmmPlan::new(a.pattern(), options, settings)?;
             plan.run(T::ONE, a.values(), &b, T::ZERO, &mut c)?;
         }
-        flags.save(context, &c)
+        flags.save(context, &c, &[a.values(), b.values()])
     }
 }
 
@@ -112,7 +111,7 @@ pub fn applied<T: Scalar, I: Index, O: Index>(
 ) -> Result<CsrVec<T, I, O>, Error> {
     match op {
         Operation::None => Ok(a),
-        _ => Conversion::new().operation(op).max_memory(settings.get_max_memory()).convert(&a),
+        _ => settings.conversion().operation(op).convert(&a),
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::{Direction, IndexBase, Order};
 use sparsely_std::mtx::Field;
-use sparsely_std::{Conversion, CsrPattern, CsrVec, FileError, FileFormat, Pattern, Settings};
+use sparsely_std::{CsrPattern, CsrVec, FileError, FileFormat, Pattern, Settings};
 use sparsely_std::{SparseFormat, StorageMut, Value, WriteOptions, check_ending};
 
 use crate::context::Context;
@@ -137,7 +137,7 @@ impl OutputFlags {
         field: Field,
     ) -> Result<(), Failure> {
         let options = self.options().field(field);
-        let conversion = Conversion::new().max_memory(context.settings.get_max_memory());
+        let conversion = context.settings.conversion();
         let format = match self.kind.unwrap_or(Kind::Csr) {
             Kind::Csr => return Ok(context.save(path, &a, options)?),
             Kind::Csc => SparseFormat::Csc,

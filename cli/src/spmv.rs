@@ -1,13 +1,13 @@
 //! `sparsely spmv`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{Order, SpmvAlgorithm};
 use sparsely_std::{Complex, Dense, DensePattern, DenseVec, Index, Scalar, SparseFormat};
-use sparsely_std::{SpmvOptions, SpmvPlan};
+use sparsely_std::{Settings, SpmvOptions, SpmvPlan};
 
-use crate::context::{Context, Operand, check_one_stdin};
+use crate::context::{Context, Operand};
 use crate::failure::{Failure, Printable};
 use crate::flags::{ComputeFlags, parse_scalar};
 use crate::gpu_offload::Offload;
@@ -35,7 +35,7 @@ pub struct Spmv {
     #[arg(long, value_parser = parse_scalar, allow_hyphen_values = true)]
     beta: Option<Complex<f64>>,
     /// Multiply on the CPU while reading A, in memory that does not grow with its entries
-    #[arg(long, conflicts_with_all = ["format", "alg", "lean"])]
+    #[arg(long, conflicts_with_all = ["format", "alg", "blockdim", "lean"])]
     stream: bool,
     #[command(flatten)]
     flags: OperationFlags,
@@ -43,20 +43,18 @@ pub struct Spmv {
 
 impl Spmv {
     pub fn run(self) -> Result<(), Failure> {
-        check_one_stdin(
-            [Some(&*self.a), self.x.as_deref(), self.y.as_deref()].into_iter().flatten(),
-        )?;
         if self.stream && self.flags.compute.backend.names_a_gpu() {
             return Err(Failure::Usage("--stream runs only on the cpu back end".into()));
         }
-        let context = Context::new(&self.flags.read)?;
-        let a = context.open(&self.a, self.flags.read.options())?;
-        let [x, y] = [&self.x, &self.y].map(|path| {
-            path.as_deref()
-                .map(|path: &Path| context.open(path, self.flags.read.operand_options()))
-                .transpose()
-        });
-        let (x, y) = (x?, y?);
+        if self.y.is_none() && self.beta.is_some_and(|beta| beta != Complex::ZERO) {
+            return Err(Failure::Usage("--beta is the factor of y, so it needs --y".into()));
+        }
+        let paths = [("A", Some(&*self.a)), ("x", self.x.as_deref()), ("y", self.y.as_deref())];
+        let given: Vec<_> = paths.iter().filter_map(|&(name, path)| Some((name, path?))).collect();
+        let (context, operands) = self.flags.open_all(&given)?;
+        let mut operands = operands.into_iter();
+        let [a, x, y] = paths.map(|(_, path)| path.and_then(|_| operands.next()));
+        let a = a.expect("A is always given");
         let beta = self.beta.unwrap_or(if y.is_some() { 1.0 } else { 0.0 }.into());
 
         let any_complex =
@@ -83,31 +81,38 @@ impl Computation for Product<'_> {
         let (alpha, beta) = (scalar::<T>("--alpha", command.alpha)?, scalar("--beta", self.beta)?);
         let (options, format) = spmv_options(&flags.compute, &flags.storage)?;
         let (rows, cols) = self.a.header().shape();
+        let settings = &context.settings;
+        let (x_len, y_len) = options.vector_lengths((rows as usize, cols as usize));
         let vectors = || {
-            let bytes = rows.saturating_add(cols).saturating_mul(size_of::<T>() as u64);
-            context.settings.check_memory(bytes)?;
-            let (x_len, y_len) = options.vector_lengths((rows as usize, cols as usize));
-            Ok::<_, Failure>((vector(self.x, x_len, T::ONE)?, vector(self.y, y_len, T::ZERO)?))
+            let x = vector(self.x, x_len, T::ONE, settings)?;
+            Ok::<_, Failure>((x, vector(self.y, y_len, T::ZERO, settings)?))
         };
-        let y = if command.stream {
-            let ((x, mut y), Operand { reader, name }) = (vectors()?, self.a);
-            let product = reader.spmv(flags.compute.operation, alpha, &x, beta, &mut y);
-            product.map(|()| y).map_err(|error| error.in_file(name))?
+        let not_finite = |values: &[T]| values.iter().copied().find(|value| !value.is_finite());
+        let (x, y, culprit);
+        if command.stream {
+            let mut result;
+            (x, result) = vectors()?;
+            let operation = flags.compute.operation;
+            self.a.read(|reader| reader.spmv(operation, alpha, &x, beta, &mut result))?;
+            // The reader has made sure that an overflow is not the cause.
+            (culprit, y) = (not_finite(&result), result);
         } else {
-            let device = flags.compute.backend.open(0, &context.settings)?;
-            let a = flags.storage.store::<T, I, O>(self.a.load()?, format, &context.settings)?;
-            let (x, mut y) = vectors()?;
+            let device = flags.compute.backend.open(0, settings)?;
+            let a = flags.storage.store::<T, I, O>(self.a.load()?, format, settings)?;
+            let mut result;
+            (x, result) = vectors()?;
+            let in_y = not_finite(&result).filter(|_| beta != T::ZERO);
             if let Some(device) = &device {
-                Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut y))?;
+                Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut result))?;
             } else {
-                let mut plan =
-                    SpmvPlan::new(a.pattern(), options.expected_runs(1), &context.settings)?;
-                plan.run(alpha, a.values(), &x, beta, &mut y)?;
+                let mut plan = SpmvPlan::new(a.pattern(), options.expected_runs(1), settings)?;
+                plan.run(alpha, a.values(), &x, beta, &mut result)?;
             }
-            y
-        };
+            (culprit, y) =
+                (not_finite(&result).and_then(|_| in_y.or(not_finite(a.values()))), result);
+        }
         let y = Dense::new(DensePattern::new((y.len(), 1), Order::Column)?, y)?;
-        flags.save(context, &y)
+        flags.save(context, &y, &[culprit.as_slice(), &x, &[alpha, beta]])
     }
 }
 
@@ -122,10 +127,15 @@ pub fn spmv_options(
 }
 
 /// The `len` elements of a file with one row or one column, or else of `fill`.
-fn vector<T: Scalar>(file: Option<Operand<'_>>, len: usize, fill: T) -> Result<Vec<T>, Failure> {
+fn vector<T: Scalar>(
+    file: Option<Operand<'_>>,
+    len: usize,
+    fill: T,
+    settings: &Settings,
+) -> Result<Vec<T>, Failure> {
     let Some(file) = file else {
-        let mut filled = Vec::new();
-        sparsely_std::StorageMut::try_resize(&mut filled, len, fill)?;
+        let mut filled = settings.zeros(len)?;
+        filled.fill(fill);
         return Ok(filled);
     };
     let (rows, cols) = file.header().shape();

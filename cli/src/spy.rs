@@ -8,8 +8,8 @@ use sparsely_std::{FileError, Settings, write_file};
 
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::ReadFlags;
 use crate::output::{check_derived, filled};
+use crate::reading::ReadFlags;
 
 const TERMINAL_DOTS: u32 = 128;
 const PICTURE_PIXELS: u32 = 1024;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sparsely_std::descriptor::Direction;
-use sparsely_std::{AnyPattern, Block, Conversion, CsrVec, Error, Index, Matrix};
+use sparsely_std::{AnyPattern, Block, CsrVec, Error, Index, Matrix};
 use sparsely_std::{Scalar, Settings, SparseFormat, SparseVec};
 
 use crate::failure::Failure;
@@ -19,9 +19,9 @@ pub struct StorageFlags {
     /// The algorithm, by its rocSPARSE string, such as csradaptive
     #[arg(long)]
     alg: Option<String>,
-    /// The size of a block of bell; a shape that it does not divide is padded
-    #[arg(long, value_name = "N", default_value = "2", value_parser = parse_block)]
-    blockdim: Block,
+    /// The size of a block of bell; a shape that it does not divide is padded [default: 2]
+    #[arg(long, value_name = "N", value_parser = parse_block)]
+    blockdim: Option<Block>,
 }
 
 pub fn formats() -> impl TypedValueParser<Value = SparseFormat> {
@@ -37,7 +37,7 @@ pub fn parse_block(text: &str) -> Result<Block, String> {
 impl StorageFlags {
     /// Whether the user chose a format or an algorithm.
     pub fn is_chosen(&self) -> bool {
-        self.format.is_some() || self.alg.is_some()
+        self.format.is_some() || self.alg.is_some() || self.blockdim.is_some()
     }
 
     /// The algorithm among `all`, the first of which is the default, and a format that `suits` it.
@@ -56,6 +56,9 @@ impl StorageFlags {
         let suited = || formats.find(|&format| suits(algorithm, format).is_ok());
         let format = self.format.or_else(suited).unwrap_or_default();
         suits(algorithm, format).map_err(|error| Failure::Usage(error.to_string()))?;
+        if self.blockdim.is_some() && format != SparseFormat::BlockedEll {
+            return Err(Failure::Usage("--blockdim is for --format bell".into()));
+        }
         Ok((algorithm, format))
     }
 
@@ -70,7 +73,7 @@ impl StorageFlags {
             let (pattern, values) = a.into_parts();
             return Matrix::new(AnyPattern::Csr(pattern), values);
         }
-        let conversion = Conversion::new().max_memory(settings.get_max_memory());
-        conversion.block(self.blockdim).convert_to(format, &a)
+        let conversion = settings.conversion();
+        self.blockdim.map_or(conversion, |block| conversion.block(block)).convert_to(format, &a)
     }
 }

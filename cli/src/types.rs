@@ -70,5 +70,8 @@ pub trait Transfer: Sized {
 /// The value of a flag, in the type of the computation.
 pub fn scalar<T: Scalar>(flag: &str, value: Complex<f64>) -> Result<T, Failure> {
     let converted = if value.im == 0.0 { cast(value.re) } else { cast(value) };
-    converted.ok_or_else(|| Failure::Usage(format!("{flag} does not fit {}", T::NAME)))
+    let is_lost = |&converted: &T| converted == T::ZERO && value != Complex::ZERO;
+    converted
+        .filter(|converted| !is_lost(converted))
+        .ok_or_else(|| Failure::Usage(format!("{flag} does not fit {}", T::NAME)))
 }

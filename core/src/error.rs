@@ -67,6 +67,8 @@ pub enum Error {
         /// The first such row.
         row: usize,
     },
+    /// No fill mode is named, and reading either triangle would leave entries out.
+    BothTriangles,
     /// A stored analysis is not that of the pattern.
     ForeignAnalysis,
     /// A banded system is singular, or has a zero pivot that its algorithm cannot avoid.
@@ -76,9 +78,9 @@ pub enum Error {
         /// The row at which its elimination stopped.
         row: usize,
     },
-    /// A result would take more memory than the budget allows.
+    /// Work would take more memory than the budget allows.
     Budget {
-        /// The bytes that it would take.
+        /// The bytes that it would take so far, with what is held already.
         needed: u64,
         /// The bytes allowed.
         budget: u64,
@@ -117,6 +119,11 @@ pub enum Error {
         row: usize,
         /// Its column.
         col: usize,
+    },
+    /// Finite operands gave infinity or NaN.
+    NotFinite {
+        /// The first such row of the result.
+        row: usize,
     },
     /// Two descriptors cannot be used together.
     Unsupported {
@@ -233,12 +240,18 @@ impl fmt::Display for Error {
             }
             Self::EmptyBlock => f.write_str("a block must have at least one row"),
             Self::ZeroPivot { row } => write!(f, "zero pivot in row {row}, counted from zero"),
+            Self::BothTriangles => f.write_str(
+                "the matrix has entries on both sides of its diagonal, and no fill mode is named",
+            ),
             Self::ForeignAnalysis => f.write_str("the analysis is that of another pattern"),
             Self::Singular { system, row } => {
                 write!(f, "system {system} has a zero pivot in row {row}, counted from zero")
             }
             Self::Budget { needed, budget } => {
-                write!(f, "the result needs {needed} bytes, but the memory budget is {budget}")
+                write!(
+                    f,
+                    "the work needs {needed} bytes or more, but the memory budget is {budget}"
+                )
             }
             Self::NotSquare => f.write_str("the matrix is not square"),
             Self::IndexOverflow => f.write_str("the matrix is too large for its index types"),
@@ -253,6 +266,11 @@ impl fmt::Display for Error {
             Self::ValueOverflow { row, col } => {
                 write!(f, "the value at ({row}, {col}) is too large for its type")
             }
+            Self::NotFinite { row } => write!(
+                f,
+                "row {} of the result, counted from one, overflows to infinity or NaN",
+                row.wrapping_add(1)
+            ),
             Self::Unsupported { what, with } => write!(f, "`{what}` cannot be used with `{with}`"),
         }
     }

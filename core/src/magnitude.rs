@@ -70,18 +70,25 @@ macro_rules! magnitudes {
                 Self::new(self.re / divisor, self.im / divisor)
             }
 
-            // Smith's method.
+            // Smith's method, with the operands kept clear of both ends of the range.
             #[inline]
-            fn over(self, Self { re, im }: Self) -> Self {
-                if re.abs() >= im.abs() {
+            fn over(self, divisor: Self) -> Self {
+                const BOOST: $real = 2.0 / (<$real>::EPSILON * <$real>::EPSILON);
+                let scale = |Self { re, im }| match re.abs().max(im.abs()) {
+                    size if size >= <$real>::MAX / 2.0 => 0.5,
+                    size if size <= <$real>::MIN_POSITIVE * 2.0 / <$real>::EPSILON => BOOST,
+                    _ => 1.0,
+                };
+                let (up, down) = (scale(self), scale(divisor));
+                let (Self { re: a, im: b }, Self { re, im }) = (self * up, divisor * down);
+                let quotient = if re.abs() >= im.abs() {
                     let ratio = im / re;
-                    Self::new(self.re + self.im * ratio, self.im - self.re * ratio)
-                        .over_real(re + im * ratio)
+                    Self::new(a + b * ratio, b - a * ratio).over_real(re + im * ratio)
                 } else {
                     let ratio = re / im;
-                    Self::new(self.re * ratio + self.im, self.im * ratio - self.re)
-                        .over_real(re * ratio + im)
-                }
+                    Self::new(a * ratio + b, b * ratio - a).over_real(re * ratio + im)
+                };
+                quotient * (down / up)
             }
         }
     )+};

@@ -61,8 +61,7 @@ pub fn spmv<Q: Quantised>(
     x: &[Q],
     y: &mut [Q::Sum],
 ) -> Result<(), Error> {
-    let options = options.into();
-    options.check_pattern(a.pattern())?;
+    let options = options.into().for_matrix(a)?;
     options.check_vectors(a.shape(), x.len(), y.len())?;
     let (operator, values) = (options.operator(), a.values());
     let add = |sum, (slot, col): (usize, usize)| match (values.get(slot), x.get(col)) {

@@ -35,6 +35,9 @@ pub trait Scalar:
     /// The complex conjugate; a real value itself.
     #[must_use]
     fn conj(self) -> Self;
+
+    /// Whether no part is infinite or NaN.
+    fn is_finite(self) -> bool;
 }
 
 /// A type whose zero is all zero bytes. Unsafe code relies on that.
@@ -142,6 +145,11 @@ macro_rules! floats {
             fn conj(self) -> Self {
                 self
             }
+
+            #[inline]
+            fn is_finite(self) -> bool {
+                self.is_finite()
+            }
         }
 
         impl Sealed for Complex<$float> {}
@@ -174,6 +182,11 @@ macro_rules! floats {
             #[inline]
             fn conj(self) -> Self {
                 Self::new(self.re, -self.im)
+            }
+
+            #[inline]
+            fn is_finite(self) -> bool {
+                self.re.is_finite() & self.im.is_finite()
             }
         }
     )+};

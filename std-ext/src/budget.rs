@@ -1,56 +1,104 @@
-//! How much memory the machine, its cgroup and its rlimits allow this process.
+//! The memory budget, and the one check of all that counts against it.
 
-use std::fs::read_to_string;
-use std::path::Path;
+use std::fmt;
 
-/// The tightest limit in bytes. Where `/proc` is absent, only a failed allocation is one.
-pub(crate) fn of_process() -> u64 {
-    tightest(|path| read_to_string(path).unwrap_or_default())
+use crate::{Conversion, Error, Settings};
+
+/// Finding the process's limits takes longer than a job of fewer bytes than this.
+const ALWAYS_FITS: u64 = 16 << 20;
+
+/// Work needs more memory than its budget allows, or than the allocator gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OutOfMemory {
+    /// The bytes that it needs so far, with what is held already.
+    pub needed: u64,
+    /// The budget that refused them, or `None` if the allocator did.
+    pub budget: Option<u64>,
 }
 
-fn tightest(read: impl Fn(&Path) -> String) -> u64 {
-    let machine = number_after(&read(Path::new("/proc/meminfo")), "MemTotal:").map(|kib| kib << 10);
-    let rlimits = read(Path::new("/proc/self/limits"));
-    let mut limits = vec![machine];
-    limits.extend(["Max data size", "Max address space"].map(|name| number_after(&rlimits, name)));
-
-    for line in read(Path::new("/proc/self/cgroup")).lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        // A group is bound by the limits of all the groups around it.
-        let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        let paths = groups.map(|group| Path::new(root).join(group).join(file));
-        limits.extend(paths.map(|path| number_after(&read(&path), "")));
+impl OutOfMemory {
+    /// The refusal of `needed` bytes by a `budget`, or else by the allocator.
+    pub const fn new(needed: u64, budget: Option<u64>) -> Self {
+        Self { needed, budget }
     }
-    limits.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
-fn number_after(text: &str, label: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+impl fmt::Display for OutOfMemory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the matrix needs {} bytes of memory or more, but ", self.needed)?;
+        match self.budget {
+            Some(budget) => write!(f, "the budget is {budget}"),
+            None => f.write_str("they cannot be allocated"),
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    fn tightest(files: &[(&str, &str)]) -> u64 {
-        super::tightest(|path| {
-            let file = files.iter().find(|(name, _)| path.to_str() == Some(name));
-            file.map_or("", |(_, text)| text).into()
-        })
+impl std::error::Error for OutOfMemory {}
+
+impl From<OutOfMemory> for Error {
+    fn from(OutOfMemory { needed, budget }: OutOfMemory) -> Self {
+        match budget {
+            Some(budget) => Self::Budget { needed, budget },
+            None => Self::Capacity { needed: usize::try_from(needed).unwrap_or(usize::MAX) },
+        }
+    }
+}
+
+/// What the program holds beside a job.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum InUse {
+    /// Asked for when a job starts.
+    Measured(fn() -> u64),
+    /// What it was when this job started. The job counts its own arrays.
+    Fixed(u64),
+}
+
+impl Settings {
+    /// Counts what the program holds already against the budget. Each job asks `bytes` for that
+    /// when it starts, so a counting allocator can answer.
+    pub fn memory_in_use(self, bytes: fn() -> u64) -> Self {
+        Self { in_use: InUse::Measured(bytes), ..self }
     }
 
-    #[test]
-    fn the_tightest_limit_holds() {
-        let machine = ("/proc/meminfo", "MemTotal:   8 kB\nMemFree: 1 kB\n");
-        let rlimit = ("/proc/self/limits", "Max data size  5000  unlimited  bytes\n");
-        let group = ("/proc/self/cgroup", "0::/outer/inner\n");
-        let inner = ("/sys/fs/cgroup/outer/inner/memory.max", "max\n");
-        let outer = ("/sys/fs/cgroup/outer/memory.max", "4000\n");
-        assert_eq!(tightest(&[]), u64::MAX);
-        assert_eq!(tightest(&[machine, group, inner]), 8192);
-        assert_eq!(tightest(&[machine, rlimit]), 5000);
-        assert_eq!(tightest(&[machine, rlimit, group, inner, outer]), 4000);
+    /// Checks that there is room for `bytes` beside what is [in use](Self::memory_in_use).
+    ///
+    /// # Errors
+    /// Together they pass the budget.
+    pub fn check_memory(&self, bytes: u64) -> Result<(), OutOfMemory> {
+        let needed = bytes.saturating_add(self.bytes_in_use());
+        if self.max_memory.is_none() && needed < ALWAYS_FITS {
+            return Ok(());
+        }
+        let budget = self.get_max_memory();
+        if needed <= budget { Ok(()) } else { Err(OutOfMemory { needed, budget: Some(budget) }) }
+    }
+
+    /// A conversion within this budget.
+    pub fn conversion(&self) -> Conversion {
+        Conversion::new().max_memory(self.get_max_memory()).memory_in_use(self.bytes_in_use())
+    }
+
+    /// The settings of a job that starts now, and gives the sum of its own arrays to each check.
+    pub(crate) fn for_job(&self) -> Self {
+        Self { in_use: InUse::Fixed(self.bytes_in_use()), ..self.clone() }
+    }
+
+    /// How many of `most` buffers of `each` bytes fit beside `reserved` ones, but at least one.
+    pub(crate) fn buffers_that_fit(&self, most: usize, each: u64, reserved: u64) -> usize {
+        match self.check_memory(each.saturating_mul(most as u64).saturating_add(reserved)) {
+            Ok(()) => most,
+            Err(OutOfMemory { needed, budget }) => {
+                let missing = (needed - budget.unwrap_or(0)).div_ceil(each.max(1));
+                (most as u64).saturating_sub(missing).max(1) as usize
+            }
+        }
+    }
+
+    fn bytes_in_use(&self) -> u64 {
+        match self.in_use {
+            InUse::Measured(bytes) => bytes(),
+            InUse::Fixed(bytes) => bytes,
+        }
     }
 }

@@ -8,6 +8,7 @@ mod file_error;
 mod file_stamp;
 mod format;
 mod input;
+mod limits;
 mod memory;
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 mod neighbours;
@@ -27,12 +28,12 @@ mod vector;
 
 pub use sparsely_core::*;
 
+pub use budget::OutOfMemory;
 pub use container::{Candidates, Container};
 pub use file_error::{FileError, FileErrorKind};
 pub use format::FileFormat;
 #[doc(hidden)]
 pub use format::check_ending;
-pub use memory::OutOfMemory;
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use neighbours::{FromSparsely, IntoSparsely};
 pub use ops::*;

@@ -1,45 +1,9 @@
-//! Large arrays: checked against the budget, allocated fallibly, and put on huge pages.
+//! Large arrays: allocated fallibly, and put on huge pages.
 
 use std::alloc::{Layout, alloc_zeroed};
-use std::fmt;
 
-use crate::Settings;
+use crate::OutOfMemory;
 use crate::internal::Zeroable;
-
-/// Work needs more memory than its budget allows, or than the allocator gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OutOfMemory {
-    /// The bytes that it needs.
-    pub needed: u64,
-    /// The budget that refused them, or `None` if the allocator did.
-    pub budget: Option<u64>,
-}
-
-impl fmt::Display for OutOfMemory {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the matrix needs {} bytes of memory, but ", self.needed)?;
-        match self.budget {
-            Some(budget) => write!(f, "the budget is {budget}"),
-            None => f.write_str("they cannot be allocated"),
-        }
-    }
-}
-
-impl std::error::Error for OutOfMemory {}
-
-impl Settings {
-    /// Fails if arrays of `needed` bytes in all would pass the budget.
-    #[doc(hidden)]
-    pub fn check_memory(&self, needed: u64) -> Result<(), OutOfMemory> {
-        // Finding the process's limits takes longer than reading a small file.
-        if self.max_memory.is_none() && needed < 1 << 24 {
-            return Ok(());
-        }
-        let budget = self.get_max_memory();
-        if needed <= budget { Ok(()) } else { Err(OutOfMemory { needed, budget: Some(budget) }) }
-    }
-}
 
 /// The size of `len` elements of `T`, or `u64::MAX` if that is less.
 pub(crate) fn bytes_of<T>(len: u64) -> u64 {

@@ -7,7 +7,11 @@ const MOST_THREADS: usize = 1024;
 
 /// The caller's thread and its helpers. If helpers cannot start, the caller does all the work.
 #[derive(Clone, Debug)]
-pub(crate) struct Pool(Arc<Shared>);
+pub(crate) struct Pool {
+    shared: Arc<Shared>,
+    /// The most threads that one job uses.
+    limit: usize,
+}
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -25,17 +29,26 @@ impl Pool {
         if threads > 0 {
             shared.threads.get_or_init(|| threads);
         }
-        Self(Arc::new(shared))
+        Self { shared: Arc::new(shared), limit: MOST_THREADS }
     }
 
     #[cfg(feature = "threads")]
     pub(crate) fn adopt(helpers: Arc<rayon_core::ThreadPool>) -> Self {
         let threads = helpers.current_num_threads().into();
-        Self(Arc::new(Shared { threads, helpers: Some(helpers).into() }))
+        let shared = Arc::new(Shared { threads, helpers: Some(helpers).into() });
+        Self { shared, limit: MOST_THREADS }
+    }
+
+    /// The same threads, of which a job uses at most `limit`.
+    pub(crate) fn at_most(&self, limit: usize) -> Self {
+        Self { shared: Arc::clone(&self.shared), limit: limit.clamp(1, self.limit) }
     }
 
     pub(crate) fn threads(&self) -> usize {
-        *self.0.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+        *self
+            .shared
+            .threads
+            .get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
     /// Calls `work` on every item, on as many threads as there are items.
@@ -89,6 +102,7 @@ impl Pool {
     ) -> R {
         use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+        let most = most.min(self.limit - 1);
         let count = if most == 0 { 0 } else { most.min(self.threads() - 1) };
         let Some(helpers) = (count > 0).then(|| self.helpers()).flatten() else { return lead() };
         let running = AtomicUsize::new(count);
@@ -121,7 +135,7 @@ impl Pool {
             let builder = rayon_core::ThreadPoolBuilder::new().num_threads(self.threads() - 1);
             builder.thread_name(|index| format!("sparsely-{index}")).build().ok().map(Arc::new)
         };
-        self.0.helpers.get_or_init(start).as_deref()
+        self.shared.helpers.get_or_init(start).as_deref()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::budget::InUse;
 use crate::env::{Environment, InvalidValue, Variable};
 use crate::pool::Pool;
 use crate::{Report, Simd, SimdError};
@@ -17,9 +18,10 @@ use crate::{Report, Simd, SimdError};
 #[must_use]
 pub struct Settings {
     pub(crate) pool: Pool,
-    simd: Simd,
+    pub(crate) simd: Simd,
     pub(crate) max_memory: Option<u64>,
-    sink: Option<Arc<Sink>>,
+    pub(crate) in_use: InUse,
+    pub(crate) sink: Option<Arc<Sink>>,
 }
 
 type Sink = dyn Fn(Report<'_>) + Send + Sync;
@@ -28,7 +30,7 @@ impl Settings {
     /// Every core, the best instructions, the memory that the process may have, and no reports.
     pub fn new() -> Self {
         let simd = Simd::available().last().unwrap_or(Simd::Scalar);
-        Self { pool: Pool::new(0), simd, max_memory: None, sink: None }
+        Self { pool: Pool::new(0), simd, max_memory: None, in_use: InUse::Fixed(0), sink: None }
     }
 
     /// The defaults, overruled by `SPARSELY_THREADS` and `SPARSELY_SIMD`.
@@ -74,7 +76,8 @@ impl Settings {
         }
     }
 
-    /// Refuses work whose arrays would take more than `bytes` at once.
+    /// Refuses work whose arrays would take more than `bytes` at once. Threads whose scratch does
+    /// not fit are left out.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
     }
@@ -105,7 +108,7 @@ impl Settings {
 
     /// The memory budget in bytes: by default, what the machine, its cgroup and its rlimits allow.
     pub fn get_max_memory(&self) -> u64 {
-        self.max_memory.unwrap_or_else(crate::budget::of_process)
+        self.max_memory.unwrap_or_else(crate::limits::of_process)
     }
 
     /// Hands `report` to the sink, if there is one.

@@ -159,6 +159,19 @@ static void assembles_multiplies_and_solves(void) {
     CHECK_OK(sparsely_spsv(SPARSELY_NO_TRANSPOSE, &one, &a, x, y, &error));
     CHECK_ARRAY(y, float, -99, 10, 100);
 
+    sparsely_csr unset = a;
+    unset.matrix_type = unset.fill_mode = unset.diag_type = 0;
+    CHECK_FAILS(sparsely_spsv(SPARSELY_NO_TRANSPOSE, &one, &unset, x, y, &error),
+                SPARSELY_BAD_MATRIX, "the matrix has entries on both sides");
+    unset.nnz = 4, unset.offsets = (uint16_t[]){1, 3, 4, 5};
+    unset.col_indices = (uint16_t[]){1, 3, 2, 3}, unset.values = (float[]){2, 1, 5, 4};
+    float found[3];
+    CHECK_OK(sparsely_spsv(SPARSELY_NO_TRANSPOSE, &one, &unset, x, found, &error));
+    CHECK_ARRAY(found, float, -12, 2, 25);
+    unset.matrix_type = SPARSELY_MATRIX_SYMMETRIC;
+    CHECK_OK(sparsely_spmv(SPARSELY_NO_TRANSPOSE, &one, &unset, x, &zero, found, &error));
+    CHECK_ARRAY(found, float, 102, 50, 401);
+
     CHECK_FAILS(sparsely_spmv(0, &one, &a, x, &zero, y, &error), SPARSELY_INVALID_ARGUMENT,
                 "the operation");
     CHECK_FAILS(sparsely_spmv(SPARSELY_TRANSPOSE, &one, &a, y, &zero, y, &error),

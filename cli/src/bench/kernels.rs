@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use clap::Args;
 use sparsely_gpu::Device;
-use sparsely_std::descriptor::Order;
+use sparsely_std::descriptor::{FillMode, Operation, Order};
 use sparsely_std::internal::{cast, oriented};
 use sparsely_std::{CsrVec, DenseVec, Error, Index, PackedSolvePlan, PackedSpmvPlan, Pattern};
 use sparsely_std::{Matrix, Scalar, Settings, SolvePlan, SpmmPlan, SpmvPlan};
 
+use super::Job;
 use super::timing::{Measurement, checksum, once, repeat};
 use crate::failure::Failure;
 use crate::flags::ComputeFlags;
 use crate::gpu_offload::{Offload, Run};
-use crate::multiply::{applied, check_spgemm_flags, sparse_product, spmm_options};
+use crate::multiply::{check_spgemm_flags, sparse_product, spmm_options};
 use crate::operation::zeros;
 use crate::solve::{TriangleFlags, explain};
 use crate::spmv::spmv_options;
@@ -25,16 +26,35 @@ use crate::storage::StorageFlags;
 #[derive(Args)]
 #[command(next_help_heading = "Computing")]
 pub struct KernelFlags {
-    /// The number of columns of the dense operands of spmm
-    #[arg(short = 'n', long, value_name = "N", default_value = "16")]
-    sizen: usize,
-    /// Whether their rows (0) or their columns (1) are contiguous
-    #[arg(long, value_name = "0|1", default_value = "1", value_parser = parse_order)]
-    order: Order,
+    /// The number of columns of the dense operands of spmm [default: 16]
+    #[arg(short = 'n', long, value_name = "N")]
+    sizen: Option<usize>,
+    /// Whether their rows (0) or their columns (1) are contiguous [default: 1]
+    #[arg(long, value_name = "0|1", value_parser = parse_order)]
+    order: Option<Order>,
     #[command(flatten)]
     storage: StorageFlags,
     #[command(flatten)]
     triangle: TriangleFlags,
+}
+
+impl KernelFlags {
+    /// Fails if a flag is given that `job` does not read.
+    pub fn check_effect(&self, job: Job, compute: &ComputeFlags) -> Result<(), Failure> {
+        let is_kernel = !matches!(job, Job::Read | Job::Load | Job::Write);
+        let unread = if job != Job::Spmm && (self.sizen.is_some() || self.order.is_some()) {
+            "-n and --order are for spmm"
+        } else if job != Job::Spsv && self.triangle.is_chosen() {
+            "--uplo and --diag are for spsv"
+        } else if !is_kernel && (self.storage.is_chosen() || compute.operation != Operation::None) {
+            "--format, --alg, --blockdim and --transposeA are for the jobs that compute"
+        } else if !is_kernel && compute.backend.names_a_gpu() {
+            "files are read and written on the CPU alone"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::Usage(unread.into()))
+    }
 }
 
 fn parse_order(text: &str) -> Result<Order, &'static str> {
@@ -74,8 +94,9 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
         let (options, format) = spmm_options(compute, &flags.storage)?;
         let a = flags.storage.store(a, format, settings)?;
         let (rows, inner) = oriented(compute.operation, a.shape());
-        let b = operand((inner, flags.sizen), flags.order, settings)?;
-        let c = zeros((rows, flags.sizen), flags.order, settings)?;
+        let (width, order) = (flags.sizen.unwrap_or(16), flags.order.unwrap_or(Order::Column));
+        let b = operand((inner, width), order, settings)?;
+        let c = zeros((rows, width), order, settings)?;
         if let Some(device) = compute.backend.open(0, settings)? {
             return measure_on(&device, c, |gpu, c| gpu.spmm(options, &a, &b, c));
         }
@@ -86,6 +107,8 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
     pub fn spsv(self) -> Result<Measurement, Failure> {
         let Self { a, flags: KernelFlags { storage, triangle, .. }, compute, settings } = self;
         let (options, format) = triangle.options(compute, storage)?;
+        // A matrix that is not triangular lends its lower triangle, as in rocsparse-bench.
+        let options = options.for_matrix(&a).unwrap_or(options.fill_mode(FillMode::Lower));
         let a = storage.store(a, format, settings)?;
         let x = operand((a.shape().0, 1), Order::Row, settings)?;
         let y = zeros(x.shape(), Order::Row, settings)?;
@@ -104,7 +127,8 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
     pub fn spgemm(self) -> Result<Measurement, Failure> {
         let Self { a, flags, compute, settings } = self;
         check_spgemm_flags(&flags.storage)?;
-        let left = applied(compute.operation, a.clone(), settings)?;
+        let left: CsrVec<T, I, O> =
+            settings.conversion().operation(compute.operation).convert(&a)?;
         if let Some(device) = compute.backend.open(0, settings)? {
             let budget = settings.get_max_memory();
             return measure_on(&device, left.clone(), |gpu, c| {

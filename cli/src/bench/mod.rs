@@ -15,7 +15,8 @@ use self::kernels::{KernelFlags, Kernels};
 use self::timing::{Measurement, checksum, repeat};
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::{ComputeFlags, ReadFlags};
+use crate::flags::ComputeFlags;
+use crate::reading::ReadFlags;
 use crate::types::{Computation, Widths};
 
 /// Times a job, through the same functions that the commands call
@@ -57,7 +58,7 @@ pub struct Bench {
     read: ReadFlags,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Job {
     /// File to triplets, with the symmetry expanded
     Read,
@@ -69,7 +70,7 @@ enum Job {
     Spmv,
     /// C = op(A) B, for a dense B
     Spmm,
-    /// The solution of op(A) y = x, for a triangle of A
+    /// The solution of op(A) y = x, for a triangle of A: the lower, unless A is upper triangular
     Spsv,
     /// C = op(A) A
     Spgemm,
@@ -109,11 +110,7 @@ impl Bench {
                 "a benchmark reads its file many times, so it needs a path".into(),
             ));
         }
-        if matches!(self.job, Job::Read | Job::Load | Job::Write)
-            && self.compute.backend.names_a_gpu()
-        {
-            return Err(Failure::Usage("files are read and written on the CPU alone".into()));
-        }
+        self.kernel.check_effect(self.job, &self.compute)?;
         let context = Context::new(&self.read)?;
         let file = context.open(source, self.read.options())?;
         let (precision, widths) =
@@ -147,7 +144,7 @@ impl Computation for Run<'_> {
 
 impl Run<'_> {
     fn load<M: Load>(self) -> Result<M, Failure> {
-        Ok(self.context.open(self.source, self.command.read.options())?.load()?)
+        self.context.open(self.source, self.command.read.options())?.load()
     }
 
     fn read<M: Load, T: Scalar>(self, values: fn(&M) -> &[T]) -> Result<Measurement, Failure> {

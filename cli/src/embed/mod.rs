@@ -19,8 +19,8 @@ use sparsely_std::{Settings, TriangularSolver, solve_workspace, write_file};
 
 use crate::context::Context;
 use crate::failure::{Failure, say};
-use crate::flags::ReadFlags;
 use crate::output::{check_derived, filled};
+use crate::reading::ReadFlags;
 use crate::storage::{formats, parse_block};
 use tables::Pattern;
 use values::{Rows, ValueType, Values};

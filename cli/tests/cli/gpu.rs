@@ -39,8 +39,8 @@ const OPERATIONS: [&str; 6] = [
     "spmv a --format hyb",
     "multiply a b --alg spmm_alg_bell",
     "multiply a a --transposeA T",
-    "solve a b",
-    "solve hollow b",
+    "solve a b --uplo L",
+    "solve hollow b --uplo L",
 ];
 
 #[test]

@@ -5,6 +5,8 @@ mod errors;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod help;
+mod memory;
+mod operands;
 mod operations;
 mod reading;
 mod released;

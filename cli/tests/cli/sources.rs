@@ -23,8 +23,13 @@ fn every_command_takes_every_source() {
         folder.output(&format!("convert - {name} {indices} --format {kind}"), &text);
         sources.push(name);
     }
-    let commands =
-        ["convert @ - --expand", "spmv @", "spmv @ --stream", "spy @", "solve @ L2D:2x3 --lean"];
+    let commands = [
+        "convert @ - --expand",
+        "spmv @",
+        "spmv @ --stream",
+        "spy @",
+        "solve @ L2D:2x3 --uplo L --lean",
+    ];
     for command in commands {
         let expected = folder.output(&command.replace('@', "-"), &text);
         for source in &sources {

@@ -138,12 +138,14 @@ sparsely_status sparsely_coo_to_csr(const sparsely_coo *coo, sparsely_csr *csr,
                                     sparsely_error *error);
 
 /* y = alpha op(A) x + beta y. All have A's value type. With beta = 0, y is not read.
+ * A symmetric or Hermitian A with nothing below its diagonal is read by its upper triangle.
  * A failure leaves y as it was. */
 sparsely_status sparsely_spmv(sparsely_operation op, const void *alpha, const sparsely_csr *a,
                               const void *x, const void *beta, void *y, sparsely_error *error);
 
 /* Solves op(A) y = alpha x with the triangle that A's fill mode names, and ignores the other.
- * A is general or triangular. A failure leaves y as it was. */
+ * A is general or triangular. If its matrix type, fill mode and diagonal type are all zero, they
+ * name no triangle: A must then be triangular, of either kind. A failure leaves y as it was. */
 sparsely_status sparsely_spsv(sparsely_operation op, const void *alpha, const sparsely_csr *a,
                               const void *x, void *y, sparsely_error *error);
 

@@ -31,7 +31,13 @@ impl Conversion {
         source: &Matrix<impl Pattern, impl Storage<Item = V::Item>>,
     ) -> Result<Matrix<P, V>, Error> {
         let mut workspace = self.allocate(self.workspace(P::FORMAT, source), 0)?;
-        self.convert_in(source, P::Arrays::default(), V::default(), &mut workspace)
+        let in_use = self.memory_in_use.saturating_add(size_of_val(&workspace[..]) as u64);
+        self.memory_in_use(in_use).convert_in(
+            source,
+            P::Arrays::default(),
+            V::default(),
+            &mut workspace,
+        )
     }
 
     /// Converts `source` to a format that is chosen at run time.

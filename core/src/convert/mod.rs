@@ -51,6 +51,7 @@ pub struct Conversion {
     hyb_width: usize,
     drop_zeros: bool,
     max_memory: u64,
+    memory_in_use: u64,
 }
 
 impl Default for Conversion {
@@ -72,6 +73,7 @@ impl Conversion {
             hyb_width: 0,
             drop_zeros: false,
             max_memory: u64::MAX,
+            memory_in_use: 0,
         }
     }
 
@@ -119,6 +121,11 @@ impl Conversion {
     /// Refuses output of more than `bytes`, before any of it is allocated.
     pub const fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: bytes, ..self }
+    }
+
+    /// Counts `bytes` that the caller holds, such as the source, against that budget.
+    pub const fn memory_in_use(self, bytes: u64) -> Self {
+        Self { memory_in_use: bytes, ..self }
     }
 
     /// The length of the workspace that converting `source` to `format` needs. It is zero where
@@ -242,8 +249,8 @@ impl Conversion {
         Ok((sizes, arrays))
     }
 
-    fn check_budget(&self, needed: u64) -> Result<(), Error> {
-        let budget = self.max_memory;
+    fn check_budget(&self, bytes: u64) -> Result<(), Error> {
+        let (needed, budget) = (bytes.saturating_add(self.memory_in_use), self.max_memory);
         if needed <= budget { Ok(()) } else { Err(Error::Budget { needed, budget }) }
     }
 

@@ -12,6 +12,7 @@ mod solve_options;
 mod spgemm;
 mod spmm;
 mod spmv;
+mod triangle;
 
 pub use interleaved::*;
 pub use sddmm::*;

@@ -30,7 +30,8 @@ pub fn solve_workspace(pattern: &impl SparsePattern) -> usize {
 /// ```
 ///
 /// # Errors
-/// `A` is not square, an array is too short, or there is a zero pivot. `y` is then untouched.
+/// `A` is not square, no triangle is named and it is not triangular, an array is too short, or there
+/// is a zero pivot. `y` is then untouched.
 pub fn spsv<T: Scalar>(
     options: impl Into<SolveOptions>,
     alpha: T,
@@ -39,6 +40,7 @@ pub fn spsv<T: Scalar>(
     y: &mut [T],
     workspace: &mut [usize],
 ) -> Result<(), Error> {
+    let options = options.into().for_matrix(a)?;
     TriangularSolver::new(a.pattern(), options, workspace)?.spsv(alpha, a.values(), x, y)
 }
 
@@ -55,7 +57,7 @@ pub fn spsm<T: Scalar>(
     c: &mut Dense<impl StorageMut<Item = T>>,
     workspace: &mut [usize],
 ) -> Result<(), Error> {
-    let solver = TriangularSolver::new(a.pattern(), options, workspace)?;
+    let solver = TriangularSolver::new(a.pattern(), options.into().for_matrix(a)?, workspace)?;
     solver.spsm(alpha, a.values(), operation_b, b, c)
 }
 
@@ -89,7 +91,7 @@ impl<'a, P: SparsePattern, W: StorageMut<Item = usize>> TriangularSolver<'a, P, 
     /// Analyses `pattern` into `workspace`, which holds at least [`solve_workspace`] elements.
     ///
     /// # Errors
-    /// The pattern is not square, or the workspace is too short.
+    /// As [`SolveOptions::for_pattern`], or the workspace is too short.
     pub fn new(
         pattern: &'a P,
         options: impl Into<SolveOptions>,
@@ -106,7 +108,7 @@ impl<'a, P: SparsePattern, W: StorageMut<Item = usize>> TriangularSolver<'a, P, 
     /// # Errors
     /// As [`new`](Self::new).
     pub fn set_options(&mut self, options: impl Into<SolveOptions>) -> Result<(), Error> {
-        self.options = options.into();
+        self.options = options.into().for_pattern(self.pattern)?;
         match self.options.get_analysis_policy() {
             AnalysisPolicy::Reuse => Ok(()),
             AnalysisPolicy::Force => self.analyse(),
@@ -199,7 +201,7 @@ impl<'a, P: SparsePattern, W: Storage<Item = usize>> TriangularSolver<'a, P, W> 
     }
 
     fn unanalysed(pattern: &'a P, options: SolveOptions, analysis: W) -> Result<Self, Error> {
-        options.operator().check(pattern.shape())?;
+        let options = options.for_pattern(pattern)?;
         let is_compressed = lanes(pattern, Operation::None).is_some();
         let entries = if is_compressed { 0 } else { pattern.positions().count() };
         Ok(Self { pattern, options, entries, analysis })

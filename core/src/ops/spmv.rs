@@ -2,9 +2,10 @@
 
 use super::operator::{Operator, conjugated, oriented};
 use super::scale::{blend, faded, scaled};
+use super::triangle::stored_triangle;
 use crate::descriptor::{DiagType, FillMode, MatrixType, Operation, SpmvAlgorithm};
 use crate::index::shifted;
-use crate::{Array, Error, Matrix, Scalar, SparseFormat, SparsePattern, Storage};
+use crate::{Array, Error, Matrix, Scalar, SparseFormat, SparsePattern, Storage, Value};
 
 /// What a matrix-vector product computes, and how. An [`Operation`] alone converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +13,7 @@ use crate::{Array, Error, Matrix, Scalar, SparseFormat, SparsePattern, Storage};
 #[must_use]
 pub struct SpmvOptions {
     operator: Operator,
+    names_fill_mode: bool,
     algorithm: SpmvAlgorithm,
     expected_runs: Option<u32>,
 }
@@ -20,7 +22,8 @@ impl SpmvOptions {
     /// The untransposed product of a general matrix, by the default algorithm.
     pub const fn new() -> Self {
         let operator = Operator::general(Operation::None);
-        Self { operator, algorithm: SpmvAlgorithm::Default, expected_runs: None }
+        let algorithm = SpmvAlgorithm::Default;
+        Self { operator, names_fill_mode: false, algorithm, expected_runs: None }
     }
 
     /// Sets the `op` of `op(A)`.
@@ -36,8 +39,11 @@ impl SpmvOptions {
     }
 
     /// Sets the triangle of `A` that is read, for a matrix that is not general.
+    ///
+    /// Otherwise it is the triangle that `A` stores, which takes a pass over `A` to find. Entries on
+    /// both sides are then an error, unless a symmetric or Hermitian `A` is stored in full.
     pub const fn fill_mode(mut self, fill_mode: FillMode) -> Self {
-        self.operator.fill_mode = fill_mode;
+        (self.operator.fill_mode, self.names_fill_mode) = (fill_mode, true);
         self
     }
 
@@ -68,7 +74,7 @@ impl SpmvOptions {
         self.operator.matrix_type
     }
 
-    /// The triangle of `A` that is read.
+    /// The triangle of `A` that is read; lower until one is named or found.
     pub const fn get_fill_mode(&self) -> FillMode {
         self.operator.fill_mode
     }
@@ -100,15 +106,43 @@ impl SpmvOptions {
         self.operator
     }
 
-    /// Checks these options against a pattern, with the same error on every back end.
-    #[doc(hidden)]
+    /// These options, checked against `pattern` and with the fill mode that it calls for.
+    ///
+    /// # Errors
+    /// They do not suit the pattern or each other, or the fill mode cannot be told.
     #[inline]
-    pub fn check_pattern(&self, pattern: &impl SparsePattern) -> Result<(), Error> {
-        self.check_format(pattern.format())?;
-        self.operator.check(pattern.shape())
+    pub fn for_pattern(self, pattern: &impl SparsePattern) -> Result<Self, Error> {
+        self.settled::<u8>(pattern, None)
     }
 
-    /// The part of [`check_pattern`](Self::check_pattern) that concerns the algorithm.
+    /// As [`for_pattern`](Self::for_pattern), where a stored zero counts for neither triangle.
+    ///
+    /// # Errors
+    /// As [`for_pattern`](Self::for_pattern).
+    #[inline]
+    pub fn for_matrix(
+        self,
+        a: &Matrix<impl SparsePattern, impl Storage<Item: Value>>,
+    ) -> Result<Self, Error> {
+        self.settled(a.pattern(), Some(a.values()))
+    }
+
+    #[inline]
+    fn settled<T: Value>(
+        self,
+        pattern: &impl SparsePattern,
+        values: Option<&[T]>,
+    ) -> Result<Self, Error> {
+        self.check_format(pattern.format())?;
+        self.operator.check(pattern.shape())?;
+        match self.operator.matrix_type {
+            MatrixType::General => Ok(self),
+            _ if self.names_fill_mode => Ok(self),
+            matrix_type => Ok(self.fill_mode(stored_triangle(matrix_type, pattern, values)?)),
+        }
+    }
+
+    /// The part of [`for_pattern`](Self::for_pattern) that concerns the algorithm.
     #[doc(hidden)]
     #[inline]
     pub fn check_format(&self, format: impl Into<SparseFormat>) -> Result<(), Error> {
@@ -169,8 +203,7 @@ pub fn spmv<T: Scalar, P: SparsePattern>(
     beta: T,
     y: &mut [T],
 ) -> Result<(), Error> {
-    let options = options.into();
-    options.check_pattern(a.pattern())?;
+    let options = options.into().for_matrix(a)?;
     options.check_vectors(a.shape(), x.len(), y.len())?;
     let (operator, values) = (options.operator, a.values());
 

@@ -7,4 +7,5 @@ mod convert;
 mod descriptors;
 mod kernels;
 mod suite;
+mod triangle;
 mod validation;

@@ -4,11 +4,13 @@
 //! on one line, and the code.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use sha2::{Digest, Sha256};
+
+use crate::host::write_file;
 
 const MAGIC: &[u8] = b"sparsely kernel 1\n";
 /// Far above any kernel, so that a stray file is not read to its end.
@@ -79,19 +81,7 @@ impl Entry {
     /// Of racing writers the last wins. The checksum covers what a crash could leave unsynced.
     pub(super) fn store(&self, folder: &Path, key: Key) -> io::Result<()> {
         fs::create_dir_all(folder)?;
-        // Processes in different containers can share a number, and then one tries the next name.
-        let (private, mut file) = loop {
-            let private = folder.join(format!(".{}.tmp", unique_name()));
-            match File::create_new(&private) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                file => break (private, file?),
-            }
-        };
-        let written = file.write_all(&self.encode(key));
-        drop(file);
-        written.and_then(|()| fs::rename(&private, key.path(folder))).inspect_err(|_| {
-            _ = fs::remove_file(&private);
-        })
+        write_file(&key.path(folder), |file| file.write_all(&self.encode(key)))
     }
 }
 

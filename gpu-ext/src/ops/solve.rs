@@ -53,8 +53,8 @@ impl<T: Scalar> SolvePlan<T> {
         options: impl Into<SolveOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        let options = options.into();
-        let analysis = Analysis::new(&validated(pattern)?, options, T::DATA_TYPE, device)?;
+        let options = options.into().for_pattern(&validated(pattern)?)?;
+        let analysis = Analysis::new(&pattern.as_any(), options, T::DATA_TYPE, device)?;
         Self::with_analysis(Arc::new(analysis), options, device)
     }
 
@@ -68,9 +68,9 @@ impl<T: Scalar> SolvePlan<T> {
         pattern: &impl SparsePattern,
         options: impl Into<SolveOptions>,
     ) -> Result<Self, Error> {
-        let options = options.into();
+        let options = options.into().for_pattern(&validated(pattern)?)?;
         if options.get_analysis_policy() == AnalysisPolicy::Reuse
-            && fingerprint(&validated(pattern)?, options) == self.analysis.fingerprint
+            && fingerprint(&pattern.as_any(), options) == self.analysis.fingerprint
             && (pattern.shape().0, pattern.slots()) == (self.analysis.size, self.analysis.slots)
         {
             Self::with_analysis(self.analysis.clone(), options, &self.device)

@@ -70,7 +70,7 @@ impl<T: Scalar> SpmvPlan<T> {
         options: SpmvOptions,
         device: &Device,
     ) -> Result<Self, Error> {
-        options.check_pattern(pattern)?;
+        let options = options.for_pattern(pattern)?;
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let (widths, sources, method) = match Method::in_own_layout(pattern, options, device)? {
             Some((widths, method)) => (widths, Sources::default(), method),
@@ -235,7 +235,8 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         options: impl Into<SpmvOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        let plan = SpmvPlan::new(matrix.pattern(), options, device)?;
+        validated(matrix.pattern())?;
+        let plan = SpmvPlan::new(matrix.pattern(), options.into().for_matrix(matrix)?, device)?;
         let pack = Target::new(device, T::DATA_TYPE, plan.widths)
             .function(Program::Elementwise, c"pack")?;
         let len = if plan.sources.len() > 0 { plan.sources.len() } else { plan.slots };

@@ -35,9 +35,14 @@ impl Job<'_> {
         let total = sizes.iter().sum();
         let mirror = |value| self.symmetry.mirror(value).unwrap_or(value);
         let arrays = (offsets, zeros(total)?, zeros(total)?);
-        self.settle(arrays, bands.width, &sizes, &|number, ends, indices, values| {
-            self.band(&bands, number, ends).fill(&entries, mirror, indices, values);
-        })
+        self.within_budget::<O, I, T>(entries.len(), total).settle(
+            arrays,
+            bands.width,
+            &sizes,
+            &|number, ends, indices, values| {
+                self.band(&bands, number, ends).fill(&entries, mirror, indices, values);
+            },
+        )
     }
 
     /// As [`place`](Self::place), if all values and their mirror images are one: none need move.
@@ -54,7 +59,7 @@ impl Job<'_> {
         let total = sizes.iter().sum();
         reserve(&mut ones, total)?;
         ones.resize(total, T::ONE);
-        self.settle(
+        self.within_budget::<O, I, T>(positions.rows.len(), total).settle(
             (offsets, zeros(total)?, ones),
             bands.width,
             &sizes,

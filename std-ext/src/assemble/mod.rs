@@ -59,6 +59,9 @@ fn compressed<A: Axis, O: Index, I: Index, T: Value>(
     )?)
 }
 
+/// A lane this short is sorted in a copy, whatever the budget.
+const SHORT_LANE: usize = 1 << 10;
+
 /// An assembly along either axis, for which rows are lanes and columns are indices.
 #[derive(Clone, Copy)]
 struct Job<'a> {
@@ -126,13 +129,26 @@ impl<'a> Job<'a> {
         given: usize,
         placed: usize,
     ) -> Result<(), FileError> {
+        Ok(self.settings.check_memory(self.bytes::<O, I, T>(given, placed))?)
+    }
+
+    /// This job, copying only such lanes for sorting as leave every thread within the budget.
+    fn within_budget<O: Index, I: Index, T: Value>(&self, given: usize, placed: usize) -> Self {
+        let threads = if placed > 1 << 16 { self.settings.get_threads() } else { 1 };
+        let each = bytes_of::<((I, usize), T)>(threads as u64);
+        let fits =
+            self.settings.buffers_that_fit(placed, each, self.bytes::<O, I, T>(given, placed));
+        Self { longest_copied: fits.max(SHORT_LANE), ..*self }
+    }
+
+    fn bytes<O: Index, I: Index, T: Value>(&self, given: usize, placed: usize) -> u64 {
         let arrays = [
             bytes_of::<O>(self.lanes as u64),
             Triplets::<T, I>::bytes(given as u64),
             bytes_of::<I>(placed as u64),
             bytes_of::<T>(placed as u64),
         ];
-        Ok(self.settings.check_memory(arrays.into_iter().fold(0, u64::saturating_add))?)
+        arrays.into_iter().fold(0, u64::saturating_add)
     }
 }
 

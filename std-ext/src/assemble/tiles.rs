@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::{Cargo, Job};
+use crate::memory::bytes_of;
 use crate::pool::lock;
 use crate::triplets::Triplets;
 use crate::{Index, Symmetry};
@@ -70,9 +71,13 @@ impl Job<'_> {
             self.lanes.div_ceil(MOST_BANDS).max(CACHED_LANES.min(shared)).next_power_of_two();
         let bands = self.lanes.div_ceil(width);
         let Triplets { rows, cols, values } = entries;
+        let bytes = |len: usize| bytes_of::<(I, I, V)>(len as u64);
+        let (threads, held) = (self.settings.get_threads(), bytes(rows.len()));
+        let pool =
+            self.settings.pool.at_most(self.settings.buffers_that_fit(threads, bytes(TILE), held));
         let tiles = rows.chunks_mut(TILE).zip(cols.chunks_mut(TILE)).zip(values.chunks_mut(TILE));
         let spare = Mutex::new(Vec::new());
-        let ends = self.settings.pool.map(tiles, |((lanes, indices), values)| {
+        let ends = pool.map(tiles, |((lanes, indices), values)| {
             cut_runs(lanes, width, bands).unwrap_or_else(|| {
                 let mut scratch =
                     lock(&spare).pop().unwrap_or_else(|| vec![Default::default(); TILE]);

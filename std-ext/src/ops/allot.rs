@@ -2,7 +2,7 @@
 
 use crate::internal::Zeroable;
 use crate::memory::{self, bytes_of};
-use crate::{Error, OutOfMemory, Settings};
+use crate::{Error, Settings};
 
 impl Settings {
     /// `len` zeros within the budget, on huge pages if they are many.
@@ -21,12 +21,14 @@ impl Settings {
 /// Hands out arrays until their sum would pass the budget.
 pub(super) struct Allot<'a> {
     pub(super) settings: &'a Settings,
+    /// The same, with what was in use before the first array.
+    budget: Settings,
     taken: u64,
 }
 
 impl<'a> Allot<'a> {
     pub(super) fn new(settings: &'a Settings) -> Self {
-        Self { settings, taken: 0 }
+        Self { settings, budget: settings.for_job(), taken: 0 }
     }
 
     /// `len` zeros, whose pages cost nothing until they are written.
@@ -61,10 +63,23 @@ impl<'a> Allot<'a> {
         Ok(array)
     }
 
+    /// Fails unless there is room for `bytes` more.
+    pub(super) fn check(&self, bytes: u64) -> Result<(), Error> {
+        Ok(self.budget.check_memory(self.taken.saturating_add(bytes))?)
+    }
+
+    /// How many of `threads` have room for a scratch of `each` bytes beside `later` ones.
+    pub(super) fn threads_that_fit(&self, threads: usize, each: u64, later: u64) -> usize {
+        self.budget.buffers_that_fit(threads, each, self.taken.saturating_add(later))
+    }
+
+    /// Counts `bytes` as freed.
+    pub(super) fn release(&mut self, bytes: u64) {
+        self.taken = self.taken.saturating_sub(bytes);
+    }
+
     fn take<T>(&mut self, len: usize) -> Result<(), Error> {
-        self.taken = self.taken.saturating_add(bytes_of::<T>(len as u64));
-        self.settings.check_memory(self.taken).map_err(|OutOfMemory { needed, budget }| {
-            Error::Budget { needed, budget: budget.unwrap_or(0) }
-        })
+        let bytes = bytes_of::<T>(len as u64);
+        self.check(bytes).map(|()| self.taken += bytes)
     }
 }

@@ -9,6 +9,7 @@ use super::tasks::{SHARE, for_each_with, workers};
 use super::tridiagonal::{MOST_SYSTEMS, Systems};
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::internal::{Method, solve_system};
+use crate::memory::bytes_of;
 use crate::pool::lock;
 use crate::vector::Vectors;
 use crate::{Error, Interleaved, Scalar, Settings};
@@ -102,6 +103,7 @@ impl<T: Scalar> Batch<T> {
         let share = (SHARE / 4).div_ceil(layout.rows().max(1)).next_multiple_of(MOST_SYSTEMS);
         let (workers, allot) =
             (workers(&settings.pool, layout.count().div_ceil(share)), &mut Allot::new(settings));
+        let workers = allot.threads_that_fit(workers, bytes_of::<T>(workspace as u64), 0);
         let workspaces = (0..workers).map(|_| allot.zeros(workspace)).collect::<Result<_, _>>()?;
         Ok(Self { layout, share, workspaces, settings: settings.clone() })
     }

@@ -50,8 +50,8 @@ impl<'a, T: Scalar, I: Index, O: Index> SpmvPlan<'a, T, I, O> {
         options: impl Into<SpmvOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (pattern, options) = (pattern.as_any(), options.into());
-        options.check_pattern(&pattern)?;
+        let pattern = pattern.as_any();
+        let options = options.into().for_pattern(&pattern)?;
         let analyses = options.get_algorithm() != SpmvAlgorithm::CsrStream;
         let may_list =
             analyses && options.get_expected_runs().is_none_or(|runs| runs >= RUNS_TO_LIST);

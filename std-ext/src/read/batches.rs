@@ -14,7 +14,9 @@ use crate::mtx::Field;
 use crate::plain_file::PlainFile;
 use crate::tns::Tensor;
 use crate::triplets::Triplets;
-use crate::{Complex, CooPattern, CooVec, FileError, Index, Matrix, Scalar, SpmvOptions, Value};
+use crate::{
+    Complex, CooPattern, CooVec, Error, FileError, Index, Matrix, Scalar, SpmvOptions, Value,
+};
 
 /// A batch of fewer entries than this takes in the next ones too.
 const FEW: usize = 1 << 10;
@@ -80,7 +82,8 @@ impl<'a> Reader<'a> {
     /// [`batches`](Self::batches) and one more `y`. Products are added in the order of the source.
     ///
     /// # Errors
-    /// A vector has the wrong length, or the source is refused. `y` is then untouched.
+    /// A vector has the wrong length, the source is refused, or finite operands give a result that
+    /// is not finite. `y` is then untouched.
     pub fn spmv<T: Scalar>(
         self,
         operation: Operation,
@@ -92,17 +95,27 @@ impl<'a> Reader<'a> {
         self.named(|reader| {
             let shape = reader.selection.shape_for::<u64>()?;
             SpmvOptions::from(operation).check_vectors(shape, x.len(), y.len())?;
-            reader.settings.check_memory(bytes_of::<T>((x.len() + 2 * y.len()) as u64))?;
+            reader.settings.check_memory(bytes_of::<T>(y.len() as u64))?;
             let mut sums = zeros::<T>(y.len())?;
             let conjugate = operation == Operation::ConjugateTranspose;
+            let mut are_finite = [alpha, beta].iter().chain(x).all(|value| value.is_finite());
             Flow::<T>::new(reader)?.drain(&mut |batch| {
+                are_finite &= batch.values.iter().fold(true, |all, value| all & value.is_finite());
                 for entry in batch.entries() {
                     let (row, col) = oriented(operation, (entry.row as usize, entry.col as usize));
                     sums[row] += conjugated(conjugate, entry.value) * x[col];
                 }
                 Ok(())
             })?;
-            y.iter_mut().zip(sums).for_each(|(y, sum)| *y = blend(alpha, sum, beta, *y));
+            sums.iter_mut().zip(&*y).for_each(|(sum, &y)| *sum = blend(alpha, *sum, beta, y));
+            // The caller never sees A, and so could not tell an overflow from an infinite entry.
+            if let Some(row) = sums.iter().position(|sum| !sum.is_finite())
+                && are_finite
+                && (beta == T::ZERO || y.iter().all(|y| y.is_finite()))
+            {
+                return Err(Error::NotFinite { row }.into());
+            }
+            y.copy_from_slice(&sums);
             Ok(())
         })
     }

@@ -61,7 +61,9 @@ impl<'a, T: Value> Flow<'a, T> {
                     preamble.options = preamble.options.trust_symmetry(true);
                 }
                 let mut stream = TextStream::new(*preamble, expand, &settings)?;
-                stream.most_blocks = MOST_BLOCKS;
+                // What the consumer will hold is not known, so the blocks leave it nearly all.
+                stream
+                    .limit_blocks(MOST_BLOCKS, settings.max_memory.map_or(0, |all| all - all / 32));
                 (Feed::Text(Box::new(stream)), is_array.then(|| header.positions()))
             }
             Body::Listed(listed) => {

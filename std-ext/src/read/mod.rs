@@ -219,6 +219,7 @@ impl<'a> Reader<'a> {
 
     fn named<R>(mut self, work: impl FnOnce(Self) -> Result<R, FileError>) -> Result<R, FileError> {
         let (path, origin) = (self.path.take(), self.origin.clone());
+        self.settings = self.settings.for_job();
         work(self).map_err(|error| name(error, path.as_deref(), origin.as_ref()))
     }
 }

@@ -68,6 +68,7 @@ pub(super) fn read_text<T: Value, I: Index>(
     }
 
     let most = header.entries().saturating_mul(1 + u64::from(mirrors));
+    stream.limit_blocks(usize::MAX, Triplets::<T, I>::bytes(most));
     let mut store = Store::new(header.layout(), most, settings);
     store.make_room(if has_room == Some(true) { header.entries() } else { 0 })?;
     stream.start_into(&mut store.entries)?;
@@ -106,7 +107,8 @@ impl<'a, T: Value, I: Index> Store<'a, T, I> {
             Ok(()) => wanted,
             Err(refused) => {
                 self.settings.check_memory(needed.saturating_mul(entry_bytes))?;
-                needed.max(refused.budget.unwrap_or(0) / entry_bytes)
+                let missing = refused.needed - refused.budget.unwrap_or(0);
+                needed.max(wanted.saturating_sub(missing.div_ceil(entry_bytes)))
             }
         };
         let capacity = usize::try_from(capacity).map_err(|_| Error::IndexOverflow)?;

@@ -21,6 +21,8 @@ const BLOCK: usize = if cfg!(fuzzing) { 192 } else { 128 << 10 };
 /// Enough that a thread seldom waits for the last block of a round.
 const BLOCKS_PER_THREAD: usize = 16;
 const MOST_BLOCKS: usize = 64;
+/// What a block takes with its entries, unless its lines are very short.
+const BLOCK_MEMORY: u64 = 1 << 20;
 const LEAST_ROUNDS: u64 = 32;
 
 #[derive(Debug)]
@@ -37,7 +39,7 @@ pub(crate) struct TextStream<'a, T: Value, I> {
     behind: (Vec<Entries<T, I>>, usize),
     is_over: bool,
     /// The most blocks in a round, which bounds the memory.
-    pub(crate) most_blocks: usize,
+    most_blocks: usize,
 }
 
 /// Takes entries in the order of the file.
@@ -71,6 +73,16 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
             is_over: false,
             most_blocks: MOST_BLOCKS,
         })
+    }
+
+    /// Keeps a round to `most` blocks, and to as many as fit the budget beside `reserved` bytes.
+    pub(crate) fn limit_blocks(&mut self, most: usize, reserved: u64) {
+        let blocks = self.input.bytes_left().map_or(u64::MAX, |bytes| bytes / BLOCK as u64 + 1);
+        let most = (most.min(MOST_BLOCKS) as u64).min(blocks) as usize;
+        // Finding the default budget would take longer than reading a few blocks.
+        if self.settings.max_memory.is_some() || most >= BLOCKS_PER_THREAD {
+            self.most_blocks = self.settings.buffers_that_fit(most, BLOCK_MEMORY, reserved);
+        }
     }
 
     /// What has been seen so far.

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::print::{RUN, print_plain};
 use crate::internal::{LINE_BYTES, Line};
+use crate::memory::bytes_of;
 use crate::mtx::{Header, Mismatch, WriteError, Writer, print_entry};
 use crate::vector::Vectors;
 use crate::{Entry, FileError, Settings, Value};
@@ -74,6 +75,8 @@ fn write_entries<T: Value>(
     let is_short = header.entries() <= 2 * BATCH as u64;
     let threads = if is_short { 1 } else { settings.get_threads() };
     let size = if threads == 1 { 1 } else { MOST_BATCHES.min(BATCHES_PER_THREAD * threads) };
+    let size =
+        settings.buffers_that_fit(size, 2 * bytes_of::<(Entry<T, u64>, [u8; 96])>(BATCH as u64), 0);
     let round = || (0..size).map(|_| Batch::default()).collect::<Vec<_>>();
     let (mut printing, mut printed) = (round(), round());
     let (mut written, vectors) = (0, Vectors::of(settings));

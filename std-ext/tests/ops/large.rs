@@ -139,7 +139,7 @@ fn solves_take_the_rows_of_a_node_together() {
 
 #[test]
 fn reuse_shares_an_analysis_and_force_does_not() {
-    let (a, lower) = (stencil(3), SolveOptions::new());
+    let (a, lower) = (stencil(3), SolveOptions::from(FillMode::Lower));
     let plan = SolvePlan::<f64>::new(a.pattern(), lower, &Settings::new()).unwrap();
     let shares = |options: SolveOptions| plan.with_options(options).unwrap().shares_analysis(&plan);
     assert!(shares(lower.diag_type(DiagType::Unit)));

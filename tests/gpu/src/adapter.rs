@@ -1,7 +1,7 @@
 //! The GPU as a back end of the shared property suite.
 
+use sparsely_gpu::host::descriptor::{FillMode, IndexBase, Operation};
 use sparsely_gpu::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
-use sparsely_gpu::host::descriptor::{IndexBase, Operation};
 use sparsely_gpu::host::*;
 use sparsely_gpu::{BatchBuffer, Buffer, DenseBuffer, Device, Error as GpuError};
 use sparsely_gpu::{GpsvPlan, GtsvPlan, ToDensePlan};
@@ -124,7 +124,7 @@ impl<T: Scalar, I: Index, O: Index> suite::solve::Backend<T, I, O> for Gpu {
         c: DenseMut<'_, T>,
     ) -> Result<(), Error> {
         let (values, b) = (self.buffer(a.values()), self.dense(b.pattern(), b.values()));
-        let earlier = SolveOptions::new().operation(Operation::Transpose);
+        let earlier = SolveOptions::from(FillMode::Lower).operation(Operation::Transpose);
         self.writing_dense(c.into_parts(), |c| {
             let earlier = sparsely_gpu::SolvePlan::new(a.pattern(), earlier, &self.0)?;
             let mut plan = earlier.with_options(a.pattern(), options)?;

@@ -68,7 +68,7 @@ fn spmv(
     values: &Buffer<f64>,
     options: SpmvOptions,
 ) -> Result<(), Error> {
-    if options.check_pattern(a.pattern()).is_err() {
+    if options.for_pattern(a.pattern()).is_err() {
         return Ok(());
     }
     let (x, old) = options.vector_lengths(a.shape());

@@ -163,8 +163,8 @@ impl<'a, T: Scalar> Case<'a, T> {
             if self.chosen.matrix_type != MatrixType::General {
                 factory = factory.triangle(self.chosen.uplo);
             }
-            let reader = factory.open(init, ReadOptions::new(), &self.context.settings)?;
-            Operand { reader, name: init.as_str().as_ref() }
+            let reader = factory.open(init, ReadOptions::new(), &self.context.settings);
+            Operand::new(reader, init.as_str().as_ref(), None)?
         };
         load(source)
     }
@@ -183,8 +183,8 @@ impl<'a, T: Scalar> Case<'a, T> {
         let Descriptors { blockdim, direction, hybpart, hybellwidth, storage, .. } = *self.chosen;
         let block =
             Block::new(blockdim, direction).map_err(|error| Failure::Usage(error.to_string()))?;
-        let conversion = (Conversion::new().base(base).storage_mode(storage).block(block))
-            .max_memory(self.context.settings.get_max_memory());
+        let conversion =
+            self.context.settings.conversion().base(base).storage_mode(storage).block(block);
         Ok(match hybpart {
             HybPartition::User => conversion.hyb_width(hybellwidth),
             _ => conversion.hyb_partition(hybpart),

@@ -26,7 +26,8 @@ use self::row::Row;
 use self::sweep::Sweep;
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::flags::{Precision, ReadFlags};
+use crate::flags::Precision;
+use crate::reading::ReadFlags;
 
 /// Runs the `words` that follow `bench`. Every case is parsed before the first one runs.
 pub fn run(words: &[OsString]) -> Result<(), Failure> {

@@ -40,7 +40,7 @@ impl<T: Scalar> Case<'_, T> {
 
     fn time_spgemm<I: Index, O: Index>(&self, reuses: bool) -> Result<(Row, Counts), Failure> {
         let Self { flags, chosen, alpha, beta, .. } = *self;
-        let a: CsrVec<T, I, O> = self.with_source((flags.m, flags.k), false, |a| Ok(a.load()?))?;
+        let a: CsrVec<T, I, O> = self.with_source((flags.m, flags.k), false, |a| a.load())?;
         let a: CsrVec<T, I, O> = self.conversion(chosen.base_a)?.convert(&a)?;
         let ((m, k), n) = (a.shape(), flags.n);
         let b = random((k, n), 1, chosen.base_b)?;

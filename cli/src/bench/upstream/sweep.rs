@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value as Json, json};
-use sparsely_std::{FileError, write_file};
+use sparsely_std::{FileError, check_ending, write_file};
 
 use super::row::Row;
 use crate::failure::Failure;
@@ -58,6 +58,7 @@ impl Sweep {
                 }
             }
         }
+        check_ending(sweep.output.as_ref(), &["json", "txt"])?;
         match sweep.choices.get(sweep.axis) {
             Some(axis) if !axis.values.is_empty() => Ok(Some(sweep)),
             _ => Err(usage("a sweep needs --bench-x, before an option that has values")),

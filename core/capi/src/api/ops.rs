@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use sparsely_core::descriptor::MatrixType;
+use sparsely_core::descriptor::{DiagType, FillMode, MatrixType};
 use sparsely_core::{Assembly, CsrRef, Index, Scalar, SolveOptions, SpmvOptions};
 
 use super::error::{Complaint, Fault, Report, Status, conclude};
@@ -58,6 +58,21 @@ pub fn spmv_options(op: i32, a: &Csr) -> Result<SpmvOptions, Complaint> {
         .diag_type(descriptor(a.diag_type, "the diagonal type is not a sparsely_diag_type")?))
 }
 
+/// A fill mode that was never set is zero, and so is the lower one. Where only the upper triangle of
+/// a symmetric or Hermitian matrix is stored, it can only be the former.
+pub fn with_stored_triangle<T: Scalar, I: Index, O: Index>(
+    options: SpmvOptions,
+    a: &CsrRef<'_, T, I, O>,
+) -> SpmvOptions {
+    let mirrors =
+        matches!(options.get_matrix_type(), MatrixType::Symmetric | MatrixType::Hermitian);
+    let is_lower = options.get_fill_mode() == FillMode::Lower;
+    if mirrors && is_lower && !a.entries().any(|entry| entry.row > entry.col) {
+        return options.fill_mode(FillMode::Upper);
+    }
+    options
+}
+
 /// The dense operands of a kernel.
 #[derive(Clone, Copy)]
 pub struct Vectors {
@@ -110,6 +125,7 @@ pub unsafe extern "C" fn sparsely_spmv(
             // SAFETY: the caller vouches for the operands, and these are their types.
             let (alpha, beta, (a, x, y)) =
                 unsafe { (scalar(alpha)?, scalar(beta)?, operands::<T, O, I>(a, vectors)?) };
+            let options = with_stored_triangle(options, &a);
             Ok(sparsely_core::spmv(options, alpha, &a, x, beta, y)?)
         })
     });
@@ -131,10 +147,14 @@ pub unsafe extern "C" fn sparsely_spsv(
         if !matches!(given.get_matrix_type(), MatrixType::General | MatrixType::Triangular) {
             return Err(Fault::Unsupported("a solve needs a general or a triangular matrix"));
         }
-        let options = SolveOptions::new()
-            .operation(given.get_operation())
-            .fill_mode(given.get_fill_mode())
-            .diag_type(given.get_diag_type());
+        let (fill_mode, diag_type) = (given.get_fill_mode(), given.get_diag_type());
+        let mut options = SolveOptions::new().operation(given.get_operation());
+        // Descriptors that are all zero name no triangle.
+        if (given.get_matrix_type(), fill_mode, diag_type)
+            != (MatrixType::General, FillMode::Lower, DiagType::NonUnit)
+        {
+            options = options.fill_mode(fill_mode).diag_type(diag_type);
+        }
         let vectors = Vectors { x, y, lengths: (a.rows, a.rows) };
         with_csr_types!(a, (T, O, I) => {
             // SAFETY: the caller vouches for the operands, and these are their types.

@@ -86,9 +86,9 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let (options, allot) = (options.into(), &mut Allot::new(settings));
-        options.check_pattern(a.pattern())?;
+        let operator = options.for_matrix(a)?.operator();
         let value = |term: Term| Some(term.value(a.values()));
-        let listing = Listing::new(options.operator(), a.pattern(), T::ONE, value, allot)?;
+        let listing = Listing::new(operator, a.pattern(), T::ONE, value, allot)?;
         let pays = options.get_expected_runs().is_none_or(|runs| runs >= 2 * RUNS_TO_LIST);
         let form = Form::new(listing, pays, allot)?;
         Ok(Self { shape: a.shape(), options, settings: settings.clone(), form })

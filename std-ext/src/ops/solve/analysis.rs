@@ -57,7 +57,6 @@ impl Analysis {
         allot: &mut Allot<'_>,
     ) -> Result<Self, Error> {
         let operator = options.diag_type(DiagType::NonUnit).operator();
-        operator.check(pattern.shape())?;
         if !Slot::covers(pattern) {
             return Err(Error::IndexOverflow);
         }

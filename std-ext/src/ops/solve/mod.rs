@@ -52,7 +52,8 @@ impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
         options: impl Into<SolveOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        Self::build(pattern.as_any(), options.into(), settings, None)
+        let pattern = pattern.as_any();
+        Self::build(pattern, options.into().for_pattern(&pattern)?, settings, None)
     }
 
     /// A plan for another system of the same pattern.
@@ -63,7 +64,7 @@ impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn with_options(&self, options: impl Into<SolveOptions>) -> Result<Self, Error> {
-        let options = options.into();
+        let options = options.into().for_pattern(&self.pattern)?;
         let reuses = options.get_analysis_policy() == AnalysisPolicy::Reuse
             && Analysis::carries_over(self.state.options, options);
         Self::build(self.pattern, options, &self.settings, reuses.then_some(&self.analysis))
@@ -148,7 +149,7 @@ impl<T: Scalar> PackedSolvePlan<T> {
         options: impl Into<SolveOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (options, allot) = (options.into(), &mut Allot::new(settings));
+        let (options, allot) = (options.into().for_matrix(a)?, &mut Allot::new(settings));
         let Analysis { schedule, slots, diagonal } = Analysis::new(a.pattern(), options, allot)?;
         let (mut state, decode) =
             (State::new(&schedule, options, allot)?, decoder(options, a.values()));

@@ -39,6 +39,9 @@ impl Order {
         let mut rows = allot.collect(size as usize, natural())?;
         let mut marks = allot.zeros::<u32>(size as usize)?;
 
+        // Sorting and cutting take this much for a moment, with any number of threads.
+        allot.check(16 * u64::from(size))?;
+
         let mut shared = None;
         if a.cols.len() > 4 * SHARE && allot.settings.get_threads() > 1 {
             let waves = sort_into_waves(a, &mut rows, &mut marks);

@@ -22,6 +22,11 @@ impl ColumnSet {
         Ok(Self { words: allot.zeros(words)?, touched, len: 0, spare })
     }
 
+    /// The memory of a set for `cols` columns.
+    pub(super) fn bytes(cols: usize) -> u64 {
+        cols.div_ceil(64) as u64 * (size_of::<u64>() + 2 * size_of::<usize>()) as u64
+    }
+
     /// Adds the columns of each (word, bits).
     #[inline(always)]
     pub(super) fn extend(&mut self, masks: impl Iterator<Item = (usize, u64)>) {

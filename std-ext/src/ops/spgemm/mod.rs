@@ -12,6 +12,7 @@ use super::allot::Allot;
 use super::tasks::{SHARE, cut, for_each_with, take_front, workers};
 use crate::descriptor::IndexBase;
 use crate::internal::shifted;
+use crate::memory::bytes_of;
 use crate::vector::{Vectors, prefetch};
 use crate::{Array, CsrPattern, CsrVec, Error, Index, Matrix, Pattern, Scalar, Settings};
 use crate::{Spgemm, SpgemmValues};
@@ -44,6 +45,8 @@ pub fn spgemm<T: Scalar, I: Index, O: Index>(
     let allot = &mut Allot::new(settings);
     let mut engine = Engine::new(product, allot)?;
     let (offsets, len) = engine.count(allot)?;
+    engine
+        .prepare_sums(bytes_of::<I>(len as u64).saturating_add(bytes_of::<T>(len as u64)), allot)?;
     let (mut cols, mut c) = (allot.zeros(len)?, allot.zeros(len)?);
     engine.fill(&offsets, Cols::Found(&mut cols), Some((&values, &mut c)));
     Matrix::new(engine.pattern(offsets, cols), c)
@@ -65,6 +68,7 @@ impl<'a, T: Scalar, I: Index, O: Index> SpgemmPlan<'a, T, I, O> {
         let allot = &mut Allot::new(settings);
         let mut engine = Engine::new(product, allot)?;
         let (offsets, len) = engine.count(allot)?;
+        engine.prepare_sums(bytes_of::<I>(len as u64), allot)?;
         let mut cols = allot.zeros(len)?;
         engine.fill(&offsets, Cols::Found(&mut cols), None);
         Ok(Self { c: engine.pattern(offsets, cols), engine })
@@ -125,9 +129,11 @@ impl<'a, T: Scalar, I: Index, O: Index> Engine<'a, T, I, O> {
         // Threads that write within one huge page would wait for each other to fault it in.
         let share = (operands.work_before(rows) / 64).max(SHARE);
         let tasks = cut(rows, share, |row| operands.work_before(row));
-        let scratch = |_| Ok((ColumnSet::new(cols, allot)?, allot.zeros(cols)?));
-        let scratches =
-            (0..workers(&settings.pool, tasks.len())).map(scratch).collect::<Result<_, _>>()?;
+        let offsets = bytes_of::<O>(rows as u64 + 1);
+        let threads = workers(&settings.pool, tasks.len());
+        let threads = allot.threads_that_fit(threads, ColumnSet::bytes(cols), offsets);
+        let scratch = |_| Ok((ColumnSet::new(cols, allot)?, Vec::new()));
+        let scratches = (0..threads).map(scratch).collect::<Result<_, Error>>()?;
         Ok(Self { product, operands, tasks, scratches, settings })
     }
 
@@ -164,6 +170,21 @@ impl<'a, T: Scalar, I: Index, O: Index> Engine<'a, T, I, O> {
             *offset = O::from_usize(end).ok_or(Error::IndexOverflow)?;
         }
         Ok((offsets, end - base))
+    }
+
+    /// Gives sums to the threads that have room for them beside the `result` bytes still to come,
+    /// and leaves the others out.
+    fn prepare_sums(&mut self, result: u64, allot: &mut Allot<'_>) -> Result<(), Error> {
+        let cols = self.product.shape().1;
+        let set = ColumnSet::bytes(cols);
+        let each = set.saturating_add(bytes_of::<T>(cols as u64));
+        let threads = std::mem::take(&mut self.scratches).len();
+        allot.release(set * threads as u64);
+        allot.check(each.saturating_add(result))?;
+        let threads = allot.threads_that_fit(threads, each, result);
+        let scratch = |_| Ok((ColumnSet::new(cols, allot)?, allot.zeros(cols)?));
+        self.scratches = (0..threads).map(scratch).collect::<Result<_, Error>>()?;
+        Ok(())
     }
 
     /// Finds the columns of `C`, or its values, or both while each row is in the cache.

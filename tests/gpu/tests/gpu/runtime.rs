@@ -120,7 +120,7 @@ fn a_packed_plan_takes_new_values() -> Result<(), Error> {
 
 #[test]
 fn an_analysis_is_shared_only_under_reuse_and_for_the_same_triangle() -> Result<(), Error> {
-    let (backend, lower) = (Backend::Cuda, SolveOptions::new());
+    let (backend, lower) = (Backend::Cuda, SolveOptions::from(FillMode::Lower));
     let pattern = |cols| CooPattern::new((3, 3), IndexBase::Zero, [1u32, 2], cols).unwrap();
     let plan = SolvePlan::<f64>::new(&pattern([0, 1]), lower, &device(backend))?;
     let shares =
