@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{Operation, Order, SpgemmAlgorithm, SpmmAlgorithm};
+use sparsely_std::mtx;
 use sparsely_std::{CsrVec, DenseVec, Error, Index, SparseFormat};
-use sparsely_std::{Scalar, Settings, Spgemm, SpgemmValues, SpmmOptions, SpmmPlan};
-use sparsely_std::{mtx, spgemm};
+use sparsely_std::{Scalar, Settings, SpmmOptions};
 
 use crate::context::{Context, Operand};
 use crate::failure::Failure;
@@ -67,7 +67,7 @@ impl Computation for Product<'_> {
             let b: CsrVec<T, I, O> = b.load()?;
             let c = match &device {
                 Some(device) => Offload::once(device).spgemm(&a, &b, settings.get_max_memory())?,
-                None => sparse_product(&a, &b, settings)?,
+                None => settings.spgemm(&a, &b)?,
             };
             return flags.save(context, &c, &[a.values(), b.values()]);
         }
@@ -78,8 +78,7 @@ impl Computation for Product<'_> {
         if let Some(device) = &device {
             Offload::once(device).spmm(options, &a, &b, &mut c)?;
         } else {
-            let mut plan = SpmmPlan::new(a.pattern(), options, settings)?;
-            plan.run(T::ONE, a.values(), &b, T::ZERO, &mut c)?;
+            settings.spmm(options, T::ONE, &a, &b, T::ZERO, &mut c)?;
         }
         flags.save(context, &c, &[a.values(), b.values()])
     }
@@ -113,13 +112,4 @@ pub fn applied<T: Scalar, I: Index, O: Index>(
         Operation::None => Ok(a),
         _ => settings.conversion().operation(op).convert(&a),
     }
-}
-
-pub fn sparse_product<T: Scalar, I: Index, O: Index>(
-    a: &CsrVec<T, I, O>,
-    b: &CsrVec<T, I, O>,
-    settings: &Settings,
-) -> Result<CsrVec<T, I, O>, Error> {
-    let values = SpgemmValues::new(T::ONE, a.values(), b.values());
-    spgemm(Spgemm::new(a.pattern(), b.pattern())?, values, settings)
 }

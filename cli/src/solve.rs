@@ -64,12 +64,9 @@ impl TriangleFlags {
     }
 }
 
-/// Names the row of a zero pivot as a Matrix Market file does.
+/// Says which flags pick a triangle.
 pub fn explain(error: Error) -> Failure {
     match error {
-        Error::ZeroPivot { row } => {
-            Failure::Operation(format!("zero pivot in row {}, counted from one", row + 1))
-        }
         Error::BothTriangles => Failure::Operation(
             "A is not triangular: it has entries above and below its diagonal\n\
              help: --uplo L or --uplo U solves with that triangle alone, and ignores the other"

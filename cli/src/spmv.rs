@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use sparsely_std::descriptor::{Order, SpmvAlgorithm};
 use sparsely_std::{Complex, Dense, DensePattern, DenseVec, Index, Scalar, SparseFormat};
-use sparsely_std::{Settings, SpmvOptions, SpmvPlan};
+use sparsely_std::{Settings, SpmvOptions};
 
 use crate::context::{Context, Operand};
 use crate::failure::{Failure, Printable};
@@ -105,8 +105,7 @@ impl Computation for Product<'_> {
             if let Some(device) = &device {
                 Offload::once(device).spmv(options, (alpha, &a, &x), (beta, &mut result))?;
             } else {
-                let mut plan = SpmvPlan::new(a.pattern(), options.expected_runs(1), settings)?;
-                plan.run(alpha, a.values(), &x, beta, &mut result)?;
+                settings.spmv(options, alpha, &a, &x, beta, &mut result)?;
             }
             (culprit, y) =
                 (not_finite(&result).and_then(|_| in_y.or(not_finite(a.values()))), result);

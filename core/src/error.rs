@@ -2,8 +2,11 @@
 
 use core::fmt;
 
-/// Why a matrix could not be built or used. Rows, columns and positions count from zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why a matrix could not be built or used.
+///
+/// Its fields count rows and columns from zero, as code does. Its message counts them from one, as
+/// files do, and is what both `Display` and `Debug` print.
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Error {
@@ -132,6 +135,42 @@ pub enum Error {
         /// The string of the one that rules it out.
         with: &'static str,
     },
+    /// A file could not be read or written.
+    #[cfg(feature = "file-errors")]
+    File(Message),
+}
+
+/// The text of an error from outside this crate, without a heap. A long one ends in `…`.
+#[cfg(feature = "file-errors")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Message {
+    len: u8,
+    bytes: [u8; Self::CAPACITY],
+}
+
+#[cfg(feature = "file-errors")]
+impl Message {
+    /// The most bytes that it keeps. With more, Clippy would find every `Result` too large.
+    pub const CAPACITY: usize = 118;
+
+    /// Keeps as much of `text` as fits.
+    pub fn new(text: &str) -> Self {
+        let mark = if text.len() <= Self::CAPACITY { "" } else { "…" };
+        let kept = (0..=Self::CAPACITY - mark.len()).rev().find_map(|end| text.get(..end));
+        let (mut bytes, mut len) = ([0; Self::CAPACITY], 0);
+        for (to, byte) in bytes.iter_mut().zip(kept.unwrap_or_default().bytes().chain(mark.bytes()))
+        {
+            (*to, len) = (byte, len + 1);
+        }
+        Self { len, bytes }
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        let bytes = self.bytes.get(..self.len.into()).unwrap_or_default();
+        core::str::from_utf8(bytes).unwrap_or_default()
+    }
 }
 
 /// The array that an [`Error`] speaks of.
@@ -215,6 +254,7 @@ impl fmt::Display for Array {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nth = |index: usize| index.wrapping_add(1);
         match *self {
             Self::Length { array, expected, found } => {
                 write!(f, "{array} has {found} elements, but needs {expected}")
@@ -239,13 +279,16 @@ impl fmt::Display for Error {
                 write!(f, "{array} is a batch of {found}, but must be one of 1 or {expected}")
             }
             Self::EmptyBlock => f.write_str("a block must have at least one row"),
-            Self::ZeroPivot { row } => write!(f, "zero pivot in row {row}, counted from zero"),
+            Self::ZeroPivot { row } => {
+                write!(f, "zero pivot in row {}, counted from one", nth(row))
+            }
             Self::BothTriangles => f.write_str(
                 "the matrix has entries on both sides of its diagonal, and no fill mode is named",
             ),
             Self::ForeignAnalysis => f.write_str("the analysis is that of another pattern"),
             Self::Singular { system, row } => {
-                write!(f, "system {system} has a zero pivot in row {row}, counted from zero")
+                let (system, row) = (nth(system), nth(row));
+                write!(f, "system {system} has a zero pivot in row {row}, both counted from one")
             }
             Self::Budget { needed, budget } => {
                 write!(
@@ -256,23 +299,38 @@ impl fmt::Display for Error {
             Self::NotSquare => f.write_str("the matrix is not square"),
             Self::IndexOverflow => f.write_str("the matrix is too large for its index types"),
             Self::Capacity { needed } => write!(f, "the storage cannot hold {needed} elements"),
-            Self::Duplicate { row, col } => write!(f, "position ({row}, {col}) is stored twice"),
+            Self::Duplicate { row, col } => {
+                write!(f, "position ({}, {}) is stored twice", nth(row), nth(col))
+            }
             Self::BothSides { row, col } => {
+                let (row, col) = (nth(row), nth(col));
                 write!(f, "both ({row}, {col}) and ({col}, {row}) are stored in a symmetric matrix")
             }
             Self::SkewDiagonal { row } => {
-                write!(f, "the value at ({row}, {row}) of a skew-symmetric matrix must be zero")
+                write!(
+                    f,
+                    "the value at ({0}, {0}) of a skew-symmetric matrix must be zero",
+                    nth(row)
+                )
             }
             Self::ValueOverflow { row, col } => {
-                write!(f, "the value at ({row}, {col}) is too large for its type")
+                write!(f, "the value at ({}, {}) is too large for its type", nth(row), nth(col))
             }
             Self::NotFinite { row } => write!(
                 f,
                 "row {} of the result, counted from one, overflows to infinity or NaN",
-                row.wrapping_add(1)
+                nth(row)
             ),
             Self::Unsupported { what, with } => write!(f, "`{what}` cannot be used with `{with}`"),
+            #[cfg(feature = "file-errors")]
+            Self::File(message) => f.write_str(message.as_str()),
         }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -32,6 +32,7 @@
 //! | `embedded-io-0_7`, `embedded-io-async-0_7` | Matrix Market over a UART or flash, in `io_0_7` |
 //! | `defmt` | `defmt::Format` for descriptors, options, headers and errors |
 //! | `arbitrary` | Valid inputs from a fuzzer's bytes, in `fuzzing` |
+//! | `file-errors` | Room in [`Error`] for the message of a file error, which `sparsely-std` needs |
 //! | `fast-float` | Faster reading of floats, by larger code that keeps a panic path |
 
 #![no_std]
@@ -40,67 +41,54 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-mod assemble;
-pub mod binary;
-#[cfg(feature = "alloc")]
-mod builder;
-mod cast;
-mod convert;
+mod build;
 pub mod descriptor;
 pub mod env;
 mod error;
 #[cfg(feature = "arbitrary")]
 pub mod fuzzing;
-pub mod generate;
-mod group;
-mod index;
-#[cfg(feature = "embedded-io-0_7")]
-pub mod io_0_7;
-#[cfg(feature = "defmt")]
-mod log;
-mod magnitude;
+mod io;
 mod matrix;
-pub mod mtx;
-mod number;
 mod ops;
-pub mod quantised;
-mod sort;
-mod storage;
-mod symmetry;
+mod scalar;
 mod text;
-pub mod tns;
-mod value;
 
 pub use num_complex::Complex;
 
-pub use assemble::Assembly;
+pub use build::assemble::Assembly;
 #[cfg(feature = "alloc")]
-pub use builder::Builder;
-pub use convert::{Conversion, ConvertTarget, Sizes};
+pub use build::builder::Builder;
+pub use build::convert::{Conversion, ConvertTarget, Sizes};
+pub use build::generate;
+#[cfg(feature = "file-errors")]
+pub use error::Message;
 pub use error::{Array, Error};
-pub use index::Index;
+#[cfg(feature = "embedded-io-0_7")]
+pub use io::io_0_7;
+pub use io::{binary, mtx, tns};
+pub use matrix::index::Index;
+pub use matrix::storage::{FixedVec, Growable, Storage, StorageMut};
+pub use matrix::symmetry::Symmetry;
 pub use matrix::*;
-pub use number::Number;
 pub use ops::*;
-pub use storage::{FixedVec, Growable, Storage, StorageMut};
-pub use symmetry::Symmetry;
-pub use value::{Scalar, Value};
+pub use scalar::number::Number;
+pub use scalar::value::{Real, Scalar, Value};
 
 /// What the other sparsely crates share with this one. None of it is a stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cast::{Cast, Wide, cast, cast_exactly};
-    pub use crate::index::shifted;
-    pub use crate::magnitude::Magnitude;
+    pub use crate::matrix::index::shifted;
+    pub use crate::matrix::sort::sort_pairs;
     pub use crate::ops::banded::{Method, solve_system};
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
-    pub use crate::ops::scale::{blend, faded, scaled};
-    pub use crate::sort::sort_pairs;
+    pub use crate::ops::scale::{blend, scaled, scaled_by_beta};
+    pub use crate::scalar::cast::{Cast, Wide, cast, cast_exactly};
+    pub use crate::scalar::magnitude::Magnitude;
+    pub use crate::scalar::value::{Element, Part, Zeroable};
     pub use crate::text::{
         Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Textual, Token, Tokenizer,
     };
     pub use crate::text::{is_blank, read_natural, read_part};
-    pub use crate::value::{Element, Part, Zeroable};
 }
 
 mod sealed {

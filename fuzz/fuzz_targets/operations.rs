@@ -120,12 +120,12 @@ fn enormous(a: &Owned, input: &mut Input<'_>, settings: &Settings) {
         SpmmPlan::new(pattern, op, settings),
         SddmmPlan::new(pattern, SddmmOptions::new(), settings),
     );
-    let _ = SolvePlan::<f64, _>::new(pattern, SolveOptions::new().operation(op), settings);
+    let _ = SolvePlan::<f64>::new(pattern, SolveOptions::new().operation(op), settings);
     let _ = spsv(FillMode::Lower, 1.0, a, &[], &mut [], &mut []);
     if let (AnyPattern::Csr(wide), Ok(one)) =
         (pattern, CsrPattern::new((0, a.shape().0), IndexBase::Zero, [0], [0; 0]))
     {
-        let _ = SpgemmPlan::<f64, _>::new(Spgemm::new(&one, wide).unwrap(), settings);
+        let _ = SpgemmPlan::<f64>::new(Spgemm::new(&one, wide).unwrap(), settings);
     }
 }
 
@@ -234,7 +234,7 @@ fn sparse_product(a: &Owned, input: &mut Input<'_>, settings: &Settings) {
     if let Ok(sum) = product.plus(left.pattern()) {
         (product, values) = (sum, values.plus(-1.0, left.values()));
     }
-    assert_eq!(spgemm(product, values, settings), heap::spgemm(product, values));
+    assert_eq!(settings.spgemm_with(product, values), heap::spgemm(product, values));
 }
 
 fn banded(input: &mut Input<'_>, settings: &Settings) {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::{Backend, host};
 
 /// Why work could not be done on a GPU.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The operands are at fault, or pass a memory budget, exactly as they would on the CPU.
@@ -89,6 +89,12 @@ impl From<host::Error> for Error {
     }
 }
 
+impl From<host::FileError> for Error {
+    fn from(error: host::FileError) -> Self {
+        Self::Matrix(error.into())
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -120,6 +126,13 @@ impl fmt::Display for Error {
             Self::WrongDevice => f.write_str("an operand belongs to another device"),
             Self::Misaligned => f.write_str("a device pointer is not aligned to its element size"),
         }
+    }
+}
+
+/// The message, which is what a `main` that returns this error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

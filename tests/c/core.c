@@ -153,7 +153,7 @@ static void assembles_multiplies_and_solves(void) {
 
     entries[2] = 0;
     CHECK_FAILS(sparsely_spsv(SPARSELY_NO_TRANSPOSE, &one, &a, x, y, &error), SPARSELY_ZERO_PIVOT,
-                "zero pivot in row 1");
+                "zero pivot in row 2");
     CHECK(error.row == 1);
     a.fill_mode = SPARSELY_FILL_UPPER, a.diag_type = SPARSELY_DIAG_UNIT;
     CHECK_OK(sparsely_spsv(SPARSELY_NO_TRANSPOSE, &one, &a, x, y, &error));

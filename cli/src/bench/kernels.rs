@@ -17,7 +17,7 @@ use super::timing::{Measurement, checksum, once, repeat};
 use crate::failure::Failure;
 use crate::flags::ComputeFlags;
 use crate::gpu_offload::{Offload, Run};
-use crate::multiply::{check_spgemm_flags, sparse_product, spmm_options};
+use crate::multiply::{check_spgemm_flags, spmm_options};
 use crate::operation::zeros;
 use crate::solve::{TriangleFlags, explain};
 use crate::spmv::spmv_options;
@@ -135,7 +135,7 @@ impl<T: Scalar, I: Index, O: Index> Kernels<'_, T, I, O> {
                 gpu.spgemm(&left, &a, budget).map(|product| *c = product)
             });
         }
-        let (times, c) = repeat(|| Ok(sparse_product(&left, &a, settings)?))?;
+        let (times, c) = repeat(|| Ok(settings.spgemm(&left, &a)?))?;
         Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(c.values()) })
     }
 }

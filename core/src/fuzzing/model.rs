@@ -5,8 +5,8 @@ use alloc::collections::BTreeMap;
 use arbitrary::{Result, Unstructured};
 
 use super::{refused, shuffle};
-use crate::cast::{Cast, Wide};
 use crate::descriptor::FillMode;
+use crate::scalar::cast::{Cast, Wide};
 use crate::{Complex, CooVec, Value};
 
 const MOST_LANES: usize = 64;

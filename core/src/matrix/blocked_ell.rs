@@ -6,7 +6,7 @@ use core::num::NonZeroUsize;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::{Direction, IndexBase};
-use crate::index::{is_inside, shifted};
+use crate::matrix::index::{is_inside, shifted};
 use crate::{Array, Error, Index, Storage, sealed::Sealed};
 
 /// A matrix in Blocked-ELL format, with block columns in storage `I` and values in storage `V`.

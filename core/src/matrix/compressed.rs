@@ -6,7 +6,7 @@ use core::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Range};
 
 use super::{Entry, Matrix, Pattern, SparseFormat};
 use crate::descriptor::{IndexBase, StorageMode};
-use crate::index::{check_range, shifted};
+use crate::matrix::index::{check_range, shifted};
 use crate::{Array, Error, FixedVec, Index, Storage, sealed::Sealed};
 
 /// The positions of a [`Csr`].
@@ -142,11 +142,7 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> CompressedPatter
     /// The slot and the index, counted from zero, of each entry of one lane.
     #[inline]
     pub(crate) fn lane(&self, lane: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-        let base = self.base;
-        let ends = self.offsets().get(lane..).and_then(<[_]>::first_chunk);
-        let slots = ends.map_or(0..0, |&[from, to]| shifted(from, base)..shifted(to, base));
-        let indices = self.indices().get(slots.clone()).unwrap_or_default();
-        slots.zip(indices.iter().map(move |&index| shifted(index, base)))
+        self.view().into_lane(lane)
     }
 
     /// The pattern of the transpose, over the same arrays: CSR becomes CSC, and the reverse.
@@ -226,7 +222,20 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Pattern
     }
 }
 
-impl<A: Axis, O: Index, I: Index> CompressedPattern<A, &[O], &[I]> {
+impl<'a, A: Axis, O: Index, I: Index> CompressedPattern<A, &'a [O], &'a [I]> {
+    /// [`lane`](Self::lane), for as long as the arrays live.
+    #[inline]
+    pub(super) fn into_lane(
+        self,
+        lane: usize,
+    ) -> impl Iterator<Item = (usize, usize)> + Clone + use<'a, A, O, I> {
+        let Self { base, offsets, indices, .. } = self;
+        let ends = offsets.get(lane..).and_then(<[_]>::first_chunk);
+        let slots = ends.map_or(0..0, |&[from, to]| shifted(from, base)..shifted(to, base));
+        let indices = indices.get(slots.clone()).unwrap_or_default();
+        slots.zip(indices.iter().map(move |&index| shifted(index, base)))
+    }
+
     const_with_values!(compressed => compressed.indices.len());
 }
 

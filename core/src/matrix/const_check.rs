@@ -9,7 +9,7 @@ macro_rules! const_try {
     };
 }
 
-/// [`is_inside`](crate::index::is_inside).
+/// [`is_inside`](crate::matrix::index::is_inside).
 macro_rules! const_is_inside {
     ($index:expr, $len:expr, $base:expr) => {{
         let index = $index as i128 - $base as i128;
@@ -17,7 +17,7 @@ macro_rules! const_is_inside {
     }};
 }
 
-/// Returns the error of [`check_range`](crate::index::check_range), if there is one.
+/// Returns the error of [`check_range`](crate::matrix::index::check_range), if there is one.
 macro_rules! const_check_range {
     ($array:expr, $indices:expr, $len:expr, $base:expr) => {
         let mut position = 0;

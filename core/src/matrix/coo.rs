@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::{IndexBase, StorageMode};
-use crate::index::{check_range, shifted};
+use crate::matrix::index::{check_range, shifted};
 use crate::{Array, Error, FixedVec, Growable, Index, Storage, Value, sealed::Sealed};
 
 /// A matrix in coordinate format, with indices in storage `I` and values in storage `V`.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::IndexBase;
-use crate::index::{is_inside, shifted};
+use crate::matrix::index::{is_inside, shifted};
 use crate::{Array, Error, Index, Storage, sealed::Sealed};
 
 /// A matrix in ELL format, with columns in storage `I` and values in storage `V`.

@@ -11,7 +11,13 @@ mod coo_aos;
 mod dense;
 mod ell;
 mod format;
+pub(crate) mod group;
 mod hyb;
+pub(crate) mod index;
+mod inspect;
+pub(crate) mod sort;
+pub(crate) mod storage;
+pub(crate) mod symmetry;
 
 pub use any::*;
 pub use batch::*;
@@ -125,6 +131,14 @@ impl<P: Pattern, V: Storage<Item: Value>> Matrix<P, V> {
         V: StorageMut,
     {
         self.values.as_mut_slice()
+    }
+
+    /// The pattern, and the value array to be written while the pattern is held.
+    pub fn parts_mut(&mut self) -> (&P, &mut [V::Item])
+    where
+        V: StorageMut,
+    {
+        (&self.pattern, self.values.as_mut_slice())
     }
 
     /// Every stored entry, in the order of the format.

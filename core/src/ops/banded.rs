@@ -5,7 +5,7 @@
 //! that is `WIDTH = 2 * HALF + 2` numbers, which also hold the fill that pivoting brings.
 
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
-use crate::{Interleaved, Scalar};
+use crate::{Interleaved, Real, Scalar};
 
 /// How a column is cleared below the diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ fn rotate<T: Scalar, const WIDTH: usize>(pivot: &mut [T; WIDTH], other: &mut [T;
     let (cos, sin) = (pivot[0].over_real(length), other[0].over_real(length));
     // A rotation rounds where elimination would cancel exactly. Without this, a singular system
     // would end in a pivot made of that rounding alone, and pass for a regular one.
-    let noise = (0..3).fold(T::EPSILON, |noise, _| noise + noise);
+    let noise = (0..3).fold(T::Real::EPSILON, |noise, _| noise + noise);
     for (col, (upper, lower)) in pivot.iter_mut().zip(other).enumerate() {
         let (kept, taken) = (cos * *lower, sin * *upper);
         *upper = cos.conj() * *upper + sin.conj() * *lower;

@@ -47,7 +47,7 @@ pub fn spsm<T: Scalar>(
 /// # Errors
 /// As those stages, or memory has run out.
 pub fn spgemm<T: Scalar, I: Index, O: Index>(
-    product: Spgemm<'_, O, I>,
+    product: Spgemm<'_, I, O>,
     values: SpgemmValues<'_, T>,
 ) -> Result<CsrVec<T, I, O>, Error> {
     let workspace = &mut allocate(product.workspace())?;

@@ -5,6 +5,7 @@ pub(crate) mod banded;
 pub mod heap;
 mod interleaved;
 pub(crate) mod operator;
+pub mod quantised;
 pub(crate) mod scale;
 mod sddmm;
 mod solve;

@@ -73,26 +73,45 @@ impl Operator {
         (are_rows && self.matrix_type == MatrixType::General).then_some(lanes)
     }
 
+    /// Whether `op` conjugates every value.
+    #[inline]
+    pub fn conjugates(&self) -> bool {
+        self.operation == Operation::ConjugateTranspose
+    }
+
+    /// The same for values of type `T`: without a conjugation that would change nothing.
+    #[inline]
+    pub fn for_type<T: Scalar>(mut self) -> Self {
+        if !T::COMPLEX && self.conjugates() {
+            self.operation = Operation::Transpose;
+        }
+        self
+    }
+
     /// Calls `visit` with each entry of `op(A)`, in the order of the format.
     #[inline]
     pub fn for_each_term(&self, pattern: &(impl Pattern + ?Sized), mut visit: impl FnMut(Term)) {
-        let general = self.matrix_type == MatrixType::General;
+        pattern.positions().for_each(|position| self.terms_of(position, &mut visit));
+    }
+
+    /// Calls `visit` with the entries of `op(A)`, up to two, that one stored position stands for.
+    #[inline]
+    pub fn terms_of(&self, position: Entry<usize>, mut visit: impl FnMut(Term)) {
+        let Entry { row, col, value: slot } = position;
         let hermitian = self.matrix_type == MatrixType::Hermitian;
         let mirrors = hermitian || self.matrix_type == MatrixType::Symmetric;
-        let conjugate = self.operation == Operation::ConjugateTranspose;
-        pattern.positions().for_each(|Entry { row, col, value: slot }| {
-            let is_read = match row == col {
-                true => !self.has_unit_diagonal(),
-                false => general || (row > col) == (self.fill_mode == FillMode::Lower),
-            };
-            if is_read {
-                let (row, col) = oriented(self.operation, (row, col));
-                visit(Term { row, col, slot, conjugate });
-                if mirrors && row != col {
-                    visit(Term { row: col, col: row, slot, conjugate: conjugate != hermitian });
-                }
+        let is_read = match (row == col, self.matrix_type) {
+            (true, _) => !self.has_unit_diagonal(),
+            (false, MatrixType::General) => true,
+            (false, _) => (row > col) == (self.fill_mode == FillMode::Lower),
+        };
+        if is_read {
+            let ((row, col), conjugate) = (oriented(self.operation, (row, col)), self.conjugates());
+            visit(Term { row, col, slot, conjugate });
+            if mirrors && row != col {
+                visit(Term { row: col, col: row, slot, conjugate: conjugate != hermitian });
             }
-        });
+        }
     }
 }
 

@@ -18,6 +18,6 @@ pub fn blend<T: Scalar>(alpha: T, product: T, beta: T, old: T) -> T {
 
 /// `beta * old`, where a zero `beta` discards `old`, even NaN.
 #[inline]
-pub fn faded<T: Scalar>(beta: T, old: T) -> T {
+pub fn scaled_by_beta<T: Scalar>(beta: T, old: T) -> T {
     if beta == T::ZERO { T::ZERO } else { scaled(beta, old) }
 }

@@ -3,7 +3,7 @@
 use super::operator::{DenseOperand, conjugated, lanes};
 use super::scale::scaled;
 use crate::descriptor::{AnalysisPolicy, DiagType, Operation};
-use crate::group::Groups;
+use crate::matrix::group::Groups;
 use crate::{Array, Dense, Error, Matrix, Pattern, Scalar, SolveOptions, SparsePattern};
 use crate::{Storage, StorageMut};
 

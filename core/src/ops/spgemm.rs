@@ -2,8 +2,8 @@
 
 use super::scale::scaled;
 use crate::descriptor::IndexBase;
-use crate::index::{check_fits, shifted};
-use crate::sort::sort_pairs;
+use crate::matrix::index::{check_fits, shifted};
+use crate::matrix::sort::sort_pairs;
 use crate::{Array, CsrPattern, Error, Index, Pattern, Scalar, Storage, StorageMut};
 
 type Rows<'a, O, I> = CsrPattern<&'a [O], &'a [I]>;
@@ -31,7 +31,7 @@ type Rows<'a, O, I> = CsrPattern<&'a [O], &'a [I]>;
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Spgemm<'a, O, I> {
+pub struct Spgemm<'a, I, O> {
     a: Rows<'a, O, I>,
     b: Rows<'a, O, I>,
     d: Option<Rows<'a, O, I>>,
@@ -73,7 +73,7 @@ impl<'a, T: Scalar> SpgemmValues<'a, T> {
     }
 }
 
-impl<'a, O: Index, I: Index> Spgemm<'a, O, I> {
+impl<'a, O: Index, I: Index> Spgemm<'a, I, O> {
     /// The product `A B`, with a zero-based result.
     ///
     /// # Errors
@@ -139,7 +139,7 @@ impl<'a, O: Index, I: Index> Spgemm<'a, O, I> {
         self,
         mut offsets: S,
         workspace: &mut [usize],
-    ) -> Result<SpgemmCounted<'a, O, I, S>, Error> {
+    ) -> Result<SpgemmCounted<'a, I, O, S>, Error> {
         let last_row = self.marks(workspace)?;
         let first = S::Item::truncate(self.base as usize);
         offsets.try_resize(self.shape().0.saturating_add(1), first)?;
@@ -183,13 +183,13 @@ impl<'a, O: Index, I: Index> Spgemm<'a, O, I> {
 
 /// A [`Spgemm`] whose result has its offsets, in storage `S`.
 #[derive(Clone, Debug)]
-pub struct SpgemmCounted<'a, O, I, S> {
-    product: Spgemm<'a, O, I>,
+pub struct SpgemmCounted<'a, I, O, S> {
+    product: Spgemm<'a, I, O>,
     offsets: S,
     entries: usize,
 }
 
-impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, O, I, S> {
+impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, I, O, S> {
     /// The number of entries of `C`.
     pub fn entries(&self) -> usize {
         self.entries
@@ -208,7 +208,7 @@ impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, O, I, S>
         self,
         mut cols: J,
         workspace: &mut [usize],
-    ) -> Result<SpgemmSymbolic<'a, O, I, S, J>, Error> {
+    ) -> Result<SpgemmSymbolic<'a, I, O, S, J>, Error> {
         let Self { product, offsets, entries } = self;
         let (shape, base) = (product.shape(), product.base);
         let last_row = product.marks(workspace)?;
@@ -231,12 +231,12 @@ impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, O, I, S>
 
 /// A [`Spgemm`] whose result has its whole pattern, in storages `S` and `J`.
 #[derive(Clone, Debug)]
-pub struct SpgemmSymbolic<'a, O, I, S, J> {
-    product: Spgemm<'a, O, I>,
+pub struct SpgemmSymbolic<'a, I, O, S, J> {
+    product: Spgemm<'a, I, O>,
     c: CsrPattern<S, J>,
 }
 
-impl<O: Index, I: Index, S, J> SpgemmSymbolic<'_, O, I, S, J>
+impl<O: Index, I: Index, S, J> SpgemmSymbolic<'_, I, O, S, J>
 where
     S: Storage<Item: Index>,
     J: Storage<Item: Index>,

@@ -1,7 +1,7 @@
 //! The product of a sparse and a dense matrix.
 
 use super::operator::{DenseOperand, Operator, check_operand, oriented};
-use super::scale::{faded, scaled};
+use super::scale::{scaled, scaled_by_beta};
 use crate::descriptor::{Operation, SpmmAlgorithm};
 use crate::{Array, Batch, Dense, DenseMut, DensePattern, Error, Matrix, Pattern, SparseFormat};
 use crate::{Scalar, SparsePattern, Storage, StorageMut};
@@ -166,7 +166,7 @@ fn multiply<T: Scalar>(
     let layout = *c.pattern();
     for at in layout.positions() {
         if let Some(c) = c.values_mut().get_mut(at.value) {
-            *c = faded(beta, *c);
+            *c = scaled_by_beta(beta, *c);
         }
     }
     Operator::general(op).for_each_term(a.pattern(), |term| {

@@ -1,10 +1,10 @@
 //! The matrix-vector product.
 
 use super::operator::{Operator, conjugated, oriented};
-use super::scale::{blend, faded, scaled};
+use super::scale::{blend, scaled, scaled_by_beta};
 use super::triangle::stored_triangle;
 use crate::descriptor::{DiagType, FillMode, MatrixType, Operation, SpmvAlgorithm};
-use crate::index::shifted;
+use crate::matrix::index::shifted;
 use crate::{Array, Error, Matrix, Scalar, SparseFormat, SparsePattern, Storage, Value};
 
 /// What a matrix-vector product computes, and how. An [`Operation`] alone converts into it.
@@ -225,7 +225,7 @@ pub fn spmv<T: Scalar, P: SparsePattern>(
     if operator.has_unit_diagonal() {
         y.iter_mut().zip(x).for_each(|(y, &x)| *y = blend(alpha, x, beta, *y));
     } else {
-        y.iter_mut().for_each(|y| *y = faded(beta, *y));
+        y.iter_mut().for_each(|y| *y = scaled_by_beta(beta, *y));
     }
     operator.for_each_term(a.pattern(), |term| {
         if let (Some(y), Some(&x)) = (y.get_mut(term.row), x.get(term.col)) {

@@ -62,7 +62,7 @@ impl<T: Scalar> SpgemmPlan<T> {
     /// # Errors
     /// As [`with_max_memory`](Self::with_max_memory).
     pub fn new<O: Index, I: Index>(
-        product: Spgemm<'_, O, I>,
+        product: Spgemm<'_, I, O>,
         device: &Device,
     ) -> Result<Self, Error> {
         Self::with_max_memory(product, device.info().memory, device)
@@ -76,7 +76,7 @@ impl<T: Scalar> SpgemmPlan<T> {
     /// [`host::Error::Budget`] before anything past the budget is allocated; or memory runs out,
     /// or the compiler or the driver fails.
     pub fn with_max_memory<O: Index, I: Index>(
-        product: Spgemm<'_, O, I>,
+        product: Spgemm<'_, I, O>,
         budget: u64,
         device: &Device,
     ) -> Result<Self, Error> {

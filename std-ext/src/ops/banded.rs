@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::allot::Allot;
-use super::shared::Shared;
-use super::tasks::{SHARE, for_each_with, workers};
 use super::tridiagonal::{MOST_SYSTEMS, Systems};
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::internal::{Method, solve_system};
-use crate::memory::bytes_of;
-use crate::pool::lock;
-use crate::vector::Vectors;
+use crate::runtime::allocator::Allocator;
+use crate::runtime::memory::bytes_of;
+use crate::runtime::pool::lock;
+use crate::runtime::shared::Shared;
+use crate::runtime::tasks::{TASK_SIZE, for_each_with, workers};
+use crate::runtime::vector::Vectors;
 use crate::{Error, Interleaved, Scalar, Settings};
 
 /// [`gtsv_interleaved`](crate::gtsv_interleaved) on several threads, with its workspace. The
@@ -100,11 +100,14 @@ struct Batch<T> {
 
 impl<T: Scalar> Batch<T> {
     fn new(layout: Interleaved, workspace: usize, settings: &Settings) -> Result<Self, Error> {
-        let share = (SHARE / 4).div_ceil(layout.rows().max(1)).next_multiple_of(MOST_SYSTEMS);
-        let (workers, allot) =
-            (workers(&settings.pool, layout.count().div_ceil(share)), &mut Allot::new(settings));
-        let workers = allot.threads_that_fit(workers, bytes_of::<T>(workspace as u64), 0);
-        let workspaces = (0..workers).map(|_| allot.zeros(workspace)).collect::<Result<_, _>>()?;
+        let share = (TASK_SIZE / 4).div_ceil(layout.rows().max(1)).next_multiple_of(MOST_SYSTEMS);
+        let (workers, allocator) = (
+            workers(&settings.pool, layout.count().div_ceil(share)),
+            &mut Allocator::new(settings),
+        );
+        let workers = allocator.threads_that_fit(workers, bytes_of::<T>(workspace as u64), 0);
+        let workspaces =
+            (0..workers).map(|_| allocator.zeros(workspace)).collect::<Result<_, _>>()?;
         Ok(Self { layout, share, workspaces, settings: settings.clone() })
     }
 

@@ -1,27 +1,26 @@
-//! Plans: the operations of `sparsely-core` on several threads, analysed once and run many times.
+//! The operations of `sparsely-core` on several threads: as single calls, and as plans that analyse
+//! once and run many times.
 //!
 //! Whatever decides the order of a sum depends on the matrix and the options alone, never on the
-//! threads, so a plan gives the same bits on any number of them.
+//! threads, so an operation gives the same bits on any number of them.
 
-mod allot;
 mod banded;
-mod listing;
-mod locality;
+mod dot;
+mod gather;
+mod multiply;
 mod packed;
-mod rows;
 mod sddmm;
-mod shared;
 mod solve;
 mod spgemm;
 mod spmm;
 mod spmv;
-mod tasks;
 mod tridiagonal;
 
 pub use banded::{GpsvPlan, GtsvPlan};
+pub use multiply::Factor;
 pub use packed::PackedSpmvPlan;
 pub use sddmm::SddmmPlan;
 pub use solve::{PackedSolvePlan, SolvePlan};
 pub use spgemm::{SpgemmPlan, spgemm};
-pub use spmm::SpmmPlan;
-pub use spmv::SpmvPlan;
+pub use spmm::{SpmmPlan, spmm};
+pub use spmv::{SpmvPlan, spmv};

@@ -1,9 +1,12 @@
 //! The sampled product of two dense matrices, on a borrowed pattern.
 
-use super::allot::Allot;
-use super::tasks::SHARE;
+use std::marker::PhantomData;
+
+use crate::analysis::Walk;
 use crate::internal::{DenseOperand, blend, conjugated};
-use crate::vector::Vectors;
+use crate::runtime::allocator::Allocator;
+use crate::runtime::tasks::TASK_SIZE;
+use crate::runtime::vector::Vectors;
 use crate::{Array, Dense, Error, Pattern, Scalar, SddmmOptions, Settings, SparsePattern, Storage};
 
 /// The position of a slot that is padding.
@@ -12,7 +15,8 @@ const PADDING: [u32; 2] = [u32::MAX; 2];
 /// `C = alpha op(A) op(B) + beta C` at the positions of one sparse pattern, which the plan lists.
 /// It is fastest where the rows of `op(A)` and the columns of `op(B)` are contiguous.
 #[derive(Debug)]
-pub struct SddmmPlan {
+pub struct SddmmPlan<T> {
+    values: PhantomData<fn(T)>,
     shape: (usize, usize),
     options: SddmmOptions,
     settings: Settings,
@@ -20,7 +24,7 @@ pub struct SddmmPlan {
     positions: Vec<[u32; 2]>,
 }
 
-impl SddmmPlan {
+impl<T: Scalar> SddmmPlan<T> {
     /// Analyses the pattern of `C`, which may have any format.
     ///
     /// # Errors
@@ -32,16 +36,18 @@ impl SddmmPlan {
     ) -> Result<Self, Error> {
         let shape = pattern.shape();
         u32::try_from(shape.0.max(shape.1)).map_err(|_| Error::IndexOverflow)?;
-        let mut positions = Allot::new(settings).filled(pattern.slots(), PADDING)?;
-        pattern.positions().for_each(|at| positions[at.value] = [at.row as u32, at.col as u32]);
-        Ok(Self { shape, options, settings: settings.clone(), positions })
+        let mut positions = Allocator::new(settings).filled(pattern.slots(), PADDING)?;
+        pattern.as_any().walk(0..pattern.slots(), &mut |entries| {
+            entries.iter().for_each(|at| positions[at.value] = [at.row as u32, at.col as u32]);
+        });
+        Ok(Self { values: PhantomData, shape, options, settings: settings.clone(), positions })
     }
 
     /// Computes the product into the `values` of `C`. With `beta` zero, they are not read.
     ///
     /// # Errors
     /// `values` has the wrong length, or the shapes do not agree. `values` is then untouched.
-    pub fn run<T: Scalar>(
+    pub fn run(
         &mut self,
         alpha: T,
         a: &Dense<impl Storage<Item = T>>,
@@ -54,7 +60,7 @@ impl SddmmPlan {
         let a = DenseOperand::new(self.options.get_operation_a(), a);
         let b = DenseOperand::new(self.options.get_operation_b(), b);
         let (vectors, share) =
-            (Vectors::of(&self.settings), SHARE.div_ceil(a.pattern.shape().1 + 1));
+            (Vectors::of(&self.settings), TASK_SIZE.div_ceil(a.pattern.shape().1 + 1));
         let shares = self.positions.chunks(share).zip(values.chunks_mut(share));
         self.settings.pool.for_each(shares, |(positions, values)| {
             vectors.run(

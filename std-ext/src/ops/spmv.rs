@@ -1,69 +1,108 @@
-//! The matrix-vector product on a borrowed pattern.
+//! The matrix-vector product on the caller's values.
 
 use std::ops::Range;
 
-use super::allot::Allot;
-use super::rows::{Access, Rows, Visit};
-use super::tasks::{SHARE, cut, take_front};
+use super::dot::sum_terms;
+use crate::analysis::{AnyRowList, AnyRows, RowList, Rows, Source, Walk};
 use crate::descriptor::SpmvAlgorithm;
 use crate::internal::blend;
-use crate::pool::Pool;
-use crate::{AnyPattern, Error, Index, Matrix, Pattern, Scalar, Settings, SparsePattern};
-use crate::{SpmvOptions, spmv};
+use crate::runtime::allocator::Allocator;
+use crate::runtime::pool::Pool;
+use crate::runtime::tasks::{TASK_SIZE, cut, take_front};
+use crate::{Array, Error, Index, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
 
-/// Listing the rows of `op(A)` takes about as long as this many products.
-pub(super) const RUNS_TO_LIST: u32 = 16;
+/// Computes `y = alpha op(A) x + beta y`, with the default [`Settings`]. With `beta` zero, `y` is
+/// not read.
+///
+/// It uses every core where the format stores the rows of `op(A)`, as CSR does for `A` and CSC for
+/// its transpose. For many products, a [`PackedSpmvPlan`](super::PackedSpmvPlan) is faster.
+///
+/// # Errors
+/// `x` or `y` has the wrong length, or the options do not suit the matrix. `y` is then untouched.
+pub fn spmv<T: Scalar>(
+    options: impl Into<SpmvOptions>,
+    alpha: T,
+    a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+    x: &[T],
+    beta: T,
+    y: &mut [T],
+) -> Result<(), Error> {
+    Settings::new().spmv(options, alpha, a, x, beta, y)
+}
+
+impl Settings {
+    /// [`spmv`] with these settings.
+    ///
+    /// # Errors
+    /// As [`spmv`].
+    pub fn spmv<T: Scalar>(
+        &self,
+        options: impl Into<SpmvOptions>,
+        alpha: T,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+        x: &[T],
+        beta: T,
+        y: &mut [T],
+    ) -> Result<(), Error> {
+        let (options, pattern) = (options.into().for_matrix(a)?, a.pattern().as_any());
+        let operator = options.operator().for_type::<T>();
+        let Some(rows) = pattern.stored_rows(operator).filter(|_| !operator.conjugates()) else {
+            return sparsely_core::spmv(options, alpha, a, x, beta, y);
+        };
+        options.check_vectors(a.shape(), x.len(), y.len())?;
+        Schedule::new(rows, options, self).run(rows, a.values(), Operands { alpha, x, beta }, y);
+        Ok(())
+    }
+}
 
 /// `y = alpha op(A) x + beta y` for one pattern, with values that may change at each run.
 ///
-/// Threads get equal numbers of entries, and a very long row is shared between them. Where the
-/// format does not store the rows of `op(A)`, the plan lists them, at 8 bytes an entry. With
-/// `csrstream`, or few [`expected_runs`](SpmvOptions::expected_runs), such a product runs on one
-/// thread instead.
+/// The plan keeps its own list of the rows of `op(A)`: 4 bytes an entry, or 8 where the format does
+/// not store them. Threads get equal numbers of entries, and share a very long row.
 ///
 /// ```
-/// use sparsely_std::descriptor::{IndexBase, Operation};
-/// use sparsely_std::{CsrPattern, Settings, SpmvPlan};
+/// use sparsely_std::{SparseMatrix, Settings, SpmvPlan, descriptor::Operation};
 ///
-/// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, [0u32, 2, 3], [0u32, 1, 1])?;
-/// let mut plan = SpmvPlan::new(&pattern, Operation::Transpose, &Settings::new())?;
+/// let mut a = SparseMatrix::from_triplets((2, 2), [(0, 0, 1.0), (0, 1, 2.0), (1, 1, 3.0)])?;
+/// let mut plan = SpmvPlan::new(a.pattern(), Operation::Transpose, &Settings::new())?;
+/// a.values_mut()[0] = 5.0;
 /// let mut y = [0.0; 2];
-/// plan.run(1.0, &[1.0, 2.0, 3.0], &[1.0, 10.0], 0.0, &mut y)?;
-/// assert_eq!(y, [1.0, 32.0]);
+/// plan.run(1.0, a.values(), &[1.0, 10.0], 0.0, &mut y)?;
+/// assert_eq!(y, [5.0, 32.0]);
 /// # Ok::<(), sparsely_std::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct SpmvPlan<'a, T, I = u32, O = I> {
-    pattern: AnyPattern<&'a [O], &'a [I]>,
+pub struct SpmvPlan<T> {
+    shape: (usize, usize),
+    slots: usize,
     options: SpmvOptions,
-    access: Option<Access<'a, O, I>>,
+    list: AnyRowList,
     schedule: Schedule<T>,
 }
 
-impl<'a, T: Scalar, I: Index, O: Index> SpmvPlan<'a, T, I, O> {
+impl<T: Scalar> SpmvPlan<T> {
     /// Analyses `pattern`, which may have any format.
     ///
     /// # Errors
     /// The options do not suit the pattern, or the analysis passes the memory budget.
     pub fn new(
-        pattern: &'a impl SparsePattern<Offset = O, Index = I>,
+        pattern: &impl SparsePattern,
         options: impl Into<SpmvOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let pattern = pattern.as_any();
-        let options = options.into().for_pattern(&pattern)?;
-        let analyses = options.get_algorithm() != SpmvAlgorithm::CsrStream;
-        let may_list =
-            analyses && options.get_expected_runs().is_none_or(|runs| runs >= RUNS_TO_LIST);
-        let access = Access::new(options.operator(), pattern, may_list, &mut Allot::new(settings))?;
-        let schedule = match &access {
-            Some(access) => {
-                let (_, rows) = options.vector_lengths(pattern.shape());
-                Schedule::new(rows, |row| access.start(row), analyses, settings)
-            }
-            None => Schedule::new(0, |_| 0, false, settings),
-        };
-        Ok(Self { pattern, options, access, schedule })
+        Self::analyse(&pattern, options.into().for_pattern(&pattern)?, settings)
+    }
+
+    fn analyse(
+        pattern: &dyn Walk,
+        options: SpmvOptions,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let operator = options.operator().for_type::<T>();
+        let list = AnyRowList::new(pattern, operator, &mut Allocator::new(settings))?;
+        let schedule = Schedule::new(list.rows(), options, settings);
+        Ok(Self { shape: pattern.shape(), slots: pattern.slots(), options, list, schedule })
     }
 
     /// Computes the product, where `A` has these `values`. With `beta` zero, `y` is not read.
@@ -78,17 +117,29 @@ impl<'a, T: Scalar, I: Index, O: Index> SpmvPlan<'a, T, I, O> {
         beta: T,
         y: &mut [T],
     ) -> Result<(), Error> {
-        let a = Matrix::new(self.pattern, values)?;
-        let Some(access) = &self.access else { return spmv(self.options, alpha, &a, x, beta, y) };
-        self.options.check_vectors(a.shape(), x.len(), y.len())?;
-        access.with_values(values, Product { schedule: &mut self.schedule, alpha, x, beta, y });
+        Array::Values.check_length(self.slots, values.len())?;
+        self.options.check_vectors(self.shape, x.len(), y.len())?;
+        let (schedule, operands) = (&mut self.schedule, Operands { alpha, x, beta });
+        match &self.list {
+            list if list.sources() == 0 => schedule.run(list.rows(), values, operands, y),
+            AnyRowList::Narrow(list) => schedule.run_listed(list, values, operands, y),
+            AnyRowList::Wide(list) => schedule.run_listed(list, values, operands, y),
+        }
         Ok(())
     }
 }
 
-/// The shares of a product by rows.
+/// What a product takes beside the matrix and `y`.
+#[derive(Clone, Copy)]
+pub(super) struct Operands<'a, T> {
+    pub(super) alpha: T,
+    pub(super) x: &'a [T],
+    pub(super) beta: T,
+}
+
+/// The tasks of a product by rows.
 #[derive(Debug)]
-pub(super) struct Schedule<T> {
+struct Schedule<T> {
     tasks: Vec<Task>,
     /// The sum of each piece.
     partial: Vec<T>,
@@ -106,58 +157,65 @@ enum Task {
     },
 }
 
-impl<T: Scalar> Schedule<T> {
-    /// `start(row)` is the number of entries before `row`.
-    pub(super) fn new(
-        rows: usize,
-        start: impl Fn(usize) -> usize,
-        splits_rows: bool,
-        settings: &Settings,
-    ) -> Self {
-        let (mut tasks, mut partial) = (Vec::new(), Vec::new());
-        for rows in cut(rows, SHARE, |row| start(row) + row) {
-            let (from, to) = (start(rows.start), start(rows.end));
-            if splits_rows && to - from > 2 * SHARE {
-                for from in (from..to).step_by(SHARE) {
-                    let entries = from..to.min(from + SHARE);
-                    tasks.push(Task::Piece { row: rows.start, last: entries.end == to, entries });
-                    partial.push(T::ZERO);
-                }
-            } else {
-                tasks.push(Task::Rows(rows));
-            }
+fn tasks(a: AnyRows<'_>, splits_rows: bool) -> Vec<Task> {
+    let mut tasks = Vec::new();
+    for rows in cut(a.height(), TASK_SIZE, |row| a.start(row) + row) {
+        let (from, to) = (a.start(rows.start), a.start(rows.end));
+        if splits_rows && to - from > 2 * TASK_SIZE {
+            tasks.extend((from..to).step_by(TASK_SIZE).map(|from| {
+                let entries = from..to.min(from + TASK_SIZE);
+                Task::Piece { row: rows.start, last: entries.end == to, entries }
+            }));
+        } else {
+            tasks.push(Task::Rows(rows));
         }
-        Self { tasks, partial, pool: settings.pool.clone() }
     }
+    tasks
 }
 
-/// One run of a [`Schedule`].
-pub(super) struct Product<'a, T> {
-    pub(super) schedule: &'a mut Schedule<T>,
-    pub(super) alpha: T,
-    pub(super) x: &'a [T],
-    pub(super) beta: T,
-    pub(super) y: &'a mut [T],
-}
+impl<T: Scalar> Schedule<T> {
+    fn new(rows: AnyRows<'_>, options: SpmvOptions, settings: &Settings) -> Self {
+        let tasks = tasks(rows, options.get_algorithm() != SpmvAlgorithm::CsrStream);
+        let pieces = tasks.iter().filter(|task| matches!(task, Task::Piece { .. })).count();
+        Self { tasks, partial: vec![T::ZERO; pieces], pool: settings.pool.clone() }
+    }
 
-impl<T: Scalar> Visit<T> for Product<'_, T> {
-    fn visit<O: Index, I: Index, S: Copy + Sync>(
-        self,
-        a: Rows<'_, O, I, S, impl Fn(S) -> T + Sync>,
+    fn run(&mut self, a: AnyRows<'_>, values: &[T], operands: Operands<'_, T>, y: &mut [T]) {
+        self.for_each_task(operands, y, &|task, out| match a {
+            AnyRows::Narrow(a) => multiply(a, values, |value| value, operands, task, out),
+            AnyRows::Wide(a) => multiply(a, values, |value| value, operands, task, out),
+        });
+    }
+
+    fn run_listed<N: Index>(
+        &mut self,
+        a: &RowList<N>,
+        values: &[T],
+        operands: Operands<'_, T>,
+        y: &mut [T],
     ) {
-        let Self { schedule: Schedule { tasks, partial, pool }, alpha, x, beta, y } = self;
+        self.for_each_task(operands, y, &|task, out| {
+            multiply(a.rows(), &a.sources, |source| source.value(values), operands, task, out);
+        });
+    }
+
+    /// Has `work` fill the rows of each task, or the sum of each piece, and then joins the pieces.
+    fn for_each_task(
+        &mut self,
+        Operands { alpha, beta, .. }: Operands<'_, T>,
+        y: &mut [T],
+        work: &(dyn Fn(&Task, &mut [T]) + Sync),
+    ) {
+        let Self { tasks, partial, pool } = self;
         let (mut y_rest, mut partial_rest) = (&mut *y, &mut partial[..]);
-        let shares = tasks.iter().map(|task| match task {
+        let outputs = tasks.iter().map(|task| match task {
             Task::Rows(rows) => (task, take_front(&mut y_rest, rows.len())),
             &Task::Piece { last, .. } => {
                 take_front(&mut y_rest, last.into());
                 (task, take_front(&mut partial_rest, 1))
             }
         });
-        pool.for_each(shares, |(task, out)| match task {
-            Task::Rows(rows) => multiply_rows(&a, rows.clone(), alpha, x, beta, out),
-            Task::Piece { entries, .. } => out.fill(a.dot(entries.clone(), x)),
-        });
+        pool.for_each(outputs, |(task, out)| work(task, out));
 
         let (mut partial, mut sum) = (partial.iter(), T::ZERO);
         for task in tasks.iter() {
@@ -171,16 +229,24 @@ impl<T: Scalar> Visit<T> for Product<'_, T> {
     }
 }
 
+/// Does one task, where each entry has an item from which `decode` gives its value.
 #[inline(never)]
-fn multiply_rows<T: Scalar, O: Index, I: Index, S: Copy>(
-    a: &Rows<'_, O, I, S, impl Fn(S) -> T>,
-    rows: Range<usize>,
-    alpha: T,
-    x: &[T],
-    beta: T,
-    y: &mut [T],
+fn multiply<T: Scalar, N: Index, S: Copy>(
+    a: Rows<'_, N>,
+    items: &[S],
+    decode: impl Fn(S) -> T,
+    Operands { alpha, x, beta }: Operands<'_, T>,
+    task: &Task,
+    out: &mut [T],
 ) {
-    for (span, y) in a.spans(rows).zip(y) {
-        *y = blend(alpha, a.dot(span, x), beta, *y);
+    let term = |col, item| decode(item) * x[a.col(col)];
+    let dot = |span: Range<usize>| sum_terms(&a.cols[span.clone()], &items[span], term, |_| ());
+    match task {
+        Task::Rows(rows) => {
+            for (span, y) in a.spans(rows.clone()).zip(out) {
+                *y = blend(alpha, dot(span), beta, *y);
+            }
+        }
+        Task::Piece { entries, .. } => out.fill(dot(entries.clone())),
     }
 }

@@ -6,8 +6,8 @@
 use std::hint::select_unpredictable as select;
 use std::ops::Range;
 
-use super::shared::Shared;
-use crate::vector::{Vectors, prefetch};
+use crate::runtime::shared::Shared;
+use crate::runtime::vector::{Vectors, prefetch};
 use crate::{Interleaved, Scalar};
 
 /// The most systems in a group: enough for long runs of memory, and few enough for the cache.

@@ -114,7 +114,8 @@ impl<T: Scalar, I: Index, O: Index> solve::Backend<T, I, O> for Plans {
         under_all_settings(c, |settings, c| {
             // By way of another plan, so that a shared analysis is tested too.
             let other = SolveOptions::from(options.get_fill_mode()).operation(Operation::Transpose);
-            let mut plan = SolvePlan::new(a.pattern(), other, settings)?.with_options(options)?;
+            let mut plan =
+                SolvePlan::new(a.pattern(), other, settings)?.with_options(a.pattern(), options)?;
             plan.spsm(alpha, a.values(), operation_b, &b, &mut Dense::new(layout, c)?)
         })
     }
@@ -154,17 +155,17 @@ impl<T: Scalar, I: Index, O: Index> solve::Backend<T, I, O> for Packed {
 impl<T: Scalar, I: Index, O: Index> spgemm::Backend<T, I, O> for Plans {
     fn spgemm(
         &self,
-        product: Spgemm<'_, O, I>,
+        product: Spgemm<'_, I, O>,
         values: &[SpgemmValues<'_, T>],
     ) -> Result<Product<T, I, O>, Error> {
         one_product(|settings| {
             let mut plan = SpgemmPlan::new(product, settings)?;
             let numeric = |&values| {
-                let mut c = vec![T::ONE; plan.pattern().slots()];
+                let mut c = vec![T::ONE; plan.slots()];
                 plan.run(values, &mut c).map(|()| c)
             };
             let values = values.iter().map(numeric).collect::<Result<_, _>>()?;
-            let (offsets, cols) = plan.into_pattern().into_arrays();
+            let (offsets, cols) = plan.to_pattern()?.into_arrays();
             Ok(Product { offsets, cols, values })
         })
     }
@@ -173,13 +174,13 @@ impl<T: Scalar, I: Index, O: Index> spgemm::Backend<T, I, O> for Plans {
 impl<T: Scalar, I: Index, O: Index> spgemm::Backend<T, I, O> for Packed {
     fn spgemm(
         &self,
-        product: Spgemm<'_, O, I>,
+        product: Spgemm<'_, I, O>,
         values: &[SpgemmValues<'_, T>],
     ) -> Result<Product<T, I, O>, Error> {
         one_product(|settings| {
             let mut found = Product { offsets: vec![], cols: vec![], values: vec![] };
             for &values in values {
-                let (pattern, c) = sparsely_std::spgemm(product, values, settings)?.into_parts();
+                let (pattern, c) = settings.spgemm_with(product, values)?.into_parts();
                 (found.offsets, found.cols) = pattern.into_arrays();
                 found.values.push(c);
             }

@@ -25,19 +25,20 @@ fn each_packed_form_is_chosen_and_right() {
         (blocks(4), "blocks"),
         (scattered(150_000, 100_000, 1), "tiles"),
         (scattered(70_000, 90_000, u32::MAX), "tiles"),
-        (scattered(3000, 70_000, 1), "narrow rows"),
-        (scattered(3000, 70_000, 256), "narrow rows"),
-        (counts(scattered(3000, 70_000, 1024)), "narrow rows"),
-        (counts(scattered(9000, 20_000, 1024)), "tiles"),
-        (scattered(3000, 70_000, 257), "narrow rows"),
-        (with_full_row(), "rows"),
+        (counts(scattered(70_000, 90_000, 1024)), "tiles"),
+        (scattered(9000, 70_000, 1), "slices"),
+        (counts(scattered(9000, 70_000, 1024)), "slices"),
+        (scattered(900, 120_000, 257), "rows"),
+        (counts(scattered(1500, 70_000, 1024)), "rows"),
+        (mesh(900, 50), "blocks"),
+        (with_full_row(), "slices"),
     ] {
         // Padding that met this infinity would spread NaN to rows that have no entry there.
         let mut x = operand(a.shape().1);
         x[a.shape().1 / 2] = f64::INFINITY;
         let (mut y, mut expected) = (operand(a.shape().0), operand(a.shape().0));
         let alpha = if a.shape().0 % 2000 == 0 { 1.0 } else { 0.5 };
-        spmv(Operation::None, alpha, &a, &x, -2.0, &mut expected).unwrap();
+        sparsely_core::spmv(Operation::None, alpha, &a, &x, -2.0, &mut expected).unwrap();
         let packed = |settings: &Settings, y: &mut [f64]| {
             let mut plan = PackedSpmvPlan::new(&a, Operation::None, settings)?;
             assert_eq!(plan.form(), form);
@@ -49,17 +50,34 @@ fn each_packed_form_is_chosen_and_right() {
 }
 
 #[test]
-fn a_packed_plan_skips_analysis_for_few_runs_and_takes_new_values() {
-    let (mut a, settings) = (stencil(6), Settings::new());
-    let once = PackedSpmvPlan::new(&a, SpmvOptions::new().expected_runs(1), &settings).unwrap();
-    assert_eq!(once.form(), "rows");
+fn a_packed_plan_skips_tiles_for_few_runs() {
+    let (a, once) = (scattered(150_000, 100_000, 1), SpmvOptions::new().expected_runs(1));
+    assert_eq!(PackedSpmvPlan::new(&a, once, &Settings::new()).unwrap().form(), "slices");
+}
 
-    let mut plan = PackedSpmvPlan::new(&a, Operation::None, &settings).unwrap();
-    a.values_mut().fill(2.0);
-    plan.set_matrix(&a).unwrap();
-    let mut y = vec![0.0; 216];
-    plan.run(1.0, &[1.0; 216], 0.0, &mut y).unwrap();
-    assert_eq!(y.iter().sum::<f64>(), 2.0 * a.values().len() as f64);
+#[test]
+fn packed_plans_take_new_values_of_any_kind() {
+    let settings = Settings::new();
+    for mut a in [stencil(21), mesh(300, 50), scattered(70_000, 90_000, 1)] {
+        let (x, unit) = (operand(a.ncols()), SolveOptions::new().diag_type(DiagType::Unit));
+        let ops = [Operation::None, Operation::Transpose];
+        let mut plans = ops.map(|op| PackedSpmvPlan::new(&a, op, &settings).unwrap());
+        let mut solver = PackedSolvePlan::new(&a, unit, &settings).unwrap();
+        let fractions = Vec::from_iter(operand(a.nnz()).iter().map(|value| value / 64.0));
+        let whole = Vec::from_iter((0..a.nnz()).map(|at| f64::from(at % 97 == 0)));
+        for values in [vec![0.01; a.nnz()], whole, fractions] {
+            a.values_mut().copy_from_slice(&values);
+            let (mut y, mut expected) = (x.clone(), x.clone());
+            for (plan, op) in plans.iter_mut().zip(ops) {
+                plan.set_values(&values).and_then(|()| plan.run(1.0, &x, 0.0, &mut y)).unwrap();
+                sparsely_core::spmv(op, 1.0, &a, &x, 0.0, &mut expected).unwrap();
+                assert_close(&y, &expected);
+            }
+            solver.set_values(&values).and_then(|()| solver.spsv(1.0, &x, &mut y)).unwrap();
+            heap::spsv(unit, 1.0, &a, &x, &mut expected).unwrap();
+            assert_close(&y, &expected);
+        }
+    }
 }
 
 #[test]
@@ -68,7 +86,7 @@ fn a_long_row_is_shared_between_threads() {
     let x = operand(a.shape().1);
     for op in [Operation::None, Operation::Transpose] {
         let (mut y, mut expected) = (x.clone(), x.clone());
-        spmv(op, 0.5, &a, &x, 3.0, &mut expected).unwrap();
+        sparsely_core::spmv(op, 0.5, &a, &x, 3.0, &mut expected).unwrap();
         under_all_settings(&mut y, |settings, y| {
             SpmvPlan::new(a.pattern(), op, settings)?.run(0.5, a.values(), &x, 3.0, y)
         })
@@ -83,7 +101,7 @@ fn spmm_with_scattered_rows_of_b() {
     let layout = DensePattern::new((20_000, 21), Order::Row).unwrap();
     let b = Dense::new(layout, operand(layout.slots())).unwrap();
     let (mut found, mut expected) = (b.values().to_vec(), b.clone());
-    spmm(Operation::None, 2.0, &a, &b, 0.5, &mut expected).unwrap();
+    sparsely_core::spmm(Operation::None, 2.0, &a, &b, 0.5, &mut expected).unwrap();
     under_all_settings(&mut found, |settings, c| {
         let mut plan = SpmmPlan::new(a.pattern(), Operation::None, settings)?;
         plan.run(2.0, a.values(), &b, 0.5, &mut Dense::new(layout, c)?)
@@ -141,7 +159,9 @@ fn solves_take_the_rows_of_a_node_together() {
 fn reuse_shares_an_analysis_and_force_does_not() {
     let (a, lower) = (stencil(3), SolveOptions::from(FillMode::Lower));
     let plan = SolvePlan::<f64>::new(a.pattern(), lower, &Settings::new()).unwrap();
-    let shares = |options: SolveOptions| plan.with_options(options).unwrap().shares_analysis(&plan);
+    let shares = |options: SolveOptions| {
+        plan.with_options(a.pattern(), options).unwrap().shares_analysis(&plan)
+    };
     assert!(shares(lower.diag_type(DiagType::Unit)));
     assert!(!shares(lower.analysis_policy(AnalysisPolicy::Force)));
     assert!(!shares(lower.fill_mode(FillMode::Upper)));
@@ -155,7 +175,7 @@ fn spgemm_has_the_bits_of_the_plain_kernel() {
         let values = SpgemmValues::new(0.3, a.values(), a.values()).plus(-2.0, a.values());
         let expected = heap::spgemm(product, values).unwrap();
         for settings in SETTINGS.iter() {
-            assert!(spgemm(product, values, settings).unwrap() == expected, "{settings:?}");
+            assert!(settings.spgemm_with(product, values).unwrap() == expected, "{settings:?}");
         }
     }
 }
@@ -168,7 +188,7 @@ fn spgemm_refuses_a_result_that_its_offsets_cannot_count() {
     let b = CsrPattern::new((1, 300), base, &[0_u16, 300][..], &column[..300]).unwrap();
     let (product, values) =
         (Spgemm::new(&a, &b).unwrap(), SpgemmValues::new(1.0, &[1.0; 300], &[1.0; 300]));
-    assert_eq!(spgemm(product, values, &Settings::new()), Err(Error::IndexOverflow));
+    assert_eq!(Settings::new().spgemm_with(product, values), Err(Error::IndexOverflow));
     assert_eq!(heap::spgemm(product, values), Err(Error::IndexOverflow));
 }
 
@@ -179,9 +199,9 @@ fn analysis_keeps_to_the_memory_budget() {
     for error in [
         SpmvPlan::<f64>::new(pattern, transposed, settings).err(),
         PackedSpmvPlan::new(&a, transposed, settings).err(),
-        SpmmPlan::new(pattern, transposed, settings).err(),
+        SpmmPlan::<f64>::new(pattern, transposed, settings).err(),
         SolvePlan::<f64>::new(pattern, FillMode::Lower, settings).err(),
-        SddmmPlan::new(pattern, SddmmOptions::new(), settings).err(),
+        SddmmPlan::<f64>::new(pattern, SddmmOptions::new(), settings).err(),
         SpgemmPlan::<f64>::new(Spgemm::new(pattern, pattern).unwrap(), settings).err(),
         GtsvPlan::<f64>::new(Default::default(), Interleaved::new(1000, 1), settings).err(),
     ] {

@@ -137,7 +137,7 @@ impl<T: Scalar, I: Index, O: Index> suite::solve::Backend<T, I, O> for Gpu {
 impl<T: Scalar, I: Index, O: Index> suite::spgemm::Backend<T, I, O> for Gpu {
     fn spgemm(
         &self,
-        product: Spgemm<'_, O, I>,
+        product: Spgemm<'_, I, O>,
         values: &[SpgemmValues<'_, T>],
     ) -> Result<Product<T, I, O>, Error> {
         let mut plan = operands(sparsely_gpu::SpgemmPlan::new(product, &self.0))?;

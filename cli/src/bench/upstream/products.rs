@@ -1,11 +1,11 @@
 //! SpMV, SpMM and SDDMM.
 
+use sparsely_core::{sddmm, spmm_batched, spmv};
 use sparsely_gpu::{self as gpu, BatchBuffer, Buffer, DenseBuffer};
 use sparsely_std::descriptor::{MatrixType, Order};
 use sparsely_std::internal::oriented;
 use sparsely_std::{Batch, Matrix, Scalar, SparseFormat, SparsePattern};
 use sparsely_std::{SddmmOptions, SddmmPlan, SpmmOptions, SpmmPlan, SpmvOptions, SpmvPlan};
-use sparsely_std::{sddmm, spmm_batched, spmv};
 
 use super::case::{Case, call};
 use super::row::Row;

@@ -4,7 +4,7 @@ use sparsely_gpu::{self as gpu, Buffer};
 use sparsely_std::descriptor::{IndexBase, Operation};
 use sparsely_std::generate::{Generator, RandomOptions};
 use sparsely_std::internal::shifted;
-use sparsely_std::{CsrVec, Index, Scalar, SparseFormat, Spgemm, SpgemmPlan, SpgemmValues, spgemm};
+use sparsely_std::{CsrVec, Index, Scalar, SparseFormat, Spgemm, SpgemmPlan, SpgemmValues};
 
 use super::case::{Case, call};
 use super::row::Row;
@@ -52,7 +52,7 @@ impl<T: Scalar> Case<'_, T> {
         }
 
         let settings = &self.context.settings;
-        let nnz_c = SpgemmPlan::<T, I, O>::new(product, settings)?.pattern().indices().len();
+        let nnz_c = SpgemmPlan::<T>::new(product, settings)?.slots();
         let timed = if let Some(device) = self.device {
             let upload = |matrix: &CsrVec<T, I, O>| Buffer::from_slice(matrix.values(), device);
             let (a, b, d) = (upload(&a)?, upload(&b)?, d.as_ref().map(upload).transpose()?);
@@ -68,7 +68,9 @@ impl<T: Scalar> Case<'_, T> {
                 let mut kept = SpgemmPlan::new(product, settings)?;
                 Ok(call(move |c: &mut Vec<T>| match reuses {
                     true => kept.run(values, c),
-                    false => spgemm(product, values, settings).map(|all| *c = all.into_parts().1),
+                    false => {
+                        settings.spgemm_with(product, values).map(|all| *c = all.into_parts().1)
+                    }
                 }))
             })
         };

@@ -1,38 +1,32 @@
-//! The matrix-vector product on a copy of the matrix, in whichever form moves the fewest bytes.
+//! The matrix-vector product on a rearranged copy of the matrix.
 
-mod coded;
-mod narrow;
-mod stamps;
+mod encoding;
+mod groups;
 mod tiles;
 
-use std::fmt::Debug;
-use std::ops::Range;
+use super::gather::gather;
+use super::spmv::Operands;
+use crate::analysis::{AnyRows, RowList, Rows, Walk, is_scattered};
+use crate::runtime::allocator::Allocator;
+use crate::runtime::tasks::take_front;
+use crate::runtime::vector::Vectors;
+use crate::{Array, Error, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
+use encoding::{Values, with_encoding};
+use groups::Grouped;
+use tiles::Tiled;
 
-use super::allot::Allot;
-use super::listing::Listing;
-use super::locality::is_scattered;
-use super::rows::{Rows, Visit};
-use super::spmv::{Product, RUNS_TO_LIST, Schedule};
-use super::tasks::take_front;
-use crate::internal::Term;
-use crate::vector::Vectors;
-use crate::{Error, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
-
-/// Below this mean row length, the ends of rows cost more than their entries.
-const SHORT_ROW: usize = 5;
+/// Sorting into tiles pays from about this many products.
+const RUNS_FOR_TILES: u32 = 32;
 
 /// `y = alpha op(A) x + beta y` for one matrix, which the plan copies and rearranges.
 ///
 /// It is the fastest product, for a matrix that is used many times with the same values. The copy
-/// is seldom larger than CSR, and building it takes as much again for a moment. A
-/// [`SpmvPlan`](super::SpmvPlan) copies no values.
+/// is no larger than CSR. A [`SpmvPlan`](super::SpmvPlan) copies no values.
 ///
 /// ```
-/// use sparsely_std::descriptor::{IndexBase, Operation};
-/// use sparsely_std::{Csr, CsrPattern, PackedSpmvPlan, Settings};
+/// use sparsely_std::{PackedSpmvPlan, Settings, SparseMatrix, descriptor::Operation};
 ///
-/// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, [0u32, 2, 3], [0u32, 1, 1])?;
-/// let a = Csr::new(pattern, [1.0, 2.0, 3.0])?;
+/// let a = SparseMatrix::from_triplets((2, 2), [(0, 0, 1.0), (0, 1, 2.0), (1, 1, 3.0)])?;
 /// let mut plan = PackedSpmvPlan::new(&a, Operation::None, &Settings::new())?;
 /// let mut y = [0.0; 2];
 /// plan.run(1.0, &[1.0, 10.0], 0.0, &mut y)?;
@@ -42,75 +36,98 @@ const SHORT_ROW: usize = 5;
 #[derive(Debug)]
 pub struct PackedSpmvPlan<T> {
     shape: (usize, usize),
+    slots: usize,
     options: SpmvOptions,
     settings: Settings,
-    form: Form<T>,
+    /// Those of the [`RowList`], if the format does not store the rows of `op(A)`.
+    sources: Vec<u32>,
+    entries: usize,
+    form: Form,
+    values: Values<T>,
 }
 
+/// The pattern, cut into panels of whole rows. A panel's values take the place of its rows' in CSR.
 #[derive(Debug)]
-enum Form<T> {
-    Plain(Listing<T>, Schedule<T>),
-    Packed(Box<dyn Packed<T>>),
-}
-
-/// A matrix cut into panels of whole rows.
-trait Packed<T>: Debug + Send + Sync {
-    /// The name of the form.
-    fn name(&self) -> &'static str;
-
-    /// The rows of each panel, in order.
-    fn panels(&self) -> &[Range<usize>];
-
-    /// Computes the part `y` of the product that belongs to one panel.
-    fn multiply(&self, panel: usize, operands: Operands<'_, T>, y: &mut [T]);
-}
-
-#[derive(Clone, Copy)]
-struct Operands<'a, T> {
-    alpha: T,
-    x: &'a [T],
-    beta: T,
-    vectors: Vectors,
+enum Form {
+    Grouped(Grouped),
+    Tiled(Tiled),
 }
 
 impl<T: Scalar> PackedSpmvPlan<T> {
-    /// Copies `op(a)`, which may have any format. With few
-    /// [`expected_runs`](SpmvOptions::expected_runs), the copy is plain CSR.
+    /// Copies `op(a)`, which may have any format.
     ///
     /// # Errors
-    /// The options do not suit the matrix, it has 2³² rows or columns, or the copy passes the
-    /// memory budget.
+    /// The options do not suit the matrix, or the copy passes the memory budget. The matrix has 2³²
+    /// rows or columns, or 2³¹ slots in a format that does not store the rows of `op(A)`.
     pub fn new(
         a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
         options: impl Into<SpmvOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (options, allot) = (options.into(), &mut Allot::new(settings));
-        let operator = options.for_matrix(a)?.operator();
-        let value = |term: Term| Some(term.value(a.values()));
-        let listing = Listing::new(operator, a.pattern(), T::ONE, value, allot)?;
-        let pays = options.get_expected_runs().is_none_or(|runs| runs >= 2 * RUNS_TO_LIST);
-        let form = Form::new(listing, pays, allot)?;
-        Ok(Self { shape: a.shape(), options, settings: settings.clone(), form })
+        Self::pack(&a.pattern().as_any(), a.values(), options.into().for_matrix(a)?, settings)
     }
 
-    /// Takes new values, or a new matrix altogether, and analyses again.
+    fn pack(
+        pattern: &dyn Walk,
+        values: &[T],
+        options: SpmvOptions,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (operator, allocator) =
+            (options.operator().for_type::<T>(), &mut Allocator::new(settings));
+        let may_tile = options.get_expected_runs().is_none_or(|runs| runs >= RUNS_FOR_TILES);
+        let value_size = may_tile.then_some(size_of::<T>());
+        let (form, entries, sources) = match pattern.stored_rows(operator) {
+            Some(AnyRows::Narrow(rows)) if !operator.conjugates() => {
+                (Form::new(rows, value_size, allocator)?, rows.cols.len(), Vec::new())
+            }
+            _ => {
+                let list = RowList::<u32>::new(pattern, operator, allocator)?;
+                (Form::new(list.rows(), value_size, allocator)?, list.cols.len(), list.sources)
+            }
+        };
+        let (shape, slots, settings) = (pattern.shape(), pattern.slots(), settings.clone());
+        let empty = Values::Full(Vec::new());
+        let mut plan =
+            Self { shape, slots, options, settings, sources, entries, form, values: empty };
+        plan.copy_values(values, allocator).map(|()| plan)
+    }
+
+    /// Takes new values for the same pattern, without analysing it again.
     ///
     /// # Errors
-    /// As [`new`](Self::new). The plan is then unchanged.
-    pub fn set_matrix(
-        &mut self,
-        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
-    ) -> Result<(), Error> {
-        *self = Self::new(a, self.options, &self.settings)?;
+    /// `values` has the wrong length, or the copy passes the memory budget. The plan is then
+    /// unchanged.
+    pub fn set_values(&mut self, values: &[T]) -> Result<(), Error> {
+        Array::Values.check_length(self.slots, values.len())?;
+        self.copy_values(values, &mut Allocator::new(&self.settings))
+    }
+
+    fn copy_values(&mut self, values: &[T], allocator: &mut Allocator) -> Result<(), Error> {
+        let (form, pool) = (&self.form, &self.settings.pool);
+        let ordered = &mut allocator.zeros(self.sources.len())?;
+        let values = &gather(values, &self.sources, ordered, pool)[..self.entries];
+        self.values.suit(values, allocator)?;
+        with_encoding!(&mut self.values, (encoding, items) => {
+            let (mut from, mut to) = (values, &mut items[..]);
+            let panels = (0..form.panels()).map(|panel| {
+                let (_, len) = form.size(panel);
+                (panel, from.split_off(..len).unwrap_or_default(), take_front(&mut to, len))
+            });
+            pool.for_each(panels, |(panel, from, to)| match form {
+                _ if size_of_val(to) == 0 => {}
+                Form::Grouped(grouped) => grouped.arrange(panel, encoding, from, to),
+                Form::Tiled(tiled) => tiled.arrange(panel, encoding, from, to),
+            });
+        });
         Ok(())
     }
 
-    /// The name of the form that the analysis chose, for reports. Names may change.
+    /// The name of the form that most entries have, for reports. Names may change.
     pub fn form(&self) -> &'static str {
         match &self.form {
-            Form::Plain(..) => "rows",
-            Form::Packed(packed) => packed.name(),
+            Form::Grouped(grouped) => grouped.name(),
+            Form::Tiled(_) => "tiles",
         }
     }
 
@@ -120,41 +137,54 @@ impl<T: Scalar> PackedSpmvPlan<T> {
     /// `x` or `y` has the wrong length. `y` is then untouched.
     pub fn run(&mut self, alpha: T, x: &[T], beta: T, mut y: &mut [T]) -> Result<(), Error> {
         self.options.check_vectors(self.shape, x.len(), y.len())?;
-        match &mut self.form {
-            Form::Plain(Listing { offsets, cols, items, .. }, schedule) => {
-                let rows = Rows { offsets, cols, base: 0, items, decode: std::convert::identity };
-                Product { schedule, alpha, x, beta, y }.visit(rows);
-            }
-            Form::Packed(packed) => {
-                let operands = Operands { alpha, x, beta, vectors: Vectors::of(&self.settings) };
-                let parts = packed.panels().iter().map(|rows| take_front(&mut y, rows.len()));
-                let multiply = |(panel, y)| packed.multiply(panel, operands, y);
-                self.settings.pool.for_each(parts.enumerate(), multiply);
-            }
-        }
+        let (form, vectors) = (&self.form, Vectors::of(&self.settings));
+        let (operands, mut start) = (Operands { alpha, x, beta }, 0);
+        let panels = (0..form.panels()).map(|panel| {
+            let (rows, len) = form.size(panel);
+            start += len;
+            (panel, start - len..start, take_front(&mut y, rows))
+        });
+        self.settings.pool.for_each(panels, |(panel, entries, y)| {
+            with_encoding!(&self.values, (encoding, items) => {
+                let values = (encoding, &items[entries]);
+                match form {
+                    Form::Grouped(grouped) => grouped.multiply(panel, values, operands, vectors, y),
+                    Form::Tiled(tiled) => tiled.multiply(panel, values, operands, y),
+                }
+            });
+        });
         Ok(())
     }
 }
 
-impl<T: Scalar> Form<T> {
-    fn new(mut a: Listing<T>, pays: bool, allot: &mut Allot<'_>) -> Result<Self, Error> {
-        if pays && !a.cols.is_empty() {
-            a.sort_rows();
-            let line = (64 / size_of::<T>()).ilog2();
-            let packed = match stamps::pack(&a, allot)? {
-                Some(stamps) => Some(stamps),
-                None if is_scattered(&a.cols, line) || a.cols.len() / SHORT_ROW < a.shape.0 => {
-                    Some(coded::pack(&a, tiles::Packer, allot)?)
-                }
-                None if narrow::suits(&a) => Some(coded::pack(&a, narrow::Packer, allot)?),
-                None => None,
-            };
-            if let Some(packed) = packed {
-                return Ok(Self::Packed(packed));
+impl Form {
+    /// Tiles are considered only if the `value_size` is given.
+    fn new(
+        a: Rows<'_>,
+        value_size: Option<usize>,
+        allocator: &mut Allocator,
+    ) -> Result<Self, Error> {
+        u32::try_from(a.shape.0.max(a.shape.1)).map_err(|_| Error::IndexOverflow)?;
+        match value_size {
+            Some(size) if is_scattered(a.cols, (64 / size).ilog2()) && Tiled::suits(a, size) => {
+                Tiled::new(a, size, allocator).map(Self::Tiled)
             }
+            _ => Grouped::new(a, allocator).map(Self::Grouped),
         }
-        let schedule =
-            Schedule::new(a.shape.0, |row| a.offsets[row] as usize, true, allot.settings);
-        Ok(Self::Plain(a, schedule))
+    }
+
+    fn panels(&self) -> usize {
+        match self {
+            Self::Grouped(grouped) => grouped.panels(),
+            Self::Tiled(tiled) => tiled.panels(),
+        }
+    }
+
+    /// The rows and the entries of a panel.
+    fn size(&self, panel: usize) -> (usize, usize) {
+        match self {
+            Self::Grouped(grouped) => grouped.size(panel),
+            Self::Tiled(tiled) => tiled.size(panel),
+        }
     }
 }

@@ -1,104 +1,114 @@
 //! Panels of rows whose entries are sorted by column.
 //!
-//! For scattered columns this reads `x` in order and keeps the panel's part of `y` in the cache,
-//! and for short rows it has no ends of rows to mispredict. Each row is still summed from left to
-//! right, so the cut into panels does not show in the result.
+//! For scattered columns this reads `x` in order, and keeps the panel's part of `y` in the cache.
+//! Each row is still summed from left to right, so the cut into panels does not show in the result.
 
 use std::ops::Range;
 
-use super::coded::{Code, Pack};
-use super::{Allot, Listing, Operands, Packed};
-use crate::internal::faded;
-use crate::ops::tasks::{SHARE, cut};
-use crate::vector::stream;
+use super::encoding::Encoding;
+use crate::analysis::Rows;
+use crate::internal::scaled_by_beta;
+use crate::ops::spmv::Operands;
+use crate::runtime::allocator::Allocator;
+use crate::runtime::tasks::{TASK_SIZE, cut, take_front};
+use crate::runtime::vector::stream;
 use crate::{Error, Scalar};
 
 /// The bytes of `y` that one panel adds to.
 const PANEL_BYTES: usize = 128 << 10;
+/// An `x` of no more bytes than this stays in a second-level cache, in whatever order it is read.
+const CACHED_BYTES: usize = 512 << 10;
 /// A tile is the part of a panel in `1 << TILE_BITS` columns.
 const TILE_BITS: u32 = u16::BITS;
 
 #[derive(Debug)]
-struct Tiles<T, C: Code<T>> {
+pub(super) struct Tiled {
     /// The number of columns, which no entry reaches.
     width: usize,
-    panels: Vec<Range<usize>>,
-    /// For each panel, the first column and the entries of each tile that has any.
-    tiles: Vec<Vec<(usize, Range<usize>)>>,
+    panels: Vec<Panel>,
     /// The row of each entry in its panel, and its column in its tile.
     positions: Vec<[u16; 2]>,
-    items: Vec<C::Item>,
-    code: C,
 }
 
-pub(super) struct Packer;
+#[derive(Debug)]
+struct Panel {
+    entries: Range<usize>,
+    /// Where each row starts among those entries in CSR.
+    row_starts: Vec<usize>,
+    /// The first column and the entries of each tile that has any.
+    tiles: Vec<(usize, Range<usize>)>,
+}
 
-impl Pack for Packer {
-    fn pack<T: Scalar>(
-        self,
-        a: &Listing<T>,
-        code: impl Code<T>,
-        allot: &mut Allot<'_>,
-    ) -> Result<Box<dyn Packed<T>>, Error> {
-        let len = a.cols.len();
-        let share =
-            if len > SHARE { SHARE.max(len / (4 * allot.settings.get_threads())) } else { len };
-        let tall = PANEL_BYTES / size_of::<T>();
+impl Tiled {
+    /// Whether `x` is large, and sorting by column keeps each row of `a` in its order.
+    pub(super) fn suits(a: Rows<'_>, value_size: usize) -> bool {
+        a.shape.1 > CACHED_BYTES / value_size
+            && a.spans(0..a.shape.0).all(|span| a.cols[span].is_sorted())
+    }
+
+    pub(super) fn new(
+        a: Rows<'_>,
+        value_size: usize,
+        allocator: &mut Allocator,
+    ) -> Result<Self, Error> {
+        let (len, pool) = (a.cols.len(), allocator.settings().pool.clone());
+        let (most, tall) = (TASK_SIZE.max(len / (4 * pool.threads())), PANEL_BYTES / value_size);
         let split = |rows: Range<usize>| {
             rows.clone().step_by(tall).map(move |row| row..rows.end.min(row + tall))
         };
-        let shares = cut(a.shape.0, share, |row| a.offsets[row] as usize);
-        let panels: Vec<_> = shares.into_iter().flat_map(split).collect();
-
-        let mut positions = allot.filled(len, [0; 2])?;
-        let mut items = allot.filled(len, Default::default())?;
-        let mut starts = Vec::new();
-        let tiles = panels.iter().map(|rows| {
-            // A counting sort, with as many buckets as there are entries to pay for them.
-            let span = a.span(rows.clone());
-            let shift =
-                (a.shape.1 / (span.len() + 1) + 1).next_power_of_two().ilog2().min(TILE_BITS);
-            starts.clear();
-            starts.resize((a.shape.1 >> shift) + 2, 0);
-            a.cols[span.clone()].iter().for_each(|&col| starts[(col as usize >> shift) + 1] += 1);
-            let mut next = span.start;
-            starts.iter_mut().for_each(|start| next += std::mem::replace(start, next));
-            a.entries(rows.clone()).for_each(|(row, col, value)| {
-                assert!(col < a.shape.1, "the kernel relies on it");
-                let at = &mut starts[(col >> shift) + 1];
-                positions[*at] = [(row - rows.start) as u16, col as u16];
-                items[*at] = code.encode(value);
-                *at += 1;
-            });
-            let start = |col: usize| starts.get(col >> shift).copied().unwrap_or(span.end);
-            let firsts = (0..a.shape.1).step_by(1 << TILE_BITS);
-            let tiles =
-                firsts.map(|col| (col, start(col)..start(col.saturating_add(1 << TILE_BITS))));
-            tiles.filter(|(_, entries)| !entries.is_empty()).collect()
+        let rows: Vec<_> =
+            cut(a.shape.0, most, |row| a.start(row)).into_iter().flat_map(split).collect();
+        allocator.take(size_of::<usize>() as u64 * a.shape.0 as u64)?;
+        let mut positions = allocator.filled(len, [0; 2])?;
+        let mut rest = &mut positions[..];
+        let parts = rows.into_iter().map(|rows| {
+            let len = a.start(rows.end) - a.start(rows.start);
+            (rows, take_front(&mut rest, len))
         });
-        let tiles = tiles.collect();
-        Ok(Box::new(Tiles { width: a.shape.1, panels, tiles, positions, items, code }))
-    }
-}
-
-impl<T: Scalar, C: Code<T>> Packed<T> for Tiles<T, C> {
-    fn name(&self) -> &'static str {
-        "tiles"
+        let panels = pool.map(parts, |(rows, positions)| Panel::sort(a, rows, positions));
+        Ok(Self { width: a.shape.1, panels, positions })
     }
 
-    fn panels(&self) -> &[Range<usize>] {
-        &self.panels
+    pub(super) fn panels(&self) -> usize {
+        self.panels.len()
     }
 
-    fn multiply(&self, panel: usize, operands: Operands<'_, T>, y: &mut [T]) {
-        let Operands { alpha, x, beta, .. } = operands;
-        assert_eq!((x.len(), y.len()), (self.width, self.panels[panel].len()));
-        y.iter_mut().for_each(|y| *y = faded(beta, *y));
-        for (first, entries) in &self.tiles[panel] {
+    pub(super) fn size(&self, panel: usize) -> (usize, usize) {
+        (self.panels[panel].row_starts.len(), self.panels[panel].entries.len())
+    }
+
+    /// Puts the `values` of a panel, which come row by row, into the order of its tiles.
+    pub(super) fn arrange<T: Scalar, E: Encoding<T>>(
+        &self,
+        panel: usize,
+        encoding: E,
+        values: &[T],
+        items: &mut [E::Item],
+    ) {
+        let Panel { entries, row_starts, .. } = &self.panels[panel];
+        let mut next = row_starts.clone();
+        for (item, &[row, _]) in items.iter_mut().zip(&self.positions[entries.clone()]) {
+            let entry = &mut next[usize::from(row)];
+            (*item, *entry) = (encoding.encode(values[*entry]), *entry + 1);
+        }
+    }
+
+    /// Computes the part `y` of the product that belongs to one panel, whose `values` are given.
+    pub(super) fn multiply<T: Scalar, E: Encoding<T>>(
+        &self,
+        panel: usize,
+        (encoding, items): (E, &[E::Item]),
+        Operands { alpha, x, beta }: Operands<'_, T>,
+        y: &mut [T],
+    ) {
+        let Panel { entries, row_starts, tiles } = &self.panels[panel];
+        assert_eq!((x.len(), y.len()), (self.width, row_starts.len()));
+        y.iter_mut().for_each(|y| *y = scaled_by_beta(beta, *y));
+        for (first, tile) in tiles {
             let (positions, items) =
-                (&self.positions[entries.clone()], &self.items[entries.clone()]);
-            let (x, value) = (&x[*first..], |item| self.code.decode(item));
-            // SAFETY: `pack` gave the tile only rows of this panel, and columns below the width.
+                (&self.positions[entries.clone()][tile.clone()], &items[tile.clone()]);
+            let (x, value) = (&x[*first..], |item| encoding.decode(item));
+            // SAFETY: `sort` gave the tile only rows of this panel, and columns below the width.
             unsafe {
                 if alpha == T::ONE {
                     add_tile(positions, items, |item, x| value(item) * x, x, y);
@@ -107,6 +117,29 @@ impl<T: Scalar, C: Code<T>> Packed<T> for Tiles<T, C> {
                 }
             }
         }
+    }
+}
+
+impl Panel {
+    /// A counting sort, with as many buckets as there are entries to pay for them.
+    fn sort(a: Rows<'_>, rows: Range<usize>, positions: &mut [[u16; 2]]) -> Self {
+        let (entries, width) = (a.start(rows.start)..a.start(rows.end), a.shape.1);
+        let shift = (width / (entries.len() + 1) + 1).next_power_of_two().ilog2().min(TILE_BITS);
+        let (mut starts, mut next) = (vec![0; (width >> shift) + 2], 0);
+        a.cols[entries.clone()].iter().for_each(|&col| starts[(a.col(col) >> shift) + 1] += 1);
+        starts.iter_mut().for_each(|start| next += std::mem::replace(start, next));
+        for (row, span) in a.spans(rows.clone()).enumerate() {
+            for col in a.cols[span].iter().map(|&col| a.col(col)) {
+                assert!(col < width, "the kernel relies on it");
+                let at = &mut starts[(col >> shift) + 1];
+                (positions[*at], *at) = ([row as u16, col as u16], *at + 1);
+            }
+        }
+        let start = |col: usize| starts.get(col >> shift).copied().unwrap_or(entries.len());
+        let firsts = (0..width).step_by(1 << TILE_BITS);
+        let tiles = firsts.map(|col| (col, start(col)..start(col.saturating_add(1 << TILE_BITS))));
+        let tiles = tiles.filter(|(_, entries)| !entries.is_empty()).collect();
+        Self { row_starts: rows.map(|row| a.start(row) - entries.start).collect(), entries, tiles }
     }
 }
 

@@ -2,12 +2,10 @@
 
 use super::groups::{Group, Groups};
 use super::order::{Order, Task};
+use crate::analysis::{RowList, Source, Walk, is_scattered};
 use crate::descriptor::{DiagType, Operation};
-use crate::internal::Term;
-use crate::ops::allot::Allot;
-use crate::ops::listing::{Listing, Slot};
-use crate::ops::locality::is_scattered;
-use crate::{Error, Pattern, SolveOptions};
+use crate::runtime::allocator::Allocator;
+use crate::{Error, SolveOptions};
 
 /// The pattern of a strict triangle, as steps that each solve a [`Group`] of rows.
 #[derive(Debug)]
@@ -44,30 +42,31 @@ pub(super) struct Run {
 /// transpose either operation.
 #[derive(Debug)]
 pub(super) struct Analysis {
+    pub(super) slots: usize,
+    pub(super) fingerprint: u64,
     pub(super) schedule: Schedule,
-    pub(super) slots: Vec<Slot>,
-    /// The row and the slot of each entry on the diagonal.
-    pub(super) diagonal: Vec<(u32, Slot)>,
+    pub(super) sources: Vec<u32>,
+    /// The row and the source of each entry on the diagonal.
+    pub(super) diagonal: Vec<(u32, u32)>,
 }
 
 impl Analysis {
     pub(super) fn new(
-        pattern: &impl Pattern,
+        pattern: &dyn Walk,
         options: SolveOptions,
-        allot: &mut Allot<'_>,
+        allocator: &mut Allocator,
     ) -> Result<Self, Error> {
-        let operator = options.diag_type(DiagType::NonUnit).operator();
-        if !Slot::covers(pattern) {
-            return Err(Error::IndexOverflow);
-        }
-        let strict = |term: Term| (term.row != term.col).then(|| Slot::new(term.slot, false));
-        let strict = Listing::new(operator, pattern, Slot::ONE, strict, allot)?;
-        let mut diagonal = allot.room(strict.shape.0)?;
-        pattern.positions().filter(|at| at.row == at.col).for_each(|at| {
-            diagonal.push((at.row as u32, Slot::new(at.value, false)));
+        // A conjugation is left to each run, so that the analysis serves both kinds of transpose.
+        let operator = options.diag_type(DiagType::NonUnit).operator().for_type::<f64>();
+        let strict = RowList::off_diagonal(pattern, operator, allocator)?;
+        let mut diagonal = allocator.with_capacity(strict.shape.0)?;
+        pattern.walk(0..pattern.slots(), &mut |entries| {
+            let stored = entries.iter().filter(|at| at.row == at.col);
+            diagonal.extend(stored.map(|at| (at.row as u32, u32::of_slot(at.value, false))));
         });
-        let (schedule, slots) = arrange(strict, options.is_forward(), allot)?;
-        Ok(Self { schedule, slots, diagonal })
+        let (schedule, sources) = arrange(strict, options.is_forward(), allocator)?;
+        let (slots, fingerprint) = (pattern.slots(), pattern.fingerprint());
+        Ok(Self { slots, fingerprint, schedule, sources, diagonal })
     }
 
     /// Whether the analysis for `old` is also the one for `new`.
@@ -78,24 +77,25 @@ impl Analysis {
 }
 
 fn arrange(
-    mut a: Listing<Slot>,
+    mut a: RowList,
     forward: bool,
-    allot: &mut Allot<'_>,
-) -> Result<(Schedule, Vec<Slot>), Error> {
-    a.sort_rows();
-    let grouped = Groups::find(&a, forward, allot)?;
+    allocator: &mut Allocator,
+) -> Result<(Schedule, Vec<u32>), Error> {
+    a.sort_rows(allocator)?;
+    let grouped = Groups::find(&a, forward, allocator)?;
     let Order { rows: mut steps, tasks, parallel } = match &grouped {
-        Some(grouped) => Order::new(&grouped.needs, forward, allot)?,
-        None => Order::new(&a, forward, allot)?,
+        Some(grouped) => Order::new(&grouped.needs, forward, allocator)?,
+        None => Order::new(&a, forward, allocator)?,
     };
     let shared = grouped.as_ref().map_or(&a.cols, |grouped| &grouped.needs.cols).len();
-    let (mut cols, mut slots) = (allot.room(shared)?, allot.room(a.cols.len())?);
+    let (mut cols, mut sources) =
+        (allocator.with_capacity(shared)?, allocator.with_capacity(a.cols.len())?);
     let lay_out = |task: Task| {
-        let (first_col, first_item, mut runs) = (cols.len(), slots.len(), Vec::<Run>::new());
+        let (first_col, first_item, mut runs) = (cols.len(), sources.len(), Vec::<Run>::new());
         for step in &mut steps[task.steps.clone()] {
             let alone = Group { first: *step, height: 1 };
             let group = grouped.as_ref().map_or(alone, |grouped| grouped.groups[*step as usize]);
-            group.lay_out(&a, forward, &mut cols, &mut slots);
+            group.lay_out(&a, forward, &mut cols, &mut sources);
             let (height, len) = (group.height, a.cols_of(group.first as usize).len() as u32);
             match runs.last_mut() {
                 Some(run) if (run.height, run.len) == (height, len) => run.count += 1,
@@ -107,5 +107,5 @@ fn arrange(
     };
     let tasks = tasks.into_iter().map(lay_out).collect();
     let scattered = is_scattered(&cols, 3);
-    Ok((Schedule { size: a.shape.0, forward, steps, cols, tasks, parallel, scattered }, slots))
+    Ok((Schedule { size: a.shape.0, forward, steps, cols, tasks, parallel, scattered }, sources))
 }

@@ -1,8 +1,8 @@
 //! Rows that need the same unknowns, as those of one node of a mesh do.
 
 use crate::Error;
-use crate::ops::allot::Allot;
-use crate::ops::listing::{Listing, Slot};
+use crate::analysis::RowList;
+use crate::runtime::allocator::Allocator;
 
 /// The most rows in a group.
 const TALLEST: usize = 4;
@@ -19,15 +19,15 @@ pub(super) struct Group {
 pub(super) struct Groups {
     pub(super) groups: Vec<Group>,
     /// The groups that each group needs.
-    pub(super) needs: Listing<()>,
+    pub(super) needs: RowList,
 }
 
 impl Groups {
     /// `None` if groups would spare the sorted `a` less than a quarter of its column indices.
     pub(super) fn find(
-        a: &Listing<Slot>,
+        a: &RowList,
         forward: bool,
-        allot: &mut Allot<'_>,
+        allocator: &mut Allocator,
     ) -> Result<Option<Self>, Error> {
         let shared = |group: Group| a.cols_of(group.first as usize);
         let (count, len) = scan(a, forward)
@@ -35,22 +35,23 @@ impl Groups {
         if len >= a.cols.len() / 4 * 3 {
             return Ok(None);
         }
-        let groups = allot.collect(count, scan(a, forward))?;
+        let groups = allocator.collect(count, scan(a, forward))?;
         let numbers =
             (0..).zip(&groups).flat_map(|(number, group)| (0..group.height).map(move |_| number));
-        let group_of: Vec<u32> = allot.collect(a.shape.0, numbers)?;
-        let (mut offsets, mut cols) = (allot.room(count + 1)?, allot.room(len)?);
+        let group_of: Vec<u32> = allocator.collect(a.shape.0, numbers)?;
+        let (mut offsets, mut cols) =
+            (allocator.with_capacity(count + 1)?, allocator.with_capacity(len)?);
         offsets.push(0);
         for &group in &groups {
             cols.extend(shared(group).iter().map(|&col| group_of[col as usize]));
-            offsets.push(cols.len() as u64);
+            offsets.push(cols.len() as u32);
         }
-        let needs = Listing { shape: (count, count), offsets, cols, items: Vec::new() };
+        let needs = RowList { shape: (count, count), offsets, cols, sources: Vec::new() };
         Ok(Some(Self { groups, needs }))
     }
 }
 
-fn scan(a: &Listing<Slot>, forward: bool) -> impl Iterator<Item = Group> {
+fn scan(a: &RowList, forward: bool) -> impl Iterator<Item = Group> {
     // Whether a row and the one above it differ only in that one of them needs the other.
     let joins = move |row: usize| match (a.cols_of(row - 1), a.cols_of(row)) {
         (above, [rest @ .., last]) if forward => *last as usize == row - 1 && rest == above,
@@ -74,19 +75,19 @@ impl Group {
         if forward { first + before } else { first - before }
     }
 
-    /// Appends the columns that the rows share, with the most recently solved last, and the slots:
-    /// a slot of each row for each of those columns, and then the rest of each row.
+    /// Appends the columns that the rows share, with the most recently solved last, and the sources:
+    /// a source of each row for each of those columns, and then the rest of each row.
     pub(super) fn lay_out(
         self,
-        a: &Listing<Slot>,
+        a: &RowList,
         forward: bool,
         cols: &mut Vec<u32>,
-        slots: &mut Vec<Slot>,
+        sources: &mut Vec<u32>,
     ) {
         let (first, height) = (self.first as usize, self.height as usize);
         let spans: [_; TALLEST] = std::array::from_fn(|before| {
             let row = Self::row(first, before.min(height - 1), forward);
-            a.span(row..row + 1)
+            a.span(row)
         });
         let entry = |before: usize, number: usize| match forward {
             true => spans[before].start + number,
@@ -95,13 +96,13 @@ impl Group {
         let len = spans[0].len();
         cols.extend((0..len).map(|number| a.cols[entry(0, number)]));
         match height {
-            1 => slots.extend((0..len).map(|number| a.items[entry(0, number)])),
+            1 => sources.extend((0..len).map(|number| a.sources[entry(0, number)])),
             _ => (0..len).for_each(|number| {
-                slots.extend((0..height).map(|before| a.items[entry(before, number)]));
+                sources.extend((0..height).map(|before| a.sources[entry(before, number)]));
             }),
         }
         for before in 1..height {
-            slots.extend((len..len + before).map(|number| a.items[entry(before, number)]));
+            sources.extend((len..len + before).map(|number| a.sources[entry(before, number)]));
         }
     }
 }

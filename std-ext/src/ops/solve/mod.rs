@@ -8,12 +8,13 @@ mod sweep;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::allot::Allot;
-use super::listing::Slot;
+use super::gather::gather;
+use crate::analysis::{Source, Walk};
 use crate::descriptor::{AnalysisPolicy, DiagType, Operation};
 use crate::internal::{DenseOperand, conjugated};
-use crate::pool::Pool;
-use crate::{AnyPattern, Array, Dense, Error, Index, Matrix, Pattern, Scalar, Settings};
+use crate::runtime::allocator::Allocator;
+use crate::runtime::pool::Pool;
+use crate::{Array, Dense, Error, Matrix, Scalar, Settings};
 use crate::{SolveOptions, SparsePattern, Storage, StorageMut};
 use analysis::{Analysis, Schedule};
 use sweep::Sweep;
@@ -35,39 +36,45 @@ use sweep::Sweep;
 /// # Ok::<(), sparsely_std::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct SolvePlan<'a, T, I = u32, O = I> {
-    pattern: AnyPattern<&'a [O], &'a [I]>,
+pub struct SolvePlan<T> {
     settings: Settings,
     analysis: Arc<Analysis>,
     state: State<T>,
 }
 
-impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
+impl<T: Scalar> SolvePlan<T> {
     /// Analyses `pattern`, which may have any format.
     ///
     /// # Errors
     /// It is not square or has 2³¹ rows or slots, or the analysis passes the memory budget.
     pub fn new(
-        pattern: &'a impl SparsePattern<Offset = O, Index = I>,
+        pattern: &impl SparsePattern,
         options: impl Into<SolveOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let pattern = pattern.as_any();
-        Self::build(pattern, options.into().for_pattern(&pattern)?, settings, None)
+        Self::build(&pattern, options.into().for_pattern(&pattern)?, settings, None)
     }
 
-    /// A plan for another system of the same pattern.
+    /// A plan for another system of `pattern`.
     ///
-    /// Under [`AnalysisPolicy::Reuse`] it shares this plan's analysis, if both read the same
-    /// triangle and both or neither transpose it. Otherwise it analyses afresh.
+    /// Under [`AnalysisPolicy::Reuse`] it shares this plan's analysis, if that is of the same
+    /// pattern, both read the same triangle, and both or neither transpose it. Otherwise it
+    /// analyses afresh.
     ///
     /// # Errors
     /// As [`new`](Self::new).
-    pub fn with_options(&self, options: impl Into<SolveOptions>) -> Result<Self, Error> {
-        let options = options.into().for_pattern(&self.pattern)?;
+    pub fn with_options(
+        &self,
+        pattern: &impl SparsePattern,
+        options: impl Into<SolveOptions>,
+    ) -> Result<Self, Error> {
+        let pattern = pattern.as_any();
+        let options = options.into().for_pattern(&pattern)?;
         let reuses = options.get_analysis_policy() == AnalysisPolicy::Reuse
-            && Analysis::carries_over(self.state.options, options);
-        Self::build(self.pattern, options, &self.settings, reuses.then_some(&self.analysis))
+            && Analysis::carries_over(self.state.options, options)
+            && self.analysis.fingerprint == pattern.fingerprint();
+        Self::build(&pattern, options, &self.settings, reuses.then_some(&self.analysis))
     }
 
     /// Whether two plans hold one analysis between them.
@@ -80,7 +87,7 @@ impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
     /// # Errors
     /// An array has the wrong length, or there is a zero pivot. `y` is then untouched.
     pub fn spsv(&mut self, alpha: T, values: &[T], x: &[T], y: &mut [T]) -> Result<(), Error> {
-        self.pattern.check_values(values.len())?;
+        Array::Values.check_length(self.analysis.slots, values.len())?;
         self.state.check_vectors(x, y)?;
         self.sweep(values)?.vector(alpha, x, y);
         Ok(())
@@ -98,34 +105,34 @@ impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
         b: &Dense<impl Storage<Item = T>>,
         c: &mut Dense<impl StorageMut<Item = T>>,
     ) -> Result<(), Error> {
-        self.pattern.check_values(values.len())?;
+        Array::Values.check_length(self.analysis.slots, values.len())?;
         SolveOptions::check_operands(self.state.size, operation_b, b.pattern(), c.pattern())?;
         self.sweep(values)?.matrix(alpha, DenseOperand::new(operation_b, b), c.view_mut());
         Ok(())
     }
 
     fn build(
-        pattern: AnyPattern<&'a [O], &'a [I]>,
+        pattern: &dyn Walk,
         options: SolveOptions,
         settings: &Settings,
         earlier: Option<&Arc<Analysis>>,
     ) -> Result<Self, Error> {
-        let allot = &mut Allot::new(settings);
+        let allocator = &mut Allocator::new(settings);
         let analysis = match earlier {
             Some(analysis) => Arc::clone(analysis),
-            None => Arc::new(Analysis::new(&pattern, options, allot)?),
+            None => Arc::new(Analysis::new(pattern, options, allocator)?),
         };
-        let state = State::new(&analysis.schedule, options, allot)?;
-        Ok(Self { pattern, settings: settings.clone(), analysis, state })
+        let state = State::new(&analysis.schedule, options, allocator)?;
+        Ok(Self { settings: settings.clone(), analysis, state })
     }
 
     fn sweep<'s>(
         &'s mut self,
         values: &'s [T],
-    ) -> Result<Sweep<'s, T, Slot, impl Fn(Slot) -> T + Sync + use<'s, T, I, O>>, Error> {
+    ) -> Result<Sweep<'s, T, u32, impl Fn(u32) -> T + Sync + use<'s, T>>, Error> {
         let decode = decoder(self.state.options, values);
         self.state.gather_pivots(&self.analysis.diagonal, &decode)?;
-        Ok(self.state.sweep(&self.analysis.schedule, &self.analysis.slots, decode))
+        Ok(self.state.sweep(&self.analysis.schedule, &self.analysis.sources, decode))
     }
 }
 
@@ -134,7 +141,7 @@ impl<'a, T: Scalar, I: Index, O: Index> SolvePlan<'a, T, I, O> {
 /// It is the fastest solve, for a factor that is used many times.
 #[derive(Debug)]
 pub struct PackedSolvePlan<T> {
-    schedule: Schedule,
+    analysis: Analysis,
     values: Vec<T>,
     state: State<T>,
 }
@@ -149,13 +156,37 @@ impl<T: Scalar> PackedSolvePlan<T> {
         options: impl Into<SolveOptions>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (options, allot) = (options.into().for_matrix(a)?, &mut Allot::new(settings));
-        let Analysis { schedule, slots, diagonal } = Analysis::new(a.pattern(), options, allot)?;
-        let (mut state, decode) =
-            (State::new(&schedule, options, allot)?, decoder(options, a.values()));
-        state.gather_pivots(&diagonal, &decode)?;
-        let values = allot.collect(slots.len(), slots.into_iter().map(decode))?;
-        Ok(Self { schedule, values, state })
+        Self::pack(&a.pattern().as_any(), a.values(), options.into().for_matrix(a)?, settings)
+    }
+
+    fn pack(
+        pattern: &dyn Walk,
+        values: &[T],
+        options: SolveOptions,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let allocator = &mut Allocator::new(settings);
+        let analysis = Analysis::new(pattern, options, allocator)?;
+        let state = State::new(&analysis.schedule, options, allocator)?;
+        let mut plan = Self { values: allocator.zeros(analysis.sources.len())?, analysis, state };
+        plan.set_values(values).map(|()| plan)
+    }
+
+    /// Takes new values for the same pattern, without analysing it again.
+    ///
+    /// # Errors
+    /// `values` has the wrong length, or there is a zero pivot. The plan is then unchanged.
+    pub fn set_values(&mut self, values: &[T]) -> Result<(), Error> {
+        let Self { analysis, state, .. } = self;
+        Array::Values.check_length(analysis.slots, values.len())?;
+        let old = state.pivots.clone();
+        let pivots = state.gather_pivots(&analysis.diagonal, decoder(state.options, values));
+        pivots.inspect_err(|_| state.pivots = old)?;
+        gather(values, &analysis.sources, &mut self.values, &state.pool);
+        if T::COMPLEX && state.options.get_operation() == Operation::ConjugateTranspose {
+            self.values.iter_mut().for_each(|value| *value = value.conj());
+        }
+        Ok(())
     }
 
     /// Solves `op(A) y = alpha x`.
@@ -164,7 +195,9 @@ impl<T: Scalar> PackedSolvePlan<T> {
     /// `x` or `y` has the wrong length. `y` is then untouched.
     pub fn spsv(&mut self, alpha: T, x: &[T], y: &mut [T]) -> Result<(), Error> {
         self.state.check_vectors(x, y)?;
-        self.state.sweep(&self.schedule, &self.values, std::convert::identity).vector(alpha, x, y);
+        self.state
+            .sweep(&self.analysis.schedule, &self.values, std::convert::identity)
+            .vector(alpha, x, y);
         Ok(())
     }
 
@@ -180,15 +213,15 @@ impl<T: Scalar> PackedSolvePlan<T> {
         c: &mut Dense<impl StorageMut<Item = T>>,
     ) -> Result<(), Error> {
         SolveOptions::check_operands(self.state.size, operation_b, b.pattern(), c.pattern())?;
-        let sweep = self.state.sweep(&self.schedule, &self.values, std::convert::identity);
+        let sweep = self.state.sweep(&self.analysis.schedule, &self.values, std::convert::identity);
         sweep.matrix(alpha, DenseOperand::new(operation_b, b), c.view_mut());
         Ok(())
     }
 }
 
-fn decoder<T: Scalar>(options: SolveOptions, values: &[T]) -> impl Fn(Slot) -> T + Sync {
+fn decoder<T: Scalar>(options: SolveOptions, values: &[T]) -> impl Fn(u32) -> T + Sync {
     let conjugate = options.get_operation() == Operation::ConjugateTranspose;
-    move |slot| conjugated(conjugate, slot.value(values))
+    move |source| conjugated(conjugate, source.value(values))
 }
 
 /// What each plan has for itself, even if it shares its analysis.
@@ -205,12 +238,12 @@ impl<T: Scalar> State<T> {
     fn new(
         schedule: &Schedule,
         options: SolveOptions,
-        allot: &mut Allot<'_>,
+        allocator: &mut Allocator,
     ) -> Result<Self, Error> {
         let (size, stored) = (schedule.size, options.get_diag_type() == DiagType::NonUnit);
-        let pivots = stored.then(|| allot.zeros(size)).transpose()?;
+        let pivots = stored.then(|| allocator.zeros(size)).transpose()?;
         let done = schedule.tasks.iter().map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { size, options, pivots, done, pool: allot.settings.pool.clone() })
+        Ok(Self { size, options, pivots, done, pool: allocator.settings().pool.clone() })
     }
 
     fn check_vectors(&self, x: &[T], y: &[T]) -> Result<(), Error> {
@@ -220,12 +253,12 @@ impl<T: Scalar> State<T> {
 
     fn gather_pivots(
         &mut self,
-        diagonal: &[(u32, Slot)],
-        decode: impl Fn(Slot) -> T,
+        diagonal: &[(u32, u32)],
+        decode: impl Fn(u32) -> T,
     ) -> Result<(), Error> {
         let Some(pivots) = &mut self.pivots else { return Ok(()) };
         pivots.fill(T::ZERO);
-        diagonal.iter().for_each(|&(row, slot)| pivots[row as usize] += decode(slot));
+        diagonal.iter().for_each(|&(row, source)| pivots[row as usize] += decode(source));
         let zero = pivots.iter().position(|&pivot| pivot == T::ZERO);
         zero.map_or(Ok(()), |row| Err(Error::ZeroPivot { row }))
     }

@@ -5,9 +5,9 @@
 use std::ops::Range;
 
 use crate::Error;
-use crate::ops::allot::Allot;
-use crate::ops::listing::Listing;
-use crate::ops::tasks::{SHARE, cut};
+use crate::analysis::{RowList, assign_levels};
+use crate::runtime::allocator::Allocator;
+use crate::runtime::tasks::{TASK_SIZE, cut};
 
 /// The rows of a strict triangle, each after those that it needs. A *step* is a place among them.
 pub(super) struct Order {
@@ -30,28 +30,28 @@ pub(super) struct Task {
 impl Order {
     /// Orders the sorted rows of `a`, which can be solved from the top if `forward`.
     pub(super) fn new(
-        a: &Listing<impl Copy>,
+        a: &RowList,
         forward: bool,
-        allot: &mut Allot<'_>,
+        allocator: &mut Allocator,
     ) -> Result<Self, Error> {
         let size = a.shape.0 as u32;
         let natural = || (0..size).map(|step| if forward { step } else { size - 1 - step });
-        let mut rows = allot.collect(size as usize, natural())?;
-        let mut marks = allot.zeros::<u32>(size as usize)?;
+        let mut rows = allocator.collect(size as usize, natural())?;
+        let mut marks = allocator.zeros::<u32>(size as usize)?;
 
         // Sorting and cutting take this much for a moment, with any number of threads.
-        allot.check(16 * u64::from(size))?;
+        allocator.check(16 * u64::from(size))?;
 
         let mut shared = None;
-        if a.cols.len() > 4 * SHARE && allot.settings.get_threads() > 1 {
+        if a.cols.len() > 4 * TASK_SIZE && allocator.settings().get_threads() > 1 {
             let waves = sort_into_waves(a, &mut rows, &mut marks);
-            let tasks = cut_into_tasks(a, &rows, &waves, SHARE / 8, &mut marks);
+            let tasks = cut_into_tasks(a, &rows, &waves, TASK_SIZE / 8, &mut marks);
             shared = leaves_room(&tasks).then_some(tasks);
         }
         let parallel = shared.is_some();
         let tasks = shared.unwrap_or_else(|| {
             rows.iter_mut().zip(natural()).for_each(|(to, row)| *to = row);
-            cut_into_tasks(a, &rows, &[rows.len()], SHARE / 4, &mut marks)
+            cut_into_tasks(a, &rows, &[rows.len()], TASK_SIZE / 4, &mut marks)
         });
         marks.fill(0);
         tasks.iter().for_each(|task| interleave(a, &mut rows[task.steps.clone()], &mut marks));
@@ -62,17 +62,12 @@ impl Order {
 /// Sorts `order` into waves whose *chains* do not need each other, and returns where each wave
 /// ends. A chain is a run of rows that each need the one before, such as a line of a grid; keeping
 /// it whole keeps its unknowns in the same cache lines.
-fn sort_into_waves(a: &Listing<impl Copy>, order: &mut [u32], waves: &mut [u32]) -> Vec<usize> {
+fn sort_into_waves(a: &RowList, order: &mut [u32], waves: &mut [u32]) -> Vec<usize> {
     let chained = |&before: &u32, &row: &u32| {
         let cols = a.cols_of(row as usize);
         cols.first() == Some(&before) || cols.last() == Some(&before)
     };
-    for chain in order.chunk_by(chained) {
-        // The chain's own rows still have wave zero, and so do not count.
-        let needed = chain.iter().flat_map(|&row| a.cols_of(row as usize));
-        let wave = 1 + needed.map(|&col| waves[col as usize]).max().unwrap_or(0);
-        chain.iter().for_each(|&row| waves[row as usize] = wave);
-    }
+    assign_levels(a, order.chunk_by(chained), waves);
     order.sort_by_key(|&row| waves[row as usize]);
     let lengths = order.chunk_by(|&a, &b| waves[a as usize] == waves[b as usize]).map(<[u32]>::len);
     lengths.scan(0, |end, len| Some(*end + len).inspect(|&next| *end = next)).collect()
@@ -80,7 +75,7 @@ fn sort_into_waves(a: &Listing<impl Copy>, order: &mut [u32], waves: &mut [u32])
 
 /// Cuts each wave into tasks of about `share` work. Waves with far less are joined.
 fn cut_into_tasks(
-    a: &Listing<impl Copy>,
+    a: &RowList,
     order: &[u32],
     wave_ends: &[usize],
     share: usize,
@@ -135,11 +130,8 @@ fn leaves_room(tasks: &[Task]) -> bool {
 
 /// Sorts a task's rows by how deeply they depend on each other, and then by length: neighbours
 /// then overlap in the processor, and their loops are predictable. `depths` is all zero.
-fn interleave(a: &Listing<impl Copy>, rows: &mut [u32], depths: &mut [u32]) {
-    for &row in &*rows {
-        let needed = a.cols_of(row as usize).iter().map(|&col| depths[col as usize]);
-        depths[row as usize] = 1 + needed.max().unwrap_or(0);
-    }
+fn interleave(a: &RowList, rows: &mut [u32], depths: &mut [u32]) {
+    assign_levels(a, rows.chunks(1), depths);
     rows.sort_by_cached_key(|&row| (depths[row as usize], a.cols_of(row as usize).len() as u32));
     rows.iter().for_each(|&row| depths[row as usize] = 0);
 }

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use super::analysis::{Run, Runs, Schedule};
 use super::groups::Group;
 use crate::internal::{DenseOperand, scaled};
-use crate::ops::rows::sum_terms;
-use crate::ops::shared::Shared;
-use crate::pool::Pool;
-use crate::vector::{prefetch, stream};
+use crate::ops::dot::sum_terms;
+use crate::runtime::pool::Pool;
+use crate::runtime::shared::Shared;
+use crate::runtime::tasks::wait_until;
+use crate::runtime::vector::{prefetch, stream};
 use crate::{DenseMut, Pattern, Scalar};
 
 /// How many steps ahead of their use the elements of a row are asked for.
@@ -35,7 +36,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
     pub(super) fn vector(self, alpha: T, x: &[T], y: &mut [T]) {
         let y = Shared::new(y);
         // SAFETY: `for_each_task` keeps the promise of `solve`, and the rows are the elements.
-        self.for_each_task(|task| unsafe {
+        self.for_each_task(&|task| unsafe {
             let known = move |row| scaled(alpha, x[row]);
             self.solve(task, known, |row| prefetch(x, row), y, |row| row);
         });
@@ -45,7 +46,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
     pub(super) fn matrix(self, alpha: T, b: DenseOperand<'_, T>, c: DenseMut<'_, T>) {
         let (layout, c) = c.into_parts();
         let (c, (down, across)) = (Shared::new(c), layout.strides());
-        self.for_each_task(|task| {
+        self.for_each_task(&|task| {
             for col in 0..layout.shape().1 {
                 let known = |row| scaled(alpha, b.at(row, col));
                 // SAFETY: `for_each_task` keeps the promise of `solve`, and a dense layout gives
@@ -56,7 +57,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
     }
 
     /// Calls `work` once with the number of each task, after it has returned for every task which that one needs.
-    fn for_each_task(&self, work: impl Fn(usize) + Sync) {
+    fn for_each_task(&self, work: &(dyn Fn(usize) + Sync)) {
         let tasks = &self.schedule.tasks;
         if !self.schedule.parallel {
             return (0..tasks.len()).for_each(work);
@@ -69,13 +70,15 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
             loop {
                 let number = next.fetch_add(1, Relaxed);
                 let Some((task, _)) = tasks.get(number) else { break };
-                self.done.get(seen_done..task.needs).unwrap_or_default().iter().for_each(wait_for);
+                for done in self.done.get(seen_done..task.needs).unwrap_or_default() {
+                    wait_until(|| done.load(Acquire));
+                }
                 seen_done = seen_done.max(task.needs);
                 work(number);
                 self.done[number].store(true, Release);
             }
         };
-        self.pool.beside(tasks.len(), &drain, drain);
+        self.pool.run_on(tasks.len(), &drain);
     }
 
     /// Finds the unknowns of one task, where that of `row` stands at `place(row)` in `y`.
@@ -245,18 +248,5 @@ fn for_each_step<S>(
             (0..).map(|at| &cols[at * len..][..len]),
             (0..).map(|at| &items[at * len..][..len])
         ),
-    }
-}
-
-fn wait_for(done: &AtomicBool) {
-    let mut spins = 0_u32;
-    while !done.load(Acquire) {
-        // The thread that is waited for may have lost its core.
-        if spins < 1000 {
-            std::hint::spin_loop();
-        } else {
-            std::thread::yield_now();
-        }
-        spins = spins.saturating_add(1);
     }
 }

@@ -1,42 +1,57 @@
 //! The set of columns in one row of a sparse product.
 
-use crate::Error;
-use crate::ops::allot::Allot;
+use crate::runtime::allocator::Allocator;
+use crate::{Error, Index};
 
-/// Up to this many words are sorted by insertion.
-const FEW: usize = 24;
+/// Up to this many columns are sorted by counting how many come before each.
+const FEW: usize = 64;
 
-/// A bit for each column, and a list of the words that have any set.
+/// Columns in the order in which they were met, and the means to sort them.
 #[derive(Debug)]
-pub(super) struct ColumnSet {
-    words: Vec<u64>,
-    touched: Vec<usize>,
+pub(super) struct ColumnSet<N> {
+    /// One for each column that is in the set.
+    seen: Vec<u8>,
+    cols: Vec<N>,
     len: usize,
-    spare: Vec<usize>,
+    /// A bit for each column, and one for each word of those. Both are zero between sorts.
+    bits: [Vec<u64>; 2],
 }
 
-impl ColumnSet {
-    pub(super) fn new(cols: usize, allot: &mut Allot<'_>) -> Result<Self, Error> {
-        let words = cols.div_ceil(64);
-        let (touched, spare) = (allot.filled(words, 0)?, allot.filled(words, 0)?);
-        Ok(Self { words: allot.zeros(words)?, touched, len: 0, spare })
+impl<N: Index> ColumnSet<N> {
+    /// A set of at most `longest` of `width` columns.
+    pub(super) fn new(
+        width: usize,
+        longest: usize,
+        allocator: &mut Allocator,
+    ) -> Result<Self, Error> {
+        let bits =
+            [allocator.zeros(width.div_ceil(64))?, allocator.zeros(width.div_ceil(64 * 64))?];
+        Ok(Self {
+            seen: allocator.zeros(width)?,
+            cols: allocator.zeros(longest + FEW)?,
+            len: 0,
+            bits,
+        })
     }
 
-    /// The memory of a set for `cols` columns.
-    pub(super) fn bytes(cols: usize) -> u64 {
-        cols.div_ceil(64) as u64 * (size_of::<u64>() + 2 * size_of::<usize>()) as u64
+    /// The memory of such a set.
+    pub(super) fn bytes(width: usize, longest: usize) -> u64 {
+        let words = width.div_ceil(64) + width.div_ceil(64 * 64);
+        (width as u64).saturating_add((8 * words + size_of::<N>() * (longest + FEW)) as u64)
     }
 
-    /// Adds the columns of each (word, bits).
+    /// Adds each column, without a branch on whether it is new, and calls `visit` with it.
     #[inline(always)]
-    pub(super) fn extend(&mut self, masks: impl Iterator<Item = (usize, u64)>) {
-        let (words, touched, mut len) = (&mut self.words[..], &mut self.touched[..], self.len);
-        for (word, bits) in masks {
-            if words[word] == 0 {
-                touched[len] = word;
-                len += 1;
-            }
-            words[word] |= bits;
+    pub(super) fn extend<V>(
+        &mut self,
+        entries: impl Iterator<Item = (usize, V)>,
+        mut visit: impl FnMut(usize, V),
+    ) {
+        let (seen, cols, mut len) = (&mut self.seen[..], &mut self.cols[..], self.len);
+        for (col, value) in entries {
+            cols[len] = N::truncate(col);
+            len += usize::from(std::mem::replace(&mut seen[col], 1) ^ 1);
+            visit(col, value);
         }
         self.len = len;
     }
@@ -44,72 +59,83 @@ impl ColumnSet {
     /// Empties the set, and returns how many columns it had.
     #[inline(always)]
     pub(super) fn take_count(&mut self) -> usize {
-        let touched = &self.touched[..std::mem::take(&mut self.len)];
-        touched
-            .iter()
-            .map(|&word| std::mem::take(&mut self.words[word]).count_ones() as usize)
-            .sum()
+        self.cols[..self.len].iter().for_each(|col| self.seen[col.to_usize()] = 0);
+        std::mem::take(&mut self.len)
     }
 
-    /// Empties the set into `visit`, in ascending order.
+    /// Empties the set into the start of `sorted`, and returns how many columns it had.
     #[inline(always)]
-    pub(super) fn take_sorted(&mut self, mut visit: impl FnMut(usize)) {
-        let len = std::mem::take(&mut self.len);
-        for &word in sorted(&mut self.touched[..len], &mut self.spare[..len]) {
-            let mut bits = std::mem::take(&mut self.words[word]);
-            while bits != 0 {
-                visit(word * 64 + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
+    pub(super) fn take_sorted(&mut self, sorted: &mut [N]) -> usize {
+        let len = self.take_count();
+        let sorted = &mut sorted[..len];
+        match len {
+            0..=8 => sort_by_rank::<8, N>(&self.cols, sorted),
+            9..=24 => sort_by_rank::<24, N>(&self.cols, sorted),
+            25..=FEW => sort_by_rank::<FEW, N>(&self.cols, sorted),
+            _ => sort_by_bits(&self.cols[..len], &mut self.bits, sorted),
+        }
+        len
+    }
+}
+
+/// Sorts the first of `cols`, which differ. The ranks of `W` columns advance at once, in vectors.
+#[inline(always)]
+fn sort_by_rank<const W: usize, N: Index>(cols: &[N], sorted: &mut [N]) {
+    let (cols, mut ranks) = (cols.first_chunk::<W>().expect("there is room for a few"), [0_u32; W]);
+    for col in &cols[..sorted.len()] {
+        (0..W).for_each(|lane| ranks[lane] += u32::from(*col < cols[lane]));
+    }
+    (0..sorted.len()).for_each(|lane| sorted[ranks[lane] as usize] = cols[lane]);
+}
+
+#[inline(always)]
+fn sort_by_bits<N: Index>(cols: &[N], [bits, words]: &mut [Vec<u64>; 2], sorted: &mut [N]) {
+    let (mut least, mut most) = (usize::MAX, 0);
+    for col in cols.iter().map(|col| col.to_usize()) {
+        bits[col / 64] |= 1 << (col % 64);
+        words[col / (64 * 64)] |= 1 << (col / 64 % 64);
+        (least, most) = (least.min(col), most.max(col));
+    }
+    let mut sorted = sorted.iter_mut();
+    for high in least / (64 * 64)..=most / (64 * 64) {
+        for word in take_ones(&mut words[high]).map(|bit| high * 64 + bit) {
+            for (bit, to) in take_ones(&mut bits[word]).zip(&mut sorted) {
+                *to = N::truncate(word * 64 + bit);
             }
         }
     }
 }
 
-/// Sorts `keys`, into whichever of the two arrays it returns.
+/// Clears `word`, and gives the numbers of the bits that it had.
 #[inline(always)]
-fn sorted<'a>(mut keys: &'a mut [usize], mut spare: &'a mut [usize]) -> &'a [usize] {
-    if keys.len() <= FEW {
-        for next in 1..keys.len() {
-            let (key, mut at) = (keys[next], next);
-            while at > 0 && keys[at - 1] > key {
-                keys[at] = keys[at - 1];
-                at -= 1;
-            }
-            keys[at] = key;
-        }
-        return keys;
-    }
-    // A radix sort has no branch to mispredict.
-    let (least, most) =
-        keys.iter().fold((usize::MAX, 0), |(least, most), &key| (key.min(least), key.max(most)));
-    let bits = (most - least).ilog2() + 1;
-    let width = bits.div_ceil(bits.div_ceil(8));
-    for shift in (0..bits).step_by(width as usize) {
-        let digit = |key: usize| usize::from(((key - least) >> shift & ((1 << width) - 1)) as u8);
-        let (mut starts, mut next) = ([0_u32; 256], 0);
-        keys.iter().for_each(|&key| starts[digit(key)] += 1);
-        starts[..1 << width].iter_mut().for_each(|start| next += std::mem::replace(start, next));
-        for &key in &*keys {
-            let start = &mut starts[digit(key)];
-            spare[*start as usize] = key;
-            *start += 1;
-        }
-        std::mem::swap(&mut keys, &mut spare);
-    }
-    keys
+fn take_ones(word: &mut u64) -> impl Iterator<Item = usize> + use<> {
+    let mut bits = std::mem::take(word);
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use super::{Allocator, ColumnSet};
+
     #[test]
-    fn sorts_few_keys_and_many() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for (len, range) in [(0, 1), (20, 99), (25, 25), (200, 7000), (3000, 1 << 20)] {
-            let expected =
-                std::collections::BTreeSet::from_iter((0..len).map(|_| 5 + rng.usize(..range)));
-            let mut keys = Vec::from_iter(expected.iter().copied());
-            rng.shuffle(&mut keys);
-            assert!(super::sorted(&mut keys, &mut vec![0; expected.len()]).iter().eq(&expected));
+    fn sorts_few_columns_and_many() {
+        let (mut rng, width) = (fastrand::Rng::with_seed(1), 1 << 20);
+        let mut set =
+            ColumnSet::<u32>::new(width, 3000, &mut Allocator::new(&Default::default())).unwrap();
+        for (len, range) in
+            (0..80).map(|len| (len, 4 * len + 1)).chain([(200, 7000), (3000, width)])
+        {
+            let cols = Vec::from_iter((0..len).map(|_| rng.usize(..range)));
+            set.extend(cols.iter().map(|&col| (col, ())), |_, ()| ());
+            let mut sorted = vec![0; len];
+            let len = set.take_sorted(&mut sorted);
+            assert!(sorted[..len].iter().map(|&col| col as usize).eq(BTreeSet::from_iter(cols)));
         }
     }
 }

@@ -1,0 +1,7 @@
+//! Making matrices: from entries, from another format, or from a rule.
+
+pub(crate) mod assemble;
+#[cfg(feature = "alloc")]
+pub(crate) mod builder;
+pub(crate) mod convert;
+pub mod generate;

@@ -1,0 +1,56 @@
+//! The roundings that a program which copies values must not make unnoticed.
+
+use super::Cause;
+use crate::Value;
+use crate::scalar::cast::Cast;
+use crate::text::{read_value, read_whole};
+
+/// Which roundings of a value to a float are allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Rounding {
+    /// All of them.
+    Any,
+    /// None that `f64` makes of an integer.
+    KeepIntegers,
+    /// None that gives zero.
+    KeepNonzero,
+}
+
+impl Rounding {
+    /// Reads one part of a value. In a file that `is_real`, only a whole number is an integer.
+    ///
+    /// # Errors
+    /// `word` is no number, or `T` holds it only with a rounding that is not allowed.
+    pub fn read<T: Value>(self, word: &[u8], is_real: bool) -> Result<T::Part, Cause> {
+        let part: T::Part = read_value(word, is_real).map_err(Cause::of_value::<T>)?;
+        let mut digits = word.iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+        let is_nonzero = |byte: &u8| matches!(byte, b'1'..=b'9');
+        let is_too_long = |whole: u64| {
+            whole.leading_zeros() + whole.trailing_zeros() + f64::MANTISSA_DIGITS < u64::BITS
+        };
+        match self {
+            Self::KeepIntegers if T::Part::FLOAT && read_whole(word).is_some_and(is_too_long) => {
+                Err(Cause::RoundedInteger { target: T::NAME })
+            }
+            Self::KeepNonzero
+                if part == Value::ZERO
+                    && (word.first().is_some_and(is_nonzero) || digits.any(is_nonzero)) =>
+            {
+                Err(Cause::Underflow { target: T::NAME })
+            }
+            _ => Ok(part),
+        }
+    }
+
+    /// Whether [`read`](Self::read) may refuse a word whose nearest `f64` this is.
+    #[inline]
+    pub fn may_refuse(self, nearest: f64) -> bool {
+        let is_safe = match self {
+            Self::Any => true,
+            Self::KeepIntegers => nearest.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64,
+            Self::KeepNonzero => nearest.abs() >= f32::MIN_POSITIVE.into(),
+        };
+        !is_safe
+    }
+}

@@ -1,0 +1,6 @@
+//! The numbers that a matrix holds, and conversions between them.
+
+pub(crate) mod cast;
+pub(crate) mod magnitude;
+pub(crate) mod number;
+pub(crate) mod value;

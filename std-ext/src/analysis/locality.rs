@@ -1,0 +1,44 @@
+//! Whether a product will find its dense operand in the cache.
+
+use crate::Index;
+
+/// Whether many of `cols` name a line that was neither used lately nor follows one that was, where
+/// a line holds `1 << shift` columns. It plays a few stretches of them through a model of a cache.
+pub(crate) fn is_scattered<I: Index>(cols: &[I], shift: u32) -> bool {
+    const LINES: usize = 1 << 12;
+    const STRETCH: usize = 1 << 14;
+
+    if cols.len() < 4 * STRETCH {
+        return false;
+    }
+    let mut cache = [usize::MAX; LINES];
+    let mut misses = |stretch: &[I]| {
+        let lines = stretch.iter().map(|col| col.to_usize() >> shift);
+        let missed = lines.filter(|&line| {
+            let before = line.wrapping_sub(1);
+            let follows = cache[before % LINES] == before;
+            std::mem::replace(&mut cache[line % LINES], line) != line && !follows
+        });
+        missed.count()
+    };
+    // The first half of each stretch only fills the cache.
+    let stretches = cols.chunks_exact(cols.len() / 4).map(|quarter| &quarter[..STRETCH]);
+    let halves = stretches.map(|stretch| stretch.split_at(STRETCH / 2));
+    let missed: usize = halves.map(|(first, second)| (misses(first), misses(second)).1).sum();
+    missed > 2 * STRETCH / 8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_scattered;
+
+    #[test]
+    fn streams_and_small_ranges_are_not_scattered() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut random = |cols| (0..1 << 17).map(|_| rng.u32(..cols)).collect::<Vec<_>>();
+        let stencil: Vec<u32> = (0..1 << 16).flat_map(|i| [i, i + 999, i + 99_999]).collect();
+        assert!(is_scattered(&random(1 << 20), 3));
+        assert!(!is_scattered(&random(1 << 13), 3));
+        assert!(!is_scattered(&stencil, 0));
+    }
+}

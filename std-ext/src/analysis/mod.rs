@@ -1,0 +1,16 @@
+//! What plans work out from a pattern alone, for the CPU and for GPUs.
+//!
+//! It is compiled once for each index width, whatever the format and the value type.
+
+mod levels;
+mod locality;
+mod row_list;
+mod rows;
+mod walk;
+
+pub use levels::assign_levels;
+pub(crate) use locality::is_scattered;
+pub(crate) use row_list::AnyRowList;
+pub use row_list::{RowList, Source};
+pub(crate) use rows::{AnyRows, Rows, recast};
+pub use walk::Walk;

@@ -1,0 +1,5 @@
+//! Making matrices from entries, on every thread.
+
+pub(crate) mod assemble;
+mod constructors;
+pub(crate) mod triplets;

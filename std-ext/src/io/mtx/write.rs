@@ -1,0 +1,106 @@
+//! Prints entries on every thread, while the caller writes what was printed before.
+
+use std::io::Write;
+
+use super::print::{RUN, print_plain};
+use crate::internal::{LINE_BYTES, Line};
+use crate::mtx::{Header, Mismatch, WriteError, Writer, print_entry};
+use crate::runtime::memory::bytes_of;
+use crate::runtime::vector::Vectors;
+use crate::{Entry, FileError, Settings, Value};
+
+const BATCH: usize = 4096;
+const BATCHES_PER_THREAD: usize = 8;
+const MOST_BATCHES: usize = 64;
+
+#[derive(Default)]
+struct Batch<T> {
+    entries: Vec<Entry<T, u64>>,
+    text: Vec<u8>,
+    len: usize,
+    /// How many entries were printed before one that does not fit the header.
+    fault: Option<(usize, Mismatch)>,
+}
+
+impl<T: Value> Batch<T> {
+    fn print(&mut self, header: &Header, vectors: Vectors) {
+        self.len = 0;
+        for (number, run) in self.entries.chunks(RUN).enumerate() {
+            let room = self.len + run.len() * LINE_BYTES;
+            self.text.resize(room.max(self.text.len()), 0);
+            if let Some(len) = print_plain(header, run, vectors, &mut self.text[self.len..]) {
+                self.len += len;
+                continue;
+            }
+            for (index, &entry) in (number * RUN..).zip(run) {
+                let room = self.text[self.len..].first_chunk_mut().expect("each line has room");
+                let mut line = Line::new(room);
+                if let Err(mismatch) = print_entry(header, entry, &mut line) {
+                    self.fault = Some((index, mismatch));
+                    return;
+                }
+                self.len += line.as_bytes().len();
+            }
+        }
+    }
+}
+
+/// Writes a whole file. `entries` are as many as `header` declares, and for an array in its order.
+pub(crate) fn write_text<T: Value>(
+    output: &mut dyn Write,
+    header: Header,
+    comments: &[u8],
+    mut entries: impl Iterator<Item = Entry<T, u64>>,
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let mut preamble = std::io::BufWriter::new(&mut *output);
+    let mut writer = Writer::new(header, |bytes| preamble.write_all(bytes))?;
+    writer.comment(comments)?;
+    writer.end_header()?;
+    preamble.into_inner().map_err(|error| error.into_error())?;
+    // `extend` would ask for one entry at a time, which is several times slower through a filter.
+    let mut refill = |batch: &mut Batch<T>| {
+        entries.by_ref().take(BATCH).for_each(|entry| batch.entries.push(entry));
+    };
+    write_entries(output, &header, &mut refill, settings)
+}
+
+/// Kept apart so that it is compiled once for each value type, not for each format.
+fn write_entries<T: Value>(
+    output: &mut dyn Write,
+    header: &Header,
+    refill: &mut dyn FnMut(&mut Batch<T>),
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let is_short = header.entries() <= 2 * BATCH as u64;
+    let threads = if is_short { 1 } else { settings.get_threads() };
+    let size = if threads == 1 { 1 } else { MOST_BATCHES.min(BATCHES_PER_THREAD * threads) };
+    let size =
+        settings.buffers_that_fit(size, 2 * bytes_of::<(Entry<T, u64>, [u8; 96])>(BATCH as u64), 0);
+    let round = || (0..size).map(|_| Batch::default()).collect::<Vec<_>>();
+    let (mut printing, mut printed) = (round(), round());
+    let (mut written, vectors) = (0, Vectors::of(settings));
+    loop {
+        let write_and_refill = || {
+            for batch in &mut printed {
+                output.write_all(&batch.text[..batch.len])?;
+                if let Some((index, mismatch)) = batch.fault {
+                    return Err(
+                        WriteError::Mismatch { entry: written + index as u64, mismatch }.into()
+                    );
+                }
+                written += batch.entries.len() as u64;
+                batch.entries.clear();
+                refill(batch);
+            }
+            Ok::<_, FileError>(())
+        };
+        settings.pool.for_each_after(write_and_refill, printing.iter_mut(), |batch| {
+            batch.print(header, vectors);
+        })?;
+        if printing[0].entries.is_empty() && printed[0].entries.is_empty() {
+            return Ok(output.flush()?);
+        }
+        std::mem::swap(&mut printing, &mut printed);
+    }
+}

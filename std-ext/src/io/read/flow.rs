@@ -1,0 +1,178 @@
+//! The entries of any source, a few at a time: expanded, kept and turned as the options say.
+
+use super::listed::Entries;
+use super::open::Again;
+use super::{Body, ReadOptions, Reader, Selection};
+use crate::build::assemble::find_repeats;
+use crate::build::triplets::Triplets;
+use crate::io::mtx::TextStream;
+use crate::mtx::{Header, Layout, Positions};
+use crate::runtime::memory::{bytes_of, reserve};
+use crate::{Entry, Error, FileError, Settings, Symmetry, Value};
+
+/// Keeps a round of text, with its entries, to a few megabytes on any number of threads.
+const MOST_BLOCKS: usize = 16;
+const LISTED_AT_ONCE: usize = 8 << 10;
+
+pub(super) type Consumer<'c, T> = dyn FnMut(&Triplets<T, u64>) -> Result<(), FileError> + 'c;
+
+pub(super) struct Flow<'a, T: Value> {
+    feed: Feed<'a, T>,
+    shaper: Shaper<T>,
+    /// How to look for a pair on both sides, should both have entries.
+    second_look: Option<Again>,
+}
+
+enum Feed<'a, T: Value> {
+    Text(Box<TextStream<'a, T, u64>>),
+    Listed(Entries<T>, Triplets<T, u64>),
+}
+
+/// Makes what a source stores into what was asked for.
+struct Shaper<T> {
+    header: Header,
+    symmetry: Symmetry,
+    selection: Selection,
+    /// The positions of the values of an array in text.
+    positions: Option<Positions>,
+    /// Every stored position so far, if repeats are sought.
+    seen: Option<Vec<(u64, u64)>>,
+    shaped: Triplets<T, u64>,
+    settings: Settings,
+}
+
+impl<'a, T: Value> Flow<'a, T> {
+    pub(super) fn new(reader: Reader<'a>) -> Result<Self, FileError> {
+        let (header, options) = (reader.header, reader.options);
+        let (expand, is_array) = (options.parse.get_expand(), header.layout() == Layout::Array);
+        let is_doubted = header.symmetry() != Symmetry::General
+            && !is_array
+            && !options.parse.get_trust_symmetry();
+        let keeps_positions = options.refuse_duplicates && !is_array;
+        let stored = ReadOptions { parse: options.parse, ..ReadOptions::new() };
+        let second_look = (is_doubted && !keeps_positions)
+            .then(|| reader.again(stored.expand(false).trust_symmetry(true)))
+            .flatten();
+
+        let Reader { body, selection, settings, .. } = reader;
+        let (feed, positions) = match body {
+            Body::Text(mut preamble) => {
+                if second_look.is_some() || keeps_positions {
+                    preamble.options = preamble.options.trust_symmetry(true);
+                }
+                let mut stream = TextStream::new(*preamble, expand, &settings)?;
+                // What the consumer will hold is not known, so the blocks leave it nearly all.
+                stream
+                    .limit_blocks(MOST_BLOCKS, settings.max_memory.map_or(0, |all| all - all / 32));
+                (Feed::Text(Box::new(stream)), is_array.then(|| header.positions()))
+            }
+            Body::Listed(listed) => {
+                (Feed::Listed(listed.entries(&settings)?, Triplets::default()), None)
+            }
+        };
+        let symmetry = if expand { header.symmetry() } else { Symmetry::General };
+        let (seen, shaped) = (keeps_positions.then(Vec::new), Triplets::default());
+        let shaper = Shaper { header, symmetry, selection, positions, seen, shaped, settings };
+        Ok(Self { feed, shaper, second_look })
+    }
+
+    /// Hands every entry before the end, or before the first error, to `consume`.
+    pub(super) fn drain(&mut self, consume: &mut Consumer<'_, T>) -> Result<(), FileError> {
+        while self.advance(consume)? {}
+        Ok(())
+    }
+
+    /// Hands over the next entries, which may be none yet, and says whether there are more.
+    pub(super) fn advance(&mut self, consume: &mut Consumer<'_, T>) -> Result<bool, FileError> {
+        let (goes_on, has_both_sides) = match &mut self.feed {
+            Feed::Text(stream) => {
+                let goes_on = stream.advance(&mut |stored| consume(self.shaper.shape(stored)?))?;
+                (goes_on, stream.tally().below && stream.tally().above)
+            }
+            Feed::Listed(entries, stored) => {
+                stored.truncate(0);
+                let mut next = entries.by_ref().take(LISTED_AT_ONCE);
+                next.try_for_each(|entry| entry.map(|entry| stored.push(entry)))?;
+                consume(self.shaper.shape(stored)?)?;
+                (stored.len() == LISTED_AT_ONCE, false)
+            }
+        };
+        if !goes_on {
+            self.find_repeats(has_both_sides)?;
+        }
+        Ok(goes_on)
+    }
+
+    fn find_repeats(&mut self, has_both_sides: bool) -> Result<(), FileError> {
+        let duplicates = self.shaper.seen.is_some();
+        let seen = match self.second_look.take().filter(|_| has_both_sides) {
+            Some(again) => {
+                let mut second = Flow::<T>::new(again()?)?;
+                let mut seen = Vec::new();
+                let settings = &self.shaper.settings;
+                second.drain(&mut |stored| remember(&mut seen, stored, false, settings))?;
+                seen
+            }
+            None => self.shaper.seen.take().unwrap_or_default(),
+        };
+        Ok(find_repeats(seen.iter().copied(), has_both_sides, duplicates, &self.shaper.settings)?)
+    }
+}
+
+impl<T: Value> Shaper<T> {
+    fn shape<'t>(
+        &'t mut self,
+        stored: &'t Triplets<T, u64>,
+    ) -> Result<&'t Triplets<T, u64>, FileError> {
+        if let Some(seen) = &mut self.seen {
+            remember(seen, stored, self.symmetry != Symmetry::General, &self.settings)?;
+        }
+        let is_array = self.header.layout() == Layout::Array;
+        if !is_array && self.selection.is_identity() {
+            return Ok(stored);
+        }
+        self.shaped.truncate(0);
+        let mut keep = |entry: Entry<T, u64>| {
+            let kept = self.selection.place(entry).filter(|_| !is_array || entry.value != T::ZERO);
+            kept.into_iter().for_each(|entry| self.shaped.push(entry));
+        };
+        match &mut self.positions {
+            None => stored.entries().for_each(keep),
+            Some(positions) => {
+                for (&value, (row, col)) in stored.values.iter().zip(positions) {
+                    let entry = Entry { row, col, value };
+                    keep(entry);
+                    mirror_of(entry, self.symmetry).transpose()?.into_iter().for_each(&mut keep);
+                }
+            }
+        }
+        Ok(&self.shaped)
+    }
+}
+
+/// The mirror image of an entry, if `symmetry` gives it one.
+pub(super) fn mirror_of<T: Value>(
+    Entry { row, col, value }: Entry<T, u64>,
+    symmetry: Symmetry,
+) -> Option<Result<Entry<T, u64>, FileError>> {
+    (symmetry != Symmetry::General && row != col).then(|| {
+        let overflow = Error::ValueOverflow { row: col as usize, col: row as usize };
+        Ok(Entry { row: col, col: row, value: symmetry.mirror(value).ok_or(overflow)? })
+    })
+}
+
+/// Adds the positions that the file itself stores to `seen`.
+fn remember<T: Value>(
+    seen: &mut Vec<(u64, u64)>,
+    entries: &Triplets<T, u64>,
+    has_mirrors: bool,
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let needed = seen.len() + entries.len();
+    if needed > seen.capacity() {
+        settings.check_memory(bytes_of::<(u64, u64)>(2 * needed as u64))?;
+        reserve(seen, 2 * needed)?;
+    }
+    seen.extend(entries.stored_positions(has_mirrors));
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! One row of a sparse product: its columns, and its values.
+
+use super::columns::ColumnSet;
+use crate::analysis::{Rows, is_scattered};
+use crate::internal::scaled;
+use crate::runtime::vector::prefetch;
+use crate::{Index, Scalar, SpgemmValues};
+
+/// How many entries of `A` ahead of its use a row of `B` is asked for.
+const AHEAD: usize = 8;
+
+/// The patterns of `A`, `B` and `D`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Factors<'a, N> {
+    pub(super) a: Rows<'a, N>,
+    pub(super) b: Rows<'a, N>,
+    pub(super) d: Option<Rows<'a, N>>,
+    /// Whether the rows of `B` are needed in no order that the processor foresees.
+    pub(super) scattered: bool,
+}
+
+impl<'a, N: Index> Factors<'a, N> {
+    pub(super) fn new(a: Rows<'a, N>, b: Rows<'a, N>, d: Option<Rows<'a, N>>) -> Self {
+        Self { a, b, d, scattered: is_scattered(a.cols, 0) }
+    }
+
+    /// The number of terms in one row of `C`.
+    #[inline(always)]
+    pub(super) fn terms(&self, row: usize) -> usize {
+        let lengths = cols(self.a, row).map(|inner| self.b.span(inner).len());
+        lengths.fold(self.d.map_or(0, |d| d.span(row).len()), usize::saturating_add)
+    }
+
+    /// How far the columns of the row before `row` of `C` must move to be its own, if the operands
+    /// show that: not at all among the rows of a block, and by one along a line of a grid.
+    /// `slides` says for each row of `B` whether it is the one before, moved by one.
+    #[inline(always)]
+    pub(super) fn shift(&self, row: usize, slides: &[bool]) -> Option<usize> {
+        let shift = shift(self.a, row)?;
+        let holds = (shift == 0 || cols(self.a, row).all(|inner| slides[inner]))
+            && self.d.is_none_or(|d| {
+                d.span(row - 1).len() + d.span(row).len() == 0 || self::shift(d, row) == Some(shift)
+            });
+        holds.then_some(shift)
+    }
+
+    /// Adds the columns of one row of `C` to `set`.
+    #[inline(always)]
+    pub(super) fn mark(&self, row: usize, set: &mut ColumnSet<N>) {
+        let rows = cols(self.a, row).map(|inner| (self.b, inner));
+        for (matrix, row) in rows.chain(self.d.map(|d| (d, row))) {
+            set.extend(cols(matrix, row).map(|col| (col, ())), |_, ()| ());
+        }
+    }
+
+    /// Adds the values of one row of `C` to `sums`, by column, and its columns to any `set`.
+    #[inline(always)]
+    pub(super) fn add<T: Scalar>(
+        &self,
+        row: usize,
+        values: &SpgemmValues<'_, T>,
+        mut set: Option<&mut ColumnSet<N>>,
+        sums: &mut [T],
+    ) {
+        let ((alpha, a, b), (beta, d)) = (values.product(), values.addend());
+        for (at, inner) in self.a.span(row).zip(cols(self.a, row)) {
+            self.ask_ahead(at, b);
+            let (factor, terms) = (scaled(alpha, a[at]), entries(self.b, inner, b));
+            let mut add = |col: usize, value| sums[col] += factor * value;
+            match &mut set {
+                Some(set) => set.extend(terms, add),
+                None => terms.for_each(|(col, value)| add(col, value)),
+            }
+        }
+        if let Some(addend) = self.d {
+            if let Some(set) = set {
+                set.extend(cols(addend, row).map(|col| (col, ())), |_, ()| ());
+            }
+            if beta != T::ZERO {
+                entries(addend, row, d).for_each(|(col, value)| sums[col] += scaled(beta, value));
+            }
+        }
+    }
+
+    /// Asks for the part of `B` that a later entry of `A` than `at` will need.
+    #[inline(always)]
+    fn ask_ahead<T>(&self, at: usize, values: &[T]) {
+        if self.scattered
+            && let Some(later) = self.a.cols.get(at + AHEAD..=at + 2 * AHEAD)
+        {
+            self.b.prefetch_start(later[AHEAD].to_usize());
+            let span = self.b.span(self.a.col(later[0]));
+            for index in [span.start, span.end] {
+                prefetch(self.b.cols, index);
+                prefetch(values, index);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn cols<N: Index>(matrix: Rows<'_, N>, row: usize) -> impl Iterator<Item = usize> {
+    matrix.cols[matrix.span(row)].iter().map(move |&col| matrix.col(col))
+}
+
+#[inline(always)]
+fn entries<'a, N: Index, T: Copy>(
+    matrix: Rows<'a, N>,
+    row: usize,
+    values: &'a [T],
+) -> impl Iterator<Item = (usize, T)> {
+    let span = matrix.span(row);
+    matrix.cols[span.clone()]
+        .iter()
+        .zip(&values[span])
+        .map(move |(&col, &value)| (matrix.col(col), value))
+}
+
+/// Zero or one, if `row` has the columns of the row before it, each that much further right.
+#[inline(always)]
+pub(super) fn shift<N: Index>(matrix: Rows<'_, N>, row: usize) -> Option<usize> {
+    let (before, cols) = (&matrix.cols[matrix.span(row - 1)], &matrix.cols[matrix.span(row)]);
+    let step = |(before, col): (&N, &N)| col.to_usize().wrapping_sub(before.to_usize());
+    let (first, last) =
+        (step(before.first().zip(cols.first())?), step(before.last().zip(cols.last())?));
+    // Most rows of an irregular matrix fail this one test, which has no branch of its own.
+    let is_likely = (before.len() == cols.len()) & (first == last) & (first <= 1);
+    (is_likely && before.iter().zip(cols).all(|pair| step(pair) == first)).then_some(first)
+}

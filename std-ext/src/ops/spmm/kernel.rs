@@ -1,0 +1,142 @@
+//! Some rows of a sparse-dense product, with the sums in registers.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use crate::analysis::{AnyRows, Rows};
+use crate::internal::{DenseOperand, blend, conjugated};
+use crate::runtime::shared::Shared;
+use crate::runtime::vector::{Vectors, prefetch, stream};
+use crate::{DensePattern, Index, Pattern, Scalar};
+
+/// How many entries ahead of its use a scattered row of `B` is asked for.
+const AHEAD: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Kernel<'a, T> {
+    pub(super) alpha: T,
+    /// Those of `op(A)`, row by row.
+    pub(super) values: &'a [T],
+    pub(super) b: DenseOperand<'a, T>,
+    pub(super) beta: T,
+    pub(super) layout: DensePattern,
+    pub(super) c: Shared<'a, T>,
+    pub(super) vectors: Vectors,
+    pub(super) scattered: bool,
+}
+
+impl<T: Scalar> Kernel<'_, T> {
+    /// Computes `rows` of `C`, a strip of columns at a time.
+    ///
+    /// # Safety
+    /// No other thread may use these rows of `C`.
+    pub(super) unsafe fn multiply(self, a: AnyRows<'_>, rows: &Range<usize>) {
+        let (width, mut first) = (self.layout.shape().1, 0);
+        let contiguous = (self.b.pattern.strides().1, self.layout.strides().1) == (1, 1);
+        while first < width {
+            // SAFETY: the caller's promise is passed on.
+            first += unsafe {
+                match (a, width - first) {
+                    (AnyRows::Narrow(a), 16..) if contiguous => {
+                        self.strip::<16, true, _>(a, rows, first)
+                    }
+                    (AnyRows::Narrow(a), 4..) if contiguous => {
+                        self.strip::<4, true, _>(a, rows, first)
+                    }
+                    (AnyRows::Narrow(a), 4..) => self.strip::<4, false, _>(a, rows, first),
+                    (AnyRows::Narrow(a), _) => self.strip::<1, true, _>(a, rows, first),
+                    (AnyRows::Wide(a), _) => self.strip::<1, true, _>(a, rows, first),
+                }
+            };
+        }
+    }
+
+    /// Computes the `N` columns of `rows` that start at `first`, in registers, and returns `N`.
+    ///
+    /// # Safety
+    /// No other thread may use these rows of `C`.
+    #[inline(never)]
+    unsafe fn strip<const N: usize, const CONTIGUOUS: bool, C: Index>(
+        self,
+        a: Rows<'_, C>,
+        rows: &Range<usize>,
+        first: usize,
+    ) -> usize {
+        let Self { alpha, values, b, beta, layout, c, vectors, scattered } = self;
+        let ((b_down, b_across), (c_down, c_across)) = (b.pattern.strides(), layout.strides());
+        let (b_values, base) = (b.values.get(first * b_across..).unwrap_or_default(), a.base);
+        let start_of = move |col: C| col.to_usize().wrapping_sub(base) * b_down;
+        // conj(B) enters as the conjugate of the product with conj(A).
+        let value = move |value| conjugated(b.conjugate, value);
+        let ask = move |start: usize| {
+            for_each_line::<T, N>(|offset| prefetch(b_values, start + offset));
+            prefetch(b_values, start + N - 1);
+        };
+        vectors.run(
+            #[inline(always)]
+            move || {
+                let b_row = |col| -> [T; N] {
+                    if CONTIGUOUS {
+                        let row = &b_values[start_of(col)..start_of(col).wrapping_add(N)];
+                        from_fn(|j| row[j])
+                    } else {
+                        from_fn(|j| b_values[start_of(col) + j * b_across])
+                    }
+                };
+                for (row, span) in rows.clone().zip(a.spans(rows.clone())) {
+                    let (cols, items) = (&a.cols[span.clone()], &values[span.clone()]);
+                    let later =
+                        a.cols.get(span.start + AHEAD..).filter(|_| scattered).unwrap_or_default();
+                    let start = row * c_down + first * c_across;
+                    for_each_line::<T, N>(|offset| c.prefetch(start + AHEAD * c_down + offset));
+                    // In a banded matrix, the last column is the one that no row has needed yet.
+                    if let Some(&last) = cols.last().filter(|_| !scattered) {
+                        ask(start_of(last) + AHEAD * b_down);
+                    }
+
+                    let mut sums = [T::ZERO; N];
+                    let ((col_pairs, odd_col), (item_pairs, odd_item)) =
+                        (cols.as_chunks(), items.as_chunks());
+                    for (pair, (&[i, k], items @ &[p, q])) in
+                        col_pairs.iter().zip(item_pairs).enumerate()
+                    {
+                        stream(items);
+                        if let Some(later) = later.as_chunks::<2>().0.get(pair) {
+                            later.iter().for_each(|&col| ask(start_of(col)));
+                        }
+                        let (p, q, b_i, b_k) = (value(p), value(q), b_row(i), b_row(k));
+                        (0..N).for_each(|j| sums[j] += p * b_i[j] + q * b_k[j]);
+                    }
+                    if let (&[i], &[p]) = (odd_col, odd_item) {
+                        if let Some(&col) = later.get(cols.len() - 1) {
+                            ask(start_of(col));
+                        }
+                        let (p, b_i) = (value(p), b_row(i));
+                        (0..N).for_each(|j| sums[j] += p * b_i[j]);
+                    }
+
+                    let store =
+                        |c: &mut T, sum| *c = blend(alpha, conjugated(b.conjugate, sum), beta, *c);
+                    if CONTIGUOUS {
+                        // SAFETY: these elements lie in `row`, which the caller gave to this thread.
+                        let c = unsafe { c.part(start..start + N) };
+                        (0..N).for_each(|j| store(&mut c[j], sums[j]));
+                    } else {
+                        for (j, sum) in sums.into_iter().enumerate() {
+                            // SAFETY: as above.
+                            store(unsafe { c.element(start + j * c_across) }, sum);
+                        }
+                    }
+                }
+            },
+        );
+        N
+    }
+}
+
+/// Calls `visit` with an offset in each cache line of `N` elements that start at a line's start.
+#[inline(always)]
+fn for_each_line<T, const N: usize>(visit: impl Fn(usize)) {
+    let line = 64 / size_of::<T>();
+    (0..N.div_ceil(line)).for_each(|number| visit(number * line));
+}
