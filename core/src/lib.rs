@@ -79,6 +79,7 @@ pub use scalar::value::{Real, Scalar, Value};
 pub mod internal {
     pub use crate::matrix::index::shifted;
     pub use crate::matrix::sort::sort_pairs;
+    pub use crate::matrix::storage::pairs;
     pub use crate::ops::banded::{Method, solve_system};
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
     pub use crate::ops::scale::{blend, scaled, scaled_by_beta};

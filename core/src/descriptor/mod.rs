@@ -15,6 +15,19 @@ use core::fmt;
 
 pub use table::*;
 
+impl Operation {
+    /// Turns the shape of `A`, or a position in it, into that of `op(A)`, and back.
+    ///
+    /// ```
+    /// # use sparsely_core::descriptor::Operation;
+    /// assert_eq!(Operation::Transpose.orient((2, 3)), (3, 2));
+    /// ```
+    #[inline]
+    pub const fn orient(self, (row, col): (usize, usize)) -> (usize, usize) {
+        if matches!(self, Self::None) { (row, col) } else { (col, row) }
+    }
+}
+
 /// A number or a string that names no value of a descriptor. It prints as `invalid`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

@@ -53,7 +53,6 @@ impl Block {
     }
 
     /// How many blocks it takes to cover `len` rows or columns.
-    #[doc(hidden)]
     #[inline]
     pub const fn covering(&self, len: usize) -> usize {
         len.div_ceil(self.dim.get())

@@ -15,11 +15,16 @@ pub trait Index: Copy + Debug + Default + Ord + Hash + Send + Sync + 'static + Z
     const PADDING: Self;
 
     /// Keeps the low bits of `value`, which is exact up to [`LIMIT`](Self::LIMIT).
-    #[doc(hidden)]
     fn truncate(value: usize) -> Self;
 
     /// The value as `as usize` gives it, which is exact from zero to [`LIMIT`](Self::LIMIT).
     fn to_usize(self) -> usize;
+
+    /// An offset or index that counts from `base`, counted from zero. It must not be below `base`.
+    #[inline]
+    fn to_zero_based(self, base: IndexBase) -> usize {
+        self.to_usize().wrapping_sub(base as usize)
+    }
 
     /// The value `value`, if it fits.
     #[inline]
@@ -59,7 +64,7 @@ impl Zeroable for usize {}
 /// A validated offset or index, counted from zero.
 #[inline]
 pub fn shifted<I: Index>(index: I, base: IndexBase) -> usize {
-    index.to_usize().wrapping_sub(base as usize)
+    index.to_zero_based(base)
 }
 
 /// Fails unless `I` holds `largest`, counted from `base`.

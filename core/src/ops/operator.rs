@@ -135,8 +135,8 @@ pub(crate) fn lanes<P: SparsePattern>(pattern: &P, op: Operation) -> Option<(Lan
 
 /// Turns a position or the shape of `A` into that of `op(A)`, and back.
 #[inline]
-pub const fn oriented(op: Operation, (row, col): (usize, usize)) -> (usize, usize) {
-    if matches!(op, Operation::None) { (row, col) } else { (col, row) }
+pub const fn oriented(op: Operation, position: (usize, usize)) -> (usize, usize) {
+    op.orient(position)
 }
 
 /// `value`, conjugated if `conjugate`.

@@ -58,8 +58,10 @@ impl SpmmOptions {
         (oriented(self.operation_a, a).0, oriented(self.operation_b, b).1)
     }
 
-    /// Checks the algorithm against a format, with the same error on every back end.
-    #[doc(hidden)]
+    /// Checks the algorithm against a format. The rule is the same on every back end.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the algorithm is for another format.
     pub fn check_format(&self, format: impl Into<SparseFormat>) -> Result<(), Error> {
         use SpmmAlgorithm::*;
         match (self.algorithm, format.into()) {

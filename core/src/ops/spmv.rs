@@ -142,8 +142,10 @@ impl SpmvOptions {
         }
     }
 
-    /// The part of [`for_pattern`](Self::for_pattern) that concerns the algorithm.
-    #[doc(hidden)]
+    /// Checks the algorithm against a format. The rule is the same on every back end.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the algorithm is for another format.
     #[inline]
     pub fn check_format(&self, format: impl Into<SparseFormat>) -> Result<(), Error> {
         use SpmvAlgorithm as Algorithm;

@@ -1,7 +1,6 @@
 //! From one number type to another: floats round, integers are exact or refused.
 
 use crate::Value;
-use crate::scalar::value::Element;
 
 /// Any real [`Value`], without loss.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,17 +80,11 @@ floats!(f32, f64);
 /// `value` as a `T`, as [`Cast::narrow`] gives each part. An imaginary part is never dropped.
 #[inline]
 pub fn cast<S: Value, T: Value>(value: S) -> Option<T> {
-    if S::COMPLEX && !T::COMPLEX {
-        return None;
-    }
-    let (re, im) = value.parts();
-    Some(T::from_parts(Cast::narrow(re.widen())?, Cast::narrow(im.widen())?))
+    value.cast()
 }
 
 /// As [`cast`], but an integer is never rounded.
 #[inline]
 pub fn cast_exactly<S: Value, T: Value>(value: S) -> Option<T> {
-    let result: T = cast(value)?;
-    let float = <S as Element>::Part::FLOAT;
-    (float || Cast::narrow(result.parts().0.widen()) == Some(value.parts().0)).then_some(result)
+    value.cast_exactly()
 }

@@ -97,11 +97,11 @@ impl Zeroable for Number {}
 impl Value for Number {
     const ZERO: Self = Self::integer(false, 0);
     const ONE: Self = Self::integer(false, 1);
+    const NAME: &'static str = "a 64-bit number";
 }
 
 impl Element for Number {
     type Part = Self;
-    const NAME: &'static str = "a 64-bit number";
     const COMPLEX: bool = false;
 
     fn from_parts(re: Self, _: Self) -> Self {

@@ -16,6 +16,44 @@ pub trait Value: Copy + Debug + Default + PartialEq + Send + Sync + 'static + El
     const ZERO: Self;
     /// One.
     const ONE: Self;
+    /// The name of the type in messages, such as `f64` or `complex f32`.
+    const NAME: &'static str;
+
+    /// The value as a `U`. It is rounded if `U` is a float, and must be exact if `U` is an integer.
+    ///
+    /// Gives `None` if it does not fit, and always from a complex type to a real one.
+    ///
+    /// ```
+    /// use sparsely_core::{Complex, Value};
+    ///
+    /// assert_eq!(3u32.cast(), Some(Complex::new(3.0f64, 0.0)));
+    /// assert_eq!(0.1f64.cast(), Some(0.1f32));
+    /// assert_eq!(0.5f64.cast::<i32>(), None);
+    /// assert_eq!(1e300f64.cast::<f32>(), None);
+    /// ```
+    #[inline]
+    fn cast<U: Value>(self) -> Option<U> {
+        if Self::COMPLEX && !U::COMPLEX {
+            return None;
+        }
+        let (re, im) = self.parts();
+        Some(U::from_parts(Cast::narrow(re.widen())?, Cast::narrow(im.widen())?))
+    }
+
+    /// As [`cast`](Self::cast), but gives `None` for an integer that would be rounded.
+    ///
+    /// ```
+    /// use sparsely_core::Value;
+    ///
+    /// assert_eq!(16_777_216u32.cast_exactly(), Some(16_777_216f32));
+    /// assert_eq!(16_777_217u32.cast_exactly::<f32>(), None);
+    /// ```
+    #[inline]
+    fn cast_exactly<U: Value>(self) -> Option<U> {
+        let result: U = self.cast()?;
+        let is_same = || Cast::narrow(result.parts().0.widen()) == Some(self.parts().0);
+        (<Self as Element>::Part::FLOAT || is_same()).then_some(result)
+    }
 }
 
 /// A type that the operations compute in: `f32`, `f64` or their [`Complex`] forms.
@@ -81,8 +119,6 @@ pub trait Zeroable: Copy + Sealed {}
 pub trait Element: Zeroable {
     /// The type of the real part, and of the imaginary one.
     type Part: Part;
-    /// The type's name in messages.
-    const NAME: &'static str;
     /// Whether there is an imaginary part.
     const COMPLEX: bool;
 
@@ -117,11 +153,11 @@ macro_rules! reals {
         impl Value for $real {
             const ZERO: Self = 0 as Self;
             const ONE: Self = 1 as Self;
+            const NAME: &'static str = stringify!($real);
         }
 
         impl Element for $real {
             type Part = Self;
-            const NAME: &'static str = stringify!($real);
             const COMPLEX: bool = false;
 
             #[inline]
@@ -234,11 +270,11 @@ macro_rules! floats {
         impl Value for Complex<$float> {
             const ZERO: Self = Self::new(0.0, 0.0);
             const ONE: Self = Self::new(1.0, 0.0);
+            const NAME: &'static str = concat!("complex ", stringify!($float));
         }
 
         impl Element for Complex<$float> {
             type Part = $float;
-            const NAME: &'static str = concat!("complex ", stringify!($float));
             const COMPLEX: bool = true;
 
             #[inline]

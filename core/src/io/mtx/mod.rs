@@ -43,7 +43,6 @@ pub use lookalike::Lookalike;
 pub use options::ParseOptions;
 pub use parser::{Event, Events, LONGEST_NUMBER, Parse, Parser, parse};
 pub use positions::Positions;
-#[doc(hidden)]
 pub use rounding::Rounding;
 pub(crate) use search::BannerSearch;
 #[doc(hidden)]

@@ -66,7 +66,6 @@ impl ParseOptions {
     }
 
     /// Refuses some roundings of values.
-    #[doc(hidden)]
     pub const fn rounding(self, rounding: Rounding) -> Self {
         Self { rounding, ..self }
     }

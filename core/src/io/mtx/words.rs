@@ -70,7 +70,6 @@ impl Field {
     }
 
     /// How many numbers make one value.
-    #[doc(hidden)]
     pub const fn numbers(self) -> usize {
         match self {
             Self::Pattern => 0,

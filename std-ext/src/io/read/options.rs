@@ -64,7 +64,6 @@ impl<'a> ReadOptions<'a> {
         /// Whether to add the mirror images that a symmetry stands for, or give what is stored.
         expand: bool;
         /// Refuses some roundings of values. For a binary file, the type is taken to be `f32`.
-        #[doc(hidden)]
         rounding: Rounding;
     }
 
