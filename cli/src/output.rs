@@ -1,13 +1,12 @@
 //! The flags that say how a file is written, and the checks on where it goes.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::{Direction, IndexBase, Order};
 use sparsely_std::mtx::Field;
-use sparsely_std::{CsrPattern, CsrVec, FileError, FileFormat, Pattern, Settings};
+use sparsely_std::{CsrPattern, CsrVec, FileFormat, Pattern, Rearranged, Settings};
 use sparsely_std::{SparseFormat, StorageMut, Value, WriteOptions, check_ending};
 
 use crate::context::Context;
@@ -153,7 +152,14 @@ impl OutputFlags {
             }
             kind => {
                 self.check_padding(kind, a.pattern(), size_of::<T>(), &context.settings)?;
-                return Ok(self.save_rearranged(kind, path, &a, field)?);
+                let direction =
+                    if self.order() == Order::Row { Direction::Row } else { Direction::Column };
+                let record = match kind {
+                    Kind::Gebsr => Rearranged::blocks(a.view(), self.block(), direction),
+                    Kind::Dia => Rearranged::diagonals(a.view()),
+                    _ => Rearranged::diagonal_first(a.view()),
+                };
+                return Ok(context.save(path, &record, options)?);
             }
         };
         Ok(context.save(path, &conversion.convert_to::<T, u64, u64>(format, &a)?, options)?)
@@ -196,30 +202,6 @@ impl OutputFlags {
                 "filled with zeros, the record would take at least {needed} bytes, and the budget \
                  for loading it is {room}\nhelp: --format csr stores the entries alone"
             ))),
-        }
-    }
-
-    /// The kinds of record that have no matrix type are written straight from CSR.
-    fn save_rearranged<T: Value>(
-        &self,
-        kind: Kind,
-        path: &Path,
-        a: &CsrVec<T, u64>,
-        field: Field,
-    ) -> Result<(), FileError> {
-        let options = self.options();
-        let field = a.values().iter().fold(field, |field, &value| field.widened_for(value));
-        let direction = if self.order() == Order::Row { Direction::Row } else { Direction::Column };
-        let mut write = |output: &mut dyn Write| {
-            options.write_record::<T>(output, field, |writer, name| match kind {
-                Kind::Gebsr => writer.blocks(name, a, self.block(), direction),
-                Kind::Dia => writer.diagonals(name, a),
-                _ => writer.diagonal_first(name, a),
-            })
-        };
-        match path == "-" {
-            true => write(&mut io::stdout().lock()).map_err(|error| error.in_file("<stdout>")),
-            false => options.create(path, &mut write),
         }
     }
 }

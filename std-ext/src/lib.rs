@@ -50,7 +50,7 @@ pub use io::output::{abandon_saves, write_file};
 pub use io::read::{Batches, Load, MatrixFactory, Part, PartTally, ReadOptions, Reader};
 pub use io::read::{load, load_from};
 pub use io::tns;
-pub use io::write::{Save, WriteOptions, save, save_to};
+pub use io::write::{Rearranged, Save, WriteOptions, save, save_to};
 pub use matrix::{SparseMatrix, Transpose};
 pub use ops::{Factor, spgemm, spmm, spmv};
 pub use ops::{GpsvPlan, GtsvPlan, PackedSolvePlan, PackedSpmvPlan, SddmmPlan, SolvePlan};

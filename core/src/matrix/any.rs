@@ -4,7 +4,9 @@
 use alloc::vec::Vec;
 
 use super::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, CscPattern};
-use super::{CsrPattern, EllPattern, Entry, HybPattern, Matrix, Pattern, SparseFormat};
+use super::{
+    CsrPattern, DensePattern, EllPattern, Entry, HybPattern, Matrix, Pattern, SparseFormat,
+};
 use crate::descriptor::{IndexBase, StorageMode};
 use crate::{Error, Index, Storage, sealed::Sealed};
 
@@ -38,6 +40,28 @@ pub trait SparsePattern: Pattern {
             AnyPattern::BlockedEll(_) => SparseFormat::BlockedEll,
             AnyPattern::Hyb(_) => SparseFormat::Hyb,
         }
+    }
+}
+
+/// Any pattern, dense or sparse, over borrowed arrays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Structure<'a, O, I> {
+    /// Every position is stored, and a zero stands for no entry.
+    Dense(DensePattern),
+    /// The entries are listed.
+    Sparse(AnyPattern<&'a [O], &'a [I]>),
+}
+
+/// Lets code that takes any [`Pattern`] find out which one it has.
+pub trait Structured: Sealed {
+    /// Borrows the arrays, and turns the kind of pattern into a value.
+    fn structure(&self) -> Structure<'_, impl Index, impl Index>;
+}
+
+impl Structured for DensePattern {
+    #[inline]
+    fn structure(&self) -> Structure<'_, impl Index, impl Index> {
+        Structure::<u32, u32>::Dense(*self)
     }
 }
 
@@ -109,7 +133,9 @@ impl<O: Storage<Item: Index>, I: Storage<Item: Index>> AnyPattern<O, I> {
     }
 
     /// Makes the checks of the format's constructor again, for unsafe code that must rely on them.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// As that constructor.
     pub fn validate(&self) -> Result<(), Error> {
         let (shape, base) = (self.shape(), self.base());
         let coo = |coo: &CooPattern<I>| {
@@ -219,6 +245,22 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> SparsePattern
     }
 }
 
+impl<O: Storage<Item: Index>, I: Storage<Item: Index>> Structured for AnyPattern<O, I> {
+    #[inline]
+    fn structure(&self) -> Structure<'_, impl Index, impl Index> {
+        Structure::Sparse(self.as_any())
+    }
+}
+
+impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Structured
+    for CompressedPattern<A, O, I>
+{
+    #[inline]
+    fn structure(&self) -> Structure<'_, impl Index, impl Index> {
+        Structure::Sparse(self.as_any())
+    }
+}
+
 macro_rules! without_offsets {
     ($($variant:ident: $pattern:ident),+) => {$(
         impl<I: Storage<Item: Index>> SparsePattern for $pattern<I> {
@@ -228,6 +270,13 @@ macro_rules! without_offsets {
             #[inline]
             fn as_any(&self) -> AnyPattern<&[I::Item], &[I::Item]> {
                 AnyPattern::$variant(self.view())
+            }
+        }
+
+        impl<I: Storage<Item: Index>> Structured for $pattern<I> {
+            #[inline]
+            fn structure(&self) -> Structure<'_, impl Index, impl Index> {
+                Structure::Sparse(self.as_any())
             }
         }
     )+};

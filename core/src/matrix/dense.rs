@@ -101,8 +101,6 @@ const fn orient(order: Order, (a, b): (usize, usize)) -> (usize, usize) {
 impl Sealed for DensePattern {}
 
 impl Pattern for DensePattern {
-    const DENSE: bool = true;
-
     type View<'a> = Self;
 
     fn view(&self) -> Self {
@@ -129,10 +127,6 @@ impl Pattern for DensePattern {
                 Entry { row, col, value: lane * leading + index }
             })
         })
-    }
-
-    fn as_dense(&self) -> Option<Self> {
-        Some(*self)
     }
 
     fn check_values(&self, len: usize) -> Result<(), Error> {

@@ -45,11 +45,7 @@ pub struct Entry<T, I = usize> {
 }
 
 /// The validated structure of a matrix in one format, without its values.
-pub trait Pattern: Sealed + crate::binary::Encode {
-    /// Whether a zero stands for no entry, as in a dense matrix.
-    #[doc(hidden)]
-    const DENSE: bool = false;
-
+pub trait Pattern: Sealed + Structured {
     /// The same pattern over borrowed arrays.
     type View<'a>: Pattern + Copy
     where
@@ -66,12 +62,6 @@ pub trait Pattern: Sealed + crate::binary::Encode {
 
     /// Every stored position, with its place in the value array as the value. Padding is left out.
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone;
-
-    /// This pattern, if it is dense.
-    #[doc(hidden)]
-    fn as_dense(&self) -> Option<DensePattern> {
-        None
-    }
 
     /// Checks the length of a value array.
     #[doc(hidden)]

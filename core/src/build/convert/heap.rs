@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::stream::{Source, Stream};
+use super::values::{Transfer, Values};
 use super::{Conversion, ConvertTarget};
 use crate::descriptor::Order;
-use crate::ops::operator::oriented;
 use crate::{AnyPattern, Dense, DensePattern, DenseVec, Error, Growable, Index};
 use crate::{Matrix, SparseFormat};
 use crate::{Pattern, SparseVec, Storage, StorageMut, Value};
@@ -30,14 +31,10 @@ impl Conversion {
         &self,
         source: &Matrix<impl Pattern, impl Storage<Item = V::Item>>,
     ) -> Result<Matrix<P, V>, Error> {
-        let mut workspace = self.allocate(self.workspace(P::FORMAT, source), 0)?;
-        let in_use = self.memory_in_use.saturating_add(size_of_val(&workspace[..]) as u64);
-        self.memory_in_use(in_use).convert_in(
-            source,
-            P::Arrays::default(),
-            V::default(),
-            &mut workspace,
-        )
+        let (shape, walk) = (self.operation.orient(source.shape()), &self.walker_of(source));
+        let mut values = Transfer::new(self, source.values(), V::default());
+        let pattern = self.new_pattern(Source { shape, walk }, &mut values)?;
+        Matrix::new(pattern, values.finish()?)
     }
 
     /// Converts `source` to a format that is chosen at run time.
@@ -49,17 +46,10 @@ impl Conversion {
         format: SparseFormat,
         source: &Matrix<impl Pattern, impl Storage<Item = T>>,
     ) -> Result<SparseVec<T, I, O>, Error> {
-        macro_rules! convert_to {
-            ($($variant:ident),+) => {
-                match format {
-                    $(SparseFormat::$variant => {
-                        let (pattern, values) = self.convert(source)?.into_parts();
-                        Matrix::new(AnyPattern::$variant(pattern), values)
-                    })+
-                }
-            };
-        }
-        convert_to!(Coo, CooAos, Csr, Csc, Ell, BlockedEll, Hyb)
+        let (shape, walk) = (self.operation.orient(source.shape()), &self.walker_of(source));
+        let mut values = Transfer::new(self, source.values(), Vec::new());
+        let pattern = self.new_pattern_in(format, Source { shape, walk }, &mut values)?;
+        Matrix::new(pattern, values.finish()?)
     }
 
     /// [`to_dense`](Self::to_dense) into a new matrix without gaps.
@@ -71,10 +61,39 @@ impl Conversion {
         source: &Matrix<impl Pattern, impl Storage<Item = T>>,
         order: Order,
     ) -> Result<DenseVec<T>, Error> {
-        let pattern = DensePattern::new(oriented(self.operation, source.shape()), order)?;
+        let pattern = DensePattern::new(self.operation.orient(source.shape()), order)?;
         let mut dense = Dense::new(pattern, self.allocate(pattern.slots(), T::ZERO)?)?;
         self.to_dense(source, &mut dense)?;
         Ok(dense)
+    }
+
+    fn new_pattern<P: ConvertTarget<Arrays: Default>>(
+        &self,
+        source: Source<'_>,
+        values: &mut dyn Values,
+    ) -> Result<P, Error> {
+        let mut workspace = self.allocate(Stream::workspace(self, P::FORMAT, source), 0)?;
+        let in_use = self.memory_in_use.saturating_add(size_of_val(&workspace[..]) as u64);
+        self.memory_in_use(in_use).fill(source, P::Arrays::default(), values, &mut workspace)
+    }
+
+    fn new_pattern_in<O: Index, I: Index>(
+        &self,
+        format: SparseFormat,
+        source: Source<'_>,
+        values: &mut dyn Values,
+    ) -> Result<AnyPattern<Vec<O>, Vec<I>>, Error> {
+        match format {
+            SparseFormat::Coo => self.new_pattern(source, values).map(AnyPattern::Coo),
+            SparseFormat::CooAos => self.new_pattern(source, values).map(AnyPattern::CooAos),
+            SparseFormat::Csr => self.new_pattern(source, values).map(AnyPattern::Csr),
+            SparseFormat::Csc => self.new_pattern(source, values).map(AnyPattern::Csc),
+            SparseFormat::Ell => self.new_pattern(source, values).map(AnyPattern::Ell),
+            SparseFormat::BlockedEll => {
+                self.new_pattern(source, values).map(AnyPattern::BlockedEll)
+            }
+            SparseFormat::Hyb => self.new_pattern(source, values).map(AnyPattern::Hyb),
+        }
     }
 
     fn allocate<T: Copy>(&self, len: usize, fill: T) -> Result<Vec<T>, Error> {

@@ -8,17 +8,16 @@ mod heap;
 mod sizes;
 mod stream;
 mod target;
+mod values;
 
 pub use sizes::Sizes;
 pub use target::ConvertTarget;
 
 use crate::descriptor::{Action, HybPartition, IndexBase, Operation, StorageMode};
-use crate::ops::operator::oriented;
 use crate::{Array, Block, Dense, Entry, Error, Matrix, Pattern, SparseFormat};
-use crate::{Storage, StorageMut};
-use crate::{Symmetry, Value};
+use crate::{Storage, StorageMut, Structure, Value};
 use stream::{Source, Stream};
-use target::Placement;
+use values::{Placement, Transfer, Values, move_value};
 
 /// How a matrix in any format, or a dense one, becomes one in another.
 ///
@@ -135,7 +134,8 @@ impl Conversion {
         format: SparseFormat,
         source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     ) -> usize {
-        self.with_source(source, |source| Stream::workspace(self, format, source))
+        let (shape, walk) = (self.operation.orient(source.shape()), &self.walker_of(source));
+        Stream::workspace(self, format, Source { shape, walk })
     }
 
     /// The lengths of the arrays that `source` takes in `format`.
@@ -148,7 +148,8 @@ impl Conversion {
         source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
         workspace: &mut [usize],
     ) -> Result<Sizes, Error> {
-        self.with_source(source, |source| Stream::new(self, format, source, workspace)?.measure())
+        let (shape, walk) = (self.operation.orient(source.shape()), &self.walker_of(source));
+        Stream::new(self, format, Source { shape, walk }, workspace)?.measure()
     }
 
     /// Converts `source` into the storage given. `arrays` are as the target's `into_arrays` has
@@ -163,27 +164,13 @@ impl Conversion {
         &self,
         source: &Matrix<impl Pattern, impl Storage<Item = V::Item>>,
         arrays: P::Arrays,
-        mut values: V,
+        values: V,
         workspace: &mut [usize],
     ) -> Result<Matrix<P, V>, Error> {
-        let from = source.values();
-        let pattern = self.with_source(source, |source| {
-            let stream = Stream::new(self, P::FORMAT, source, workspace)?;
-            let (sizes, arrays) = self.reserve::<P>(&stream, arrays, size_of::<V::Item>())?;
-            values.try_resize(sizes.values(), Value::ZERO)?;
-            let values = values.as_mut_slice();
-            values.fill(Value::ZERO);
-            let mut outcome = Ok(());
-            let pattern = P::write(&stream, &sizes, arrays, &mut |placed| {
-                if self.action == Action::Numeric && self.move_value(from, values, placed).is_none()
-                {
-                    let Placement { row, col, .. } = placed;
-                    outcome = outcome.and(Err(Error::ValueOverflow { row, col }));
-                }
-            });
-            outcome.map(|()| pattern)
-        })?;
-        Matrix::new(pattern, values)
+        let (shape, walk) = (self.operation.orient(source.shape()), &self.walker_of(source));
+        let mut values = Transfer::new(self, source.values(), values);
+        let pattern = self.fill(Source { shape, walk }, arrays, &mut values, workspace)?;
+        Matrix::new(pattern, values.finish()?)
     }
 
     /// The symbolic action with no room for values: [`convert_in`](Self::convert_in) for a
@@ -197,11 +184,9 @@ impl Conversion {
         arrays: P::Arrays,
         workspace: &mut [usize],
     ) -> Result<P, Error> {
-        self.with_positions(source, None, |source| {
-            let stream = Stream::new(self, P::FORMAT, source, workspace)?;
-            let (sizes, arrays) = self.reserve::<P>(&stream, arrays, 0)?;
-            Ok(P::write(&stream, &sizes, arrays, &mut |_| ()))
-        })
+        let shape = self.operation.orient(source.shape());
+        let walk = &|visit: &mut Visit<'_>| walk(source.view(), self.operation, None, visit);
+        self.fill(Source { shape, walk }, arrays, &mut (), workspace)
     }
 
     /// Writes `source` over the whole of `dense`, with repeats summed. The gaps that a leading
@@ -214,7 +199,7 @@ impl Conversion {
         source: &Matrix<impl Pattern, impl Storage<Item = T>>,
         dense: &mut Dense<impl StorageMut<Item = T>>,
     ) -> Result<(), Error> {
-        Array::C.check_shape(oriented(self.operation, source.shape()), dense.shape())?;
+        Array::C.check_shape(self.operation.orient(source.shape()), dense.shape())?;
         let (layout, values) = dense.view_mut().into_parts();
         for at in layout.positions() {
             if let Some(value) = values.get_mut(at.value) {
@@ -222,31 +207,31 @@ impl Conversion {
             }
         }
         source.pattern().positions().try_for_each(|at| {
-            let (row, col) = oriented(self.operation, (at.row, at.col));
+            let (row, col) = self.operation.orient((at.row, at.col));
             let to = layout.slot(row, col).unwrap_or(usize::MAX);
             let repeat = values.get(to).is_some_and(|&old| old != T::ZERO);
             let placed = Placement { row, col, from: at.value, to, repeat };
-            self.move_value(source.values(), values, placed)
+            move_value(self.operation, source.values(), values, placed)
                 .ok_or(Error::ValueOverflow { row, col })
         })
     }
 
-    /// Measures the output, and gives the index arrays their lengths.
-    fn reserve<P: ConvertTarget>(
+    /// All of a conversion that knows neither the source's types nor that of the values.
+    fn fill<P: ConvertTarget>(
         &self,
-        stream: &Stream<'_>,
+        source: Source<'_>,
         mut arrays: P::Arrays,
-        value_bytes: usize,
-    ) -> Result<(Sizes, P::Arrays), Error> {
+        values: &mut dyn Values,
+        workspace: &mut [usize],
+    ) -> Result<P, Error> {
+        let stream = Stream::new(self, P::FORMAT, source, workspace)?;
         let sizes = stream.measure()?;
-        sizes.check_fits::<P::Offset, P::Index>(stream)?;
-        self.check_budget(sizes.bytes([
-            size_of::<P::Offset>(),
-            size_of::<P::Index>(),
-            value_bytes,
-        ]))?;
+        sizes.check_fits::<P::Offset, P::Index>(&stream)?;
+        let bytes = [size_of::<P::Offset>(), size_of::<P::Index>(), values.value_bytes()];
+        self.check_budget(sizes.bytes(bytes))?;
         P::reserve(&mut arrays, &sizes)?;
-        Ok((sizes, arrays))
+        values.reset(sizes.values())?;
+        Ok(P::write(&stream, &sizes, arrays, values))
     }
 
     fn check_budget(&self, bytes: u64) -> Result<(), Error> {
@@ -254,51 +239,36 @@ impl Conversion {
         if needed <= budget { Ok(()) } else { Err(Error::Budget { needed, budget }) }
     }
 
-    fn move_value<T: Value>(&self, from: &[T], to: &mut [T], placed: Placement) -> Option<()> {
-        let (mut value, to) = (*from.get(placed.from)?, to.get_mut(placed.to)?);
-        if T::COMPLEX && self.operation == Operation::ConjugateTranspose {
-            value = Symmetry::Hermitian.mirror(value)?;
+    /// Walks the entries of `op(source)` that are kept.
+    fn walker_of(
+        &self,
+        source: &Matrix<impl Pattern, impl Storage<Item: Value>>,
+    ) -> impl Fn(&mut Visit<'_>) {
+        let is_dense = matches!(source.pattern().structure(), Structure::Dense(_));
+        let (drops_zeros, is_kept) = (is_dense || self.drop_zeros, is_not_zero(source.values()));
+        move |visit| {
+            let keep: Keep<'_> = if drops_zeros { Some(&is_kept) } else { None };
+            walk(source.pattern().view(), self.operation, keep, visit);
         }
-        *to = if placed.repeat { to.checked_sum(value)? } else { value };
-        Some(())
-    }
-
-    fn with_source<P: Pattern, R>(
-        &self,
-        source: &Matrix<P, impl Storage<Item: Value>>,
-        then: impl FnOnce(Source<'_>) -> R,
-    ) -> R {
-        let values = source.values();
-        let is_not_zero = |slot| values.get(slot) != Some(&Value::ZERO);
-        let keep: Keep<'_> = if P::DENSE || self.drop_zeros { Some(&is_not_zero) } else { None };
-        self.with_positions(source.pattern(), keep, then)
-    }
-
-    /// Hides the source's types, so that the rest of a conversion is compiled once for all of them.
-    fn with_positions<R>(
-        &self,
-        pattern: &impl Pattern,
-        keep: Keep<'_>,
-        then: impl FnOnce(Source<'_>) -> R,
-    ) -> R {
-        let shape = oriented(self.operation, pattern.shape());
-        then(Source { shape, walk: &|visit| walk(pattern, self.operation, keep, visit) })
     }
 }
+
+fn is_not_zero<T: Value>(values: &[T]) -> impl Fn(usize) -> bool {
+    |slot| values.get(slot) != Some(&T::ZERO)
+}
+
+/// Takes the row, the column and the slot of an entry.
+type Visit<'a> = dyn FnMut(usize, usize, usize) + 'a;
 
 /// Which slots to keep, if not all.
 type Keep<'a> = Option<&'a dyn Fn(usize) -> bool>;
 
 /// Stands alone so that it is compiled once for each type of pattern, not for each conversion.
-fn walk(
-    pattern: &impl Pattern,
-    operation: Operation,
-    keep: Keep<'_>,
-    visit: &mut dyn FnMut(usize, usize, usize),
-) {
+#[inline(never)]
+fn walk(pattern: impl Pattern, operation: Operation, keep: Keep<'_>, visit: &mut Visit<'_>) {
     pattern.positions().for_each(|Entry { row, col, value: slot }| {
         if keep.is_none_or(|keep| keep(slot)) {
-            let (row, col) = oriented(operation, (row, col));
+            let (row, col) = operation.orient((row, col));
             visit(row, col, slot);
         }
     });

@@ -2,34 +2,25 @@
 
 use super::sizes::Sizes;
 use super::stream::{Step, Stream};
+use super::values::{Placement, Values};
 use crate::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, EllPattern};
 use crate::{Error, HybPattern, Index, SparseFormat, SparsePattern, StorageMut};
 
-/// Where a value of the source goes.
-#[derive(Clone, Copy, Debug)]
-pub struct Placement {
-    pub(super) row: usize,
-    pub(super) col: usize,
-    pub(super) from: usize,
-    pub(super) to: usize,
-    /// Whether it adds to a value that is already there.
-    pub(super) repeat: bool,
-}
-
-type Place<'a> = &'a mut dyn FnMut(Placement);
-
 /// A pattern that a [`Conversion`](crate::Conversion) can write: any format, in writable storage.
-pub trait ConvertTarget: SparsePattern + Sized {
+pub trait ConvertTarget: SparsePattern + Fill<<Self as ConvertTarget>::Arrays> {
     /// The storage of the index arrays, as the pattern's `into_arrays` gives it back.
     type Arrays;
     /// The format.
     const FORMAT: SparseFormat;
+}
 
-    #[doc(hidden)]
-    fn reserve(arrays: &mut Self::Arrays, sizes: &Sizes) -> Result<(), Error>;
+/// The steps that make a pattern of the `Arrays` it is given.
+pub trait Fill<Arrays>: Sized {
+    /// Gives the arrays their lengths.
+    fn reserve(arrays: &mut Arrays, sizes: &Sizes) -> Result<(), Error>;
 
-    #[doc(hidden)]
-    fn write(stream: &Stream<'_>, sizes: &Sizes, arrays: Self::Arrays, place: Place<'_>) -> Self;
+    /// Writes the indices, and tells `values` where each value goes.
+    fn write(stream: &Stream<'_>, sizes: &Sizes, arrays: Arrays, values: &mut dyn Values) -> Self;
 }
 
 impl Step {
@@ -60,7 +51,9 @@ fn claim(next: &mut usize, step: Step) -> usize {
 impl<I: StorageMut<Item: Index>> ConvertTarget for CooPattern<I> {
     type Arrays = (I, I);
     const FORMAT: SparseFormat = SparseFormat::Coo;
+}
 
+impl<I: StorageMut<Item: Index>> Fill<(I, I)> for CooPattern<I> {
     fn reserve((rows, cols): &mut (I, I), sizes: &Sizes) -> Result<(), Error> {
         resize(rows, sizes.coordinates())?;
         resize(cols, sizes.coordinates())
@@ -70,14 +63,14 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for CooPattern<I> {
         stream: &Stream<'_>,
         _: &Sizes,
         (mut rows, mut cols): (I, I),
-        place: Place<'_>,
+        values: &mut dyn Values,
     ) -> Self {
         let mut next = 0;
         stream.for_each(&mut |step| {
             let slot = claim(&mut next, step);
             stream.put(rows.as_mut_slice(), slot, step.row);
             stream.put(cols.as_mut_slice(), slot, step.col);
-            place(step.placed(slot));
+            values.place(step.placed(slot));
         });
         Self::assume_valid(stream.shape(), stream.conversion.base, rows, cols)
     }
@@ -86,18 +79,20 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for CooPattern<I> {
 impl<I: StorageMut<Item: Index>> ConvertTarget for CooAosPattern<I> {
     type Arrays = I;
     const FORMAT: SparseFormat = SparseFormat::CooAos;
+}
 
+impl<I: StorageMut<Item: Index>> Fill<I> for CooAosPattern<I> {
     fn reserve(indices: &mut I, sizes: &Sizes) -> Result<(), Error> {
         resize(indices, sizes.indices())
     }
 
-    fn write(stream: &Stream<'_>, _: &Sizes, mut indices: I, place: Place<'_>) -> Self {
+    fn write(stream: &Stream<'_>, _: &Sizes, mut indices: I, values: &mut dyn Values) -> Self {
         let mut next = 0;
         stream.for_each(&mut |step| {
             let slot = claim(&mut next, step);
             stream.put(indices.as_mut_slice(), 2 * slot, step.row);
             stream.put(indices.as_mut_slice(), 2 * slot + 1, step.col);
-            place(step.placed(slot));
+            values.place(step.placed(slot));
         });
         Self::assume_valid(stream.shape(), stream.conversion.base, indices)
     }
@@ -108,14 +103,18 @@ impl<A: Axis, O: StorageMut<Item: Index>, I: StorageMut<Item: Index>> ConvertTar
 {
     type Arrays = (O, I);
     const FORMAT: SparseFormat = A::FORMAT;
+}
 
+impl<A: Axis, O: StorageMut<Item: Index>, I: StorageMut<Item: Index>> Fill<(O, I)>
+    for CompressedPattern<A, O, I>
+{
     fn reserve((offsets, indices): &mut (O, I), sizes: &Sizes) -> Result<(), Error> {
         resize(offsets, sizes.offsets())?;
         resize(indices, sizes.indices())
     }
 
     // A counting sort, which keeps the stream's order within each lane.
-    fn write(stream: &Stream<'_>, _: &Sizes, arrays: (O, I), place: Place<'_>) -> Self {
+    fn write(stream: &Stream<'_>, _: &Sizes, arrays: (O, I), values: &mut dyn Values) -> Self {
         let (base, (mut offsets, mut indices)) = (stream.conversion.base, arrays);
         let ends = offsets.as_mut_slice();
         let claim_in = |ends: &mut [O::Item], step: Step| {
@@ -137,7 +136,7 @@ impl<A: Axis, O: StorageMut<Item: Index>, I: StorageMut<Item: Index>> ConvertTar
         stream.for_each(&mut |step| {
             let slot = claim_in(ends, step).wrapping_sub(base as usize);
             stream.put(indices.as_mut_slice(), slot, A::orient((step.row, step.col)).1);
-            place(step.placed(slot));
+            values.place(step.placed(slot));
         });
         Self::assume_valid(stream.shape(), base, offsets, indices)
     }
@@ -146,18 +145,20 @@ impl<A: Axis, O: StorageMut<Item: Index>, I: StorageMut<Item: Index>> ConvertTar
 impl<I: StorageMut<Item: Index>> ConvertTarget for EllPattern<I> {
     type Arrays = I;
     const FORMAT: SparseFormat = SparseFormat::Ell;
+}
 
+impl<I: StorageMut<Item: Index>> Fill<I> for EllPattern<I> {
     fn reserve(cols: &mut I, sizes: &Sizes) -> Result<(), Error> {
         resize(cols, sizes.indices())
     }
 
-    fn write(stream: &Stream<'_>, sizes: &Sizes, mut cols: I, place: Place<'_>) -> Self {
+    fn write(stream: &Stream<'_>, sizes: &Sizes, mut cols: I, values: &mut dyn Values) -> Self {
         cols.as_mut_slice().fill(Index::PADDING);
         stream.for_each_ranked(&mut |step, rank| {
             if rank < sizes.width() {
                 let slot = rank * stream.lanes() + step.row;
                 stream.put(cols.as_mut_slice(), slot, step.col);
-                place(step.placed(slot));
+                values.place(step.placed(slot));
             }
         });
         Self::assume_valid(stream.shape(), stream.conversion.base, sizes.width(), cols)
@@ -167,12 +168,14 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for EllPattern<I> {
 impl<I: StorageMut<Item: Index>> ConvertTarget for BlockedEllPattern<I> {
     type Arrays = I;
     const FORMAT: SparseFormat = SparseFormat::BlockedEll;
+}
 
+impl<I: StorageMut<Item: Index>> Fill<I> for BlockedEllPattern<I> {
     fn reserve(cols: &mut I, sizes: &Sizes) -> Result<(), Error> {
         resize(cols, sizes.indices())
     }
 
-    fn write(stream: &Stream<'_>, sizes: &Sizes, mut cols: I, place: Place<'_>) -> Self {
+    fn write(stream: &Stream<'_>, sizes: &Sizes, mut cols: I, values: &mut dyn Values) -> Self {
         let (block, block_rows) = (stream.conversion.block, stream.lanes());
         cols.as_mut_slice().fill(Index::PADDING);
         stream.for_each_ranked(&mut |step, rank| {
@@ -180,7 +183,7 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for BlockedEllPattern<I> {
                 (block.split(step.row), block.split(step.col));
             let number = rank * block_rows + block_row;
             stream.put(cols.as_mut_slice(), number, block_col);
-            place(step.placed(number * block.area() + block.slot(row, col)));
+            values.place(step.placed(number * block.area() + block.slot(row, col)));
         });
         Self::assume_valid(stream.shape(), stream.conversion.base, block, sizes.width(), cols)
     }
@@ -189,23 +192,30 @@ impl<I: StorageMut<Item: Index>> ConvertTarget for BlockedEllPattern<I> {
 impl<I: StorageMut<Item: Index>> ConvertTarget for HybPattern<I> {
     type Arrays = (I, I, I);
     const FORMAT: SparseFormat = SparseFormat::Hyb;
+}
 
+impl<I: StorageMut<Item: Index>> Fill<(I, I, I)> for HybPattern<I> {
     fn reserve((ell, rows, cols): &mut (I, I, I), sizes: &Sizes) -> Result<(), Error> {
         resize(ell, sizes.indices())?;
         resize(rows, sizes.coordinates())?;
         resize(cols, sizes.coordinates())
     }
 
-    fn write(stream: &Stream<'_>, sizes: &Sizes, arrays: (I, I, I), place: Place<'_>) -> Self {
+    fn write(
+        stream: &Stream<'_>,
+        sizes: &Sizes,
+        arrays: (I, I, I),
+        values: &mut dyn Values,
+    ) -> Self {
         let (ell, mut rows, mut cols) = arrays;
-        let ell = EllPattern::write(stream, sizes, ell, place);
+        let ell = EllPattern::write(stream, sizes, ell, values);
         let mut next = 0;
         stream.for_each_ranked(&mut |step, rank| {
             if rank >= sizes.width() {
                 let slot = claim(&mut next, step);
                 stream.put(rows.as_mut_slice(), slot, step.row);
                 stream.put(cols.as_mut_slice(), slot, step.col);
-                place(step.placed(sizes.indices() + slot));
+                values.place(step.placed(sizes.indices() + slot));
             }
         });
         let coo = CooPattern::assume_valid(stream.shape(), stream.conversion.base, rows, cols);

@@ -44,7 +44,6 @@ impl NumberType {
     }
 
     /// The size of one number in bytes.
-    #[doc(hidden)]
     pub const fn size(self) -> u64 {
         match self {
             Self::I32 | Self::F32 => 4,
@@ -78,11 +77,14 @@ impl fmt::Display for NumberType {
 }
 
 /// Where an array lies. It is known to end within its file.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Span {
+    /// The offset of its first byte.
     pub start: u64,
+    /// The number of elements.
     pub len: u64,
+    /// Their type.
     pub number: NumberType,
 }
 

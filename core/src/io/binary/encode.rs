@@ -1,7 +1,8 @@
 //! Turns numbers into little-endian bytes, and hands them to a sink in pieces.
 
+use core::ops::Range;
+
 use super::{NumberType, WriteError};
-use crate::scalar::cast::cast_exactly;
 use crate::{Complex, Value};
 
 pub(super) type Written<E> = Result<(), WriteError<E>>;
@@ -14,7 +15,7 @@ impl NumberType {
 }
 
 /// Gathers bytes, so that the sink is called for hundreds at a time.
-pub struct Encoder<'a, E> {
+pub(super) struct Encoder<'a, E> {
     sink: &'a mut dyn FnMut(&[u8]) -> Result<(), E>,
     buffer: [u8; 256],
     filled: usize,
@@ -22,7 +23,7 @@ pub struct Encoder<'a, E> {
 
 impl<'a, E> Encoder<'a, E> {
     pub(super) fn new(sink: &'a mut dyn FnMut(&[u8]) -> Result<(), E>) -> Self {
-        Self { sink, buffer: [0; _], filled: 0 }
+        Self { sink, buffer: [0; 256], filled: 0 }
     }
 
     pub(super) fn finish(mut self) -> Written<E> {
@@ -90,7 +91,60 @@ impl<'a, E> Encoder<'a, E> {
     }
 }
 
+/// A value array without its type, so that the rest of a writer is compiled once for all types.
+pub(super) trait Values<E> {
+    /// The type that a record gets unless another is asked for.
+    fn natural_type(&self) -> NumberType;
+
+    /// Writes the values in a range of slots.
+    fn encode(
+        &self,
+        slots: Range<usize>,
+        number: NumberType,
+        out: &mut Encoder<'_, E>,
+    ) -> Written<E>;
+
+    /// Writes the value in each of `slots`, or zero for [`NO_SLOT`].
+    fn gather(
+        &self,
+        slots: &mut dyn Iterator<Item = usize>,
+        number: NumberType,
+        out: &mut Encoder<'_, E>,
+    ) -> Written<E>;
+}
+
+/// Stands for padding, whose value is never read.
+pub(super) const NO_SLOT: usize = usize::MAX;
+
+impl<T: Value, E> Values<E> for &[T] {
+    fn natural_type(&self) -> NumberType {
+        let is_exact = |value: &T| value.cast_exactly::<f64>().is_some();
+        match NumberType::of::<T>() {
+            number if number.is_integer() && self.iter().all(is_exact) => NumberType::F64,
+            number => number,
+        }
+    }
+
+    fn encode(
+        &self,
+        slots: Range<usize>,
+        number: NumberType,
+        out: &mut Encoder<'_, E>,
+    ) -> Written<E> {
+        out.values(number, self.get(slots).unwrap_or_default().iter().copied())
+    }
+
+    fn gather(
+        &self,
+        slots: &mut dyn Iterator<Item = usize>,
+        number: NumberType,
+        out: &mut Encoder<'_, E>,
+    ) -> Written<E> {
+        out.values(number, slots.map(|slot| self.get(slot).copied().unwrap_or(T::ZERO)))
+    }
+}
+
 #[inline]
 fn exactly<S: Value, T: Value, E>(value: S) -> Result<T, WriteError<E>> {
-    cast_exactly(value).ok_or(WriteError::Inexact(NumberType::of::<T>()))
+    value.cast_exactly().ok_or(WriteError::Inexact(NumberType::of::<T>()))
 }

@@ -35,7 +35,6 @@ pub use entries::Entries;
 pub use error::{Cause, Error, WriteError};
 pub use record::{FileKind, Record, RecordKind};
 pub use rocalution::{RocalutionForm, write_rocalution, write_rocalution_vector};
-pub(crate) use write::Encode;
 pub use write::Writer;
 
 /// Bytes that can be read in any order: a slice, a file, a flash chip.

@@ -23,7 +23,6 @@ pub enum FileKind {
 
 impl FileKind {
     /// The kind of file that starts with `start`, of which 32 bytes are enough.
-    #[doc(hidden)]
     pub fn recognise(start: &[u8]) -> Option<Self> {
         let all = [Self::Rocalution, Self::RocalutionVector, Self::Rocsparseio];
         all.into_iter().find(|kind| start.starts_with(kind.magic()))
@@ -231,7 +230,6 @@ impl Record {
     }
 
     /// The base, and the offsets, indices and values, of plain CSR or CSC.
-    #[doc(hidden)]
     pub const fn compressed_arrays(&self) -> Option<(IndexBase, [Span; 3])> {
         match (self.kind, self.main.layout) {
             (RecordKind::Csr | RecordKind::Csc, Layout::Compressed(lanes)) => {

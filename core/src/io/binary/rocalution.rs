@@ -1,13 +1,13 @@
 //! rocALUTION's matrix and vector files, both ways.
 
 use super::array::Cursor;
-use super::encode::Encoder;
+use super::encode::{Encoder, Values, Written};
 use super::order::Trust;
 use super::record::{Compressed, Layout, Part};
 use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, Span, WriteError};
 use crate::descriptor::{Direction, IndexBase};
-use crate::scalar::cast::cast;
-use crate::{Matrix, Pattern, Storage, Value};
+use crate::matrix::index::shifted;
+use crate::{AnyPattern, CsrPattern, Index, Matrix, Pattern, Storage, Structure, Value};
 
 const NARROW_VERSION: u64 = 10602;
 const WIDE_VERSION: u64 = 30200;
@@ -111,22 +111,58 @@ pub fn write_rocalution<E>(
     matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     form: RocalutionForm,
 ) -> Result<(), WriteError<E>> {
-    let (positions, (rows, cols)) = (matrix.pattern().positions(), matrix.shape());
-    if NumberType::for_indices(cols.saturating_sub(1) as u64) != NumberType::I32 {
+    if NumberType::for_indices(matrix.shape().1.saturating_sub(1) as u64) != NumberType::I32 {
         return Err(WriteError::TooLarge);
-    } else if !positions.clone().is_sorted_by_key(|at| at.row) {
-        return Err(WriteError::Unsuitable { needs: "entries in the order of their rows" });
     }
-    let (mut out, count) = (Encoder::new(&mut sink), positions.clone().count() as u64);
-    header(&mut out, FileKind::Rocalution, &[rows as u64, cols as u64, count], form)?;
+    let (mut out, values) = (Encoder::new(&mut sink), &matrix.values());
+    let number = value_type_of(values);
+    match matrix.pattern().structure() {
+        Structure::Sparse(AnyPattern::Csr(csr)) => {
+            write_arrays(&mut out, csr, form)?;
+            values.encode(0..values.len(), number, &mut out)
+        }
+        _ => write_positions(&mut out, &matrix.pattern().view(), (values, number), form),
+    }?;
+    out.finish()
+}
+
+/// Writes all that comes before the values.
+fn write_arrays<O: Index, I: Index, E>(
+    out: &mut Encoder<'_, E>,
+    csr: CsrPattern<&[O], &[I]>,
+    form: RocalutionForm,
+) -> Written<E> {
+    let ((rows, cols), count, base) = (csr.shape(), csr.slots() as u64, csr.base());
+    header(out, FileKind::Rocalution, &[rows as u64, cols as u64, count], form)?;
+    let offsets = csr.offsets().iter().map(|&offset| shifted(offset, base) as i64);
+    out.integers(NumberType::for_indices(count), offsets)?;
+    out.integers(NumberType::I32, csr.indices().iter().map(|&col| shifted(col, base) as i64))
+}
+
+/// Writes a matrix in another format, whose offsets have to be counted.
+fn write_positions<E>(
+    out: &mut Encoder<'_, E>,
+    pattern: &impl Pattern,
+    (values, number): (&dyn Values<E>, NumberType),
+    form: RocalutionForm,
+) -> Written<E> {
+    let (positions, (rows, cols)) = (pattern.positions(), pattern.shape());
+    let (mut count, mut last_row) = (0, 0);
+    for at in positions.clone() {
+        if at.row < last_row {
+            return Err(WriteError::Unsuitable { needs: "entries in the order of their rows" });
+        }
+        (count, last_row) = (count + 1, at.row);
+    }
+    header(out, FileKind::Rocalution, &[rows as u64, cols as u64, count], form)?;
     let (mut later, mut passed) = (positions.clone().peekable(), 0);
     let offsets = (0..=rows).map(|row| {
         passed += core::iter::from_fn(|| later.next_if(|at| at.row < row)).count();
         passed as i64
     });
     out.integers(NumberType::for_indices(count), offsets)?;
-    out.integers(NumberType::I32, positions.map(|at| at.col as i64))?;
-    values(out, matrix.entries().map(|entry| entry.value))
+    out.integers(NumberType::I32, positions.clone().map(|at| at.col as i64))?;
+    values.gather(&mut positions.map(|at| at.value), number, out)
 }
 
 /// Writes `vector` to `sink` as rocALUTION's vector file, with `f64` or complex `f64` values.
@@ -140,14 +176,15 @@ pub fn write_rocalution_vector<E>(
     form: RocalutionForm,
 ) -> Result<(), WriteError<E>> {
     let is_wide = form == RocalutionForm::Wide || i32::try_from(vector.len()).is_err();
-    let magnitude =
-        |&value| cast(value).map_or(u64::MAX, |x: f64| (x.to_bits() as i64).unsigned_abs());
-    if is_wide && (1..NO_FLOAT).contains(&vector.iter().map(magnitude).max().unwrap_or(0)) {
+    let floats = vector.iter().map(|value| value.cast::<f64>());
+    let magnitudes = floats.map(|x| x.map_or(u64::MAX, |x| (x.to_bits() as i64).unsigned_abs()));
+    if is_wide && (1..NO_FLOAT).contains(&magnitudes.max().unwrap_or(0)) {
         return Err(WriteError::Unsuitable { needs: "a value that is not subnormal" });
     }
     let mut out = Encoder::new(&mut sink);
     header(&mut out, FileKind::RocalutionVector, &[vector.len() as u64], form)?;
-    values(out, vector.iter().copied())
+    vector.encode(0..vector.len(), value_type_of(vector), &mut out)?;
+    out.finish()
 }
 
 fn header<E>(
@@ -165,10 +202,6 @@ fn header<E>(
     out.integers(size, sizes.iter().map(|&size| size as i64))
 }
 
-fn values<T: Value, E>(
-    mut out: Encoder<'_, E>,
-    values: impl Iterator<Item = T>,
-) -> Result<(), WriteError<E>> {
-    out.values(value_type(T::COMPLEX), values)?;
-    out.finish()
+const fn value_type_of<T: Value>(_: &[T]) -> NumberType {
+    value_type(T::COMPLEX)
 }

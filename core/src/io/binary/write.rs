@@ -1,15 +1,16 @@
 //! Writes `rocSPARSEIO` records.
 
-use super::encode::{Encoder, Written};
+use core::ops::Range;
+
+use super::encode::{Encoder, NO_SLOT, Values, Written};
 use super::entries::orient;
 use super::order::{SIGNATURE, is_path};
 use super::rocsparseio::Tag;
 use super::{FileKind, NumberType, Record, WriteError};
 use crate::descriptor::{Direction, IndexBase, Order};
-use crate::scalar::cast::cast_exactly;
-use crate::{AnyPattern, BlockedEllPattern, CooAosPattern};
-use crate::{Axis, CompressedPattern, CooPattern, DensePattern, Index, Matrix, Pattern};
-use crate::{EllPattern, HybPattern, Storage, Value, matrix::index::shifted};
+use crate::matrix::index::shifted;
+use crate::{AnyPattern, CooPattern, DensePattern, EllPattern, Index, Matrix, Pattern};
+use crate::{Storage, Structure, Value};
 
 /// Writes a `rocSPARSEIO` file, record by record, to a sink of bytes.
 ///
@@ -24,12 +25,6 @@ pub struct Writer<S> {
     wide: bool,
     base: IndexBase,
     number: Option<NumberType>,
-}
-
-/// How a pattern becomes a record.
-pub trait Encode {
-    /// Writes the record from its tag on.
-    fn encode<T: Value, E>(&self, values: &[T], out: &mut Body<'_, E>) -> Written<E>;
 }
 
 impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
@@ -62,8 +57,12 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         name: &str,
         matrix: &Matrix<impl Pattern, impl Storage<Item: Value>>,
     ) -> Result<(), WriteError<E>> {
-        let (shape, values) = (matrix.shape(), matrix.values());
-        self.append(name, shape, values, |out| matrix.pattern().encode(values, out))
+        let mut body = self.begin(name, matrix.shape(), &matrix.values())?;
+        match matrix.pattern().structure() {
+            Structure::Dense(pattern) => body.dense(pattern, &matrix.values()),
+            Structure::Sparse(pattern) => body.sparse(pattern, &matrix.values()),
+        }?;
+        body.out.finish()
     }
 
     /// Appends a dense vector, in the field order that upstream reads.
@@ -71,29 +70,24 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
     /// # Errors
     /// As [`record`](Self::record).
     pub fn vector<T: Value>(&mut self, name: &str, vector: &[T]) -> Result<(), WriteError<E>> {
-        self.append(name, (vector.len(), 1), vector, |body| {
-            let (number, out) = (body.number, &mut body.out);
-            out.fields(&[Tag::Vector as u64, number as u64, vector.len() as u64])?;
-            out.values(number, vector.iter().copied())
-        })
+        let Body { mut out, number, .. } = self.begin(name, (vector.len(), 1), &vector)?;
+        out.fields(&[Tag::Vector as u64, number as u64, vector.len() as u64])?;
+        vector.encode(0..vector.len(), number, &mut out)?;
+        out.finish()
     }
 
-    pub(super) fn append<T: Value>(
+    /// Writes the name of a record.
+    pub(super) fn begin(
         &mut self,
         name: &str,
         (rows, cols): (usize, usize),
-        values: &[T],
-        encode: impl FnOnce(&mut Body<'_, E>) -> Written<E>,
-    ) -> Written<E> {
+        values: &dyn Values<E>,
+    ) -> Result<Body<'_, E>, WriteError<E>> {
         if !(1..Record::NAME_BYTES).contains(&name.len()) || name.bytes().any(|byte| byte == 0) {
             return Err(WriteError::BadName);
         }
         check_shape((rows, cols))?;
-        let is_exact = |&value: &T| cast_exactly::<T, f64>(value).is_some();
-        let number = self.number.unwrap_or_else(|| match NumberType::of::<T>() {
-            number if number.is_integer() && values.iter().all(is_exact) => NumberType::F64,
-            number => number,
-        });
+        let number = self.number.unwrap_or_else(|| values.natural_type());
         let mut out = Encoder::new(&mut self.sink);
         if !core::mem::replace(&mut self.started, true) {
             out.bytes(FileKind::Rocsparseio.magic())?;
@@ -103,9 +97,7 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         let field = name.as_bytes().iter().chain(signature).chain(core::iter::repeat(&0));
         out.bytes(field.take(Record::NAME_BYTES))?;
         let shape = (rows as u64, cols as u64);
-        let mut body = Body { out, shape, wide: self.wide, base: self.base as u64, number };
-        encode(&mut body)?;
-        body.out.finish()
+        Ok(Body { out, shape, wide: self.wide, base: self.base as u64, number })
     }
 }
 
@@ -115,8 +107,7 @@ pub(super) fn check_shape<E>((rows, cols): (usize, usize)) -> Written<E> {
 }
 
 /// A record whose name has been written.
-#[expect(missing_debug_implementations, reason = "it cannot be named outside this crate")]
-pub struct Body<'a, E> {
+pub(super) struct Body<'a, E> {
     pub(super) out: Encoder<'a, E>,
     pub(super) shape: (u64, u64),
     pub(super) base: u64,
@@ -145,28 +136,129 @@ impl<E> Body<'_, E> {
         self.out.integers(number, indices.map(|at| at.map_or(-1, |at| (at as u64 + base) as i64)))
     }
 
-    pub(super) fn values<T: Value>(
+    /// An array of indices that count from `base`.
+    fn stored_indices<I: Index>(
         &mut self,
-        len: u64,
-        values: impl Iterator<Item = T>,
+        number: NumberType,
+        indices: &[I],
+        base: IndexBase,
     ) -> Written<E> {
-        i64::try_from(len.saturating_mul(self.number.size())).map_err(|_| WriteError::TooLarge)?;
-        self.out.fields(&[self.number.size(), len])?;
-        self.out.values(self.number, values)
+        self.indices(
+            number,
+            indices.len() as u64,
+            indices.iter().map(|&at| Some(shifted(at, base))),
+        )
     }
 
-    /// The types and base that end a compressed record's header, and its two index arrays.
+    /// What comes before an array of `len` values.
+    fn values_header(&mut self, len: u64) -> Written<E> {
+        i64::try_from(len.saturating_mul(self.number.size())).map_err(|_| WriteError::TooLarge)?;
+        self.out.fields(&[self.number.size(), len])
+    }
+
+    fn values(&mut self, values: &dyn Values<E>, slots: Range<usize>) -> Written<E> {
+        self.values_header(slots.len() as u64)?;
+        values.encode(slots, self.number, &mut self.out)
+    }
+
+    /// An array of the values in `len` slots, of which any may be [`NO_SLOT`].
+    pub(super) fn gathered_values(
+        &mut self,
+        values: &dyn Values<E>,
+        len: u64,
+        slots: &mut dyn Iterator<Item = usize>,
+    ) -> Written<E> {
+        self.values_header(len)?;
+        values.gather(slots, self.number, &mut self.out)
+    }
+
+    /// Ends the header of a compressed record, and gives the types of its offsets and indices.
+    fn compressed_types(&mut self, count: u64) -> Result<[NumberType; 2], WriteError<E>> {
+        let index = self.index_type();
+        let offset = self.type_for((count + self.base).max(self.shape.0).max(self.shape.1));
+        self.out.fields(&[offset as u64, index as u64, self.number as u64, self.base])?;
+        Ok([offset, index])
+    }
+
+    /// The end of a compressed record's header, and its two index arrays.
     pub(super) fn lanes(
         &mut self,
         (lanes, count): (u64, u64),
         offsets: impl Iterator<Item = usize>,
         indices: impl Iterator<Item = usize>,
     ) -> Written<E> {
-        let index = self.index_type();
-        let offset = self.type_for((count + self.base).max(self.shape.0).max(self.shape.1));
-        self.out.fields(&[offset as u64, index as u64, self.number as u64, self.base])?;
+        let [offset, index] = self.compressed_types(count)?;
         self.indices(offset, lanes + 1, offsets.map(Some))?;
         self.indices(index, count, indices.map(Some))
+    }
+}
+
+/// Each format's record, from its tag on.
+impl<E> Body<'_, E> {
+    fn dense(&mut self, pattern: DensePattern, values: &dyn Values<E>) -> Written<E> {
+        let (number, (rows, cols)) = (self.number, self.shape);
+        let is_by_column = pattern.order() == Order::Column;
+        self.out.fields(&[Tag::Dense as u64, is_by_column.into(), rows, cols, number as u64])?;
+        let direction = if is_by_column { Direction::Column } else { Direction::Row };
+        let (lanes, width) = orient(direction, pattern.shape());
+        (0..if width == 0 { 0 } else { lanes }).try_for_each(|lane| {
+            let start = lane * pattern.leading();
+            values.encode(start..start + width, number, &mut self.out)
+        })
+    }
+
+    #[inline]
+    fn sparse<O: Index, I: Index>(
+        &mut self,
+        pattern: AnyPattern<&[O], &[I]>,
+        values: &dyn Values<E>,
+    ) -> Written<E> {
+        match pattern {
+            AnyPattern::Csr(p) => {
+                self.compressed(Direction::Row, p.into_arrays(), p.base(), values)
+            }
+            AnyPattern::Csc(p) => {
+                self.compressed(Direction::Column, p.into_arrays(), p.base(), values)
+            }
+            AnyPattern::Coo(coo) => {
+                self.start(Tag::Coo)?;
+                self.coo_header(coo.slots())?;
+                self.coo_arrays(coo, values, 0)
+            }
+            AnyPattern::CooAos(coo) => self.as_coo(coo, values),
+            AnyPattern::BlockedEll(ell) => self.as_coo(ell, values),
+            AnyPattern::Ell(ell) => {
+                self.start(Tag::Ell)?;
+                self.ell_header(ell.width())?;
+                self.ell_arrays(ell, values)
+            }
+            AnyPattern::Hyb(hyb) => {
+                self.start(Tag::Hyb)?;
+                self.coo_header(hyb.coo().slots())?;
+                self.ell_header(hyb.ell().width())?;
+                self.coo_arrays(*hyb.coo(), values, hyb.ell().slots())?;
+                self.ell_arrays(*hyb.ell(), values)
+            }
+        }
+    }
+
+    fn start(&mut self, tag: Tag) -> Written<E> {
+        self.out.fields(&[tag as u64, self.shape.0, self.shape.1])
+    }
+
+    fn compressed<O: Index, I: Index>(
+        &mut self,
+        direction: Direction,
+        (offsets, indices): (&[O], &[I]),
+        base: IndexBase,
+        values: &dyn Values<E>,
+    ) -> Written<E> {
+        let ((rows, cols), count) = (self.shape, indices.len() as u64);
+        self.out.fields(&[Tag::Csx as u64, direction as u64, rows, cols, count])?;
+        let [offset, index] = self.compressed_types(count)?;
+        self.stored_indices(offset, offsets, base)?;
+        self.stored_indices(index, indices, base)?;
+        self.values(values, 0..indices.len())
     }
 
     fn coo_header(&mut self, count: usize) -> Written<E> {
@@ -174,17 +266,28 @@ impl<E> Body<'_, E> {
         self.out.fields(&[count as u64, index, index, self.number as u64, self.base])
     }
 
-    fn coo_arrays<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
-        let (index, count) = (self.index_type(), pattern.positions().count() as u64);
-        self.indices(index, count, pattern.positions().map(|at| Some(at.row)))?;
-        self.indices(index, count, pattern.positions().map(|at| Some(at.col)))?;
-        self.values(count, pattern.positions().filter_map(|at| values.get(at.value).copied()))
+    /// The pattern's values start at slot `first`.
+    fn coo_arrays<I: Index>(
+        &mut self,
+        pattern: CooPattern<&[I]>,
+        values: &dyn Values<E>,
+        first: usize,
+    ) -> Written<E> {
+        self.stored_indices(self.index_type(), pattern.rows(), pattern.base())?;
+        self.stored_indices(self.index_type(), pattern.cols(), pattern.base())?;
+        self.values(values, first..first + pattern.slots())
     }
 
-    fn coo<T: Value>(&mut self, pattern: &impl Pattern, values: &[T]) -> Written<E> {
-        self.out.fields(&[Tag::Coo as u64, self.shape.0, self.shape.1])?;
-        self.coo_header(pattern.positions().count())?;
-        self.coo_arrays(pattern, values)
+    /// Lists the entries of a format that has no record of its own.
+    fn as_coo(&mut self, pattern: impl Pattern, values: &dyn Values<E>) -> Written<E> {
+        let (index, count) = (self.index_type(), pattern.positions().count());
+        self.start(Tag::Coo)?;
+        self.coo_header(count)?;
+        for is_row in [true, false] {
+            let indices = pattern.positions().map(|at| Some(if is_row { at.row } else { at.col }));
+            self.indices(index, count as u64, indices)?;
+        }
+        self.gathered_values(values, count as u64, &mut pattern.positions().map(|at| at.value))
     }
 
     fn ell_header(&mut self, width: usize) -> Written<E> {
@@ -192,83 +295,15 @@ impl<E> Body<'_, E> {
         self.out.fields(&[width as u64, index, self.number as u64, self.base])
     }
 
-    fn ell_arrays<T: Value>(
+    fn ell_arrays<I: Index>(
         &mut self,
-        pattern: &EllPattern<impl Storage<Item: Index>>,
-        values: &[T],
+        pattern: EllPattern<&[I]>,
+        values: &dyn Values<E>,
     ) -> Written<E> {
-        let cols = pattern.cols().iter();
-        let cols = cols.map(|&col| (col != Index::PADDING).then(|| shifted(col, pattern.base())));
-        self.indices(self.index_type(), values.len() as u64, cols.clone())?;
-        let padded = cols.zip(values).map(|(col, &value)| col.map_or(T::ZERO, |_| value));
-        self.values(values.len() as u64, padded)
-    }
-}
-
-impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Encode
-    for CompressedPattern<A, O, I>
-{
-    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        let direction = A::orient((Direction::Row, Direction::Column)).0;
-        let (shape, count, base) = (body.shape, values.len() as u64, self.base());
-        body.out.fields(&[Tag::Csx as u64, direction as u64, shape.0, shape.1, count])?;
-        body.lanes(
-            (orient(direction, shape).0, count),
-            self.offsets().iter().map(|&at| shifted(at, base)),
-            self.indices().iter().map(|&at| shifted(at, base)),
-        )?;
-        body.values(count, values.iter().copied())
-    }
-}
-
-macro_rules! as_coordinates {
-    ($($pattern:ident),+) => {$(
-        impl<I: Storage<Item: Index>> Encode for $pattern<I> {
-            fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-                body.coo(self, values)
-            }
-        }
-    )+};
-}
-
-as_coordinates!(CooPattern, CooAosPattern, BlockedEllPattern);
-
-impl<O: Storage<Item: Index>, I: Storage<Item: Index>> Encode for AnyPattern<O, I> {
-    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        match self {
-            Self::Csr(csr) => csr.encode(values, body),
-            Self::Csc(csc) => csc.encode(values, body),
-            Self::Ell(ell) => ell.encode(values, body),
-            Self::Hyb(hyb) => hyb.encode(values, body),
-            Self::Coo(_) | Self::CooAos(_) | Self::BlockedEll(_) => body.coo(self, values),
-        }
-    }
-}
-
-impl<I: Storage<Item: Index>> Encode for EllPattern<I> {
-    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        body.out.fields(&[Tag::Ell as u64, body.shape.0, body.shape.1])?;
-        body.ell_header(self.width())?;
-        body.ell_arrays(self, values)
-    }
-}
-
-impl<I: Storage<Item: Index>> Encode for HybPattern<I> {
-    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        let (ell, coo) = values.split_at_checked(self.ell().slots()).unwrap_or_default();
-        body.out.fields(&[Tag::Hyb as u64, body.shape.0, body.shape.1])?;
-        body.coo_header(coo.len())?;
-        body.ell_header(self.ell().width())?;
-        body.coo_arrays(self.coo(), coo)?;
-        body.ell_arrays(self.ell(), ell)
-    }
-}
-
-impl Encode for DensePattern {
-    fn encode<T: Value, E>(&self, values: &[T], body: &mut Body<'_, E>) -> Written<E> {
-        let (number, (rows, cols)) = (body.number, body.shape);
-        let order = u64::from(self.order() == Order::Column);
-        body.out.fields(&[Tag::Dense as u64, order, rows, cols, number as u64])?;
-        body.out.values(number, self.positions().filter_map(|at| values.get(at.value).copied()))
+        let (cols, len) = (pattern.cols().iter(), pattern.slots() as u64);
+        let cols = cols.map(|&col| (col != I::PADDING).then(|| shifted(col, pattern.base())));
+        self.indices(self.index_type(), len, cols.clone())?;
+        let mut slots = cols.enumerate().map(|(slot, col)| col.map_or(NO_SLOT, |_| slot));
+        self.gathered_values(values, len, &mut slots)
     }
 }

@@ -5,7 +5,7 @@ use crate::mtx::{Field, Header, Layout};
 use crate::runtime::vector::Vectors;
 use crate::{Entry, Symmetry, Value};
 
-/// The entries whose integers are spelt at once.
+/// The entries whose integers are turned into digits at once.
 pub(super) const RUN: usize = 128;
 
 /// Prints at most [`RUN`] entries to the start of `text`, which has [`LINE_BYTES`] for each, and
@@ -37,7 +37,7 @@ pub(super) fn print_plain<T: Value>(
     };
     is_plain.then_some(())?;
 
-    let positions = [&spell(&row_numbers, vectors), &spell(&col_numbers, vectors)];
+    let positions = [&digits_of(&row_numbers, vectors), &digits_of(&col_numbers, vectors)];
     if field == Field::Integer {
         let mut magnitudes = [0; RUN];
         let mut signs = [false; RUN];
@@ -45,7 +45,7 @@ pub(super) fn print_plain<T: Value>(
             let integer = entry.value.parts().0.to_integer().filter(|n| n.1 < EIGHT_DIGITS)?;
             (*sign, *magnitude) = (integer.0, integer.1 as u32);
         }
-        let magnitudes = spell(&magnitudes, vectors);
+        let magnitudes = digits_of(&magnitudes, vectors);
         return print_lines(positions, entries.len(), text, |at, line| {
             line.byte(b' ');
             line.sign(signs[at]);
@@ -84,7 +84,7 @@ fn print_lines(
 /// The digits of numbers below [`EIGHT_DIGITS`], by halving them three times.
 ///
 /// Each step is a flat loop over the narrowest integers, so that it vectorises.
-fn spell(numbers: &[u32; RUN], vectors: Vectors) -> [Digits; RUN] {
+fn digits_of(numbers: &[u32; RUN], vectors: Vectors) -> [Digits; RUN] {
     vectors.run(
         #[inline(always)]
         || {

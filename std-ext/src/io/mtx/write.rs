@@ -9,7 +9,8 @@ use crate::runtime::memory::bytes_of;
 use crate::runtime::vector::Vectors;
 use crate::{Entry, FileError, Settings, Value};
 
-const BATCH: usize = 4096;
+/// The entries that one thread prints at a time.
+pub(crate) const BATCH: usize = 4096;
 const BATCHES_PER_THREAD: usize = 8;
 const MOST_BATCHES: usize = 64;
 
@@ -45,33 +46,34 @@ impl<T: Value> Batch<T> {
     }
 }
 
-/// Writes a whole file. `entries` are as many as `header` declares, and for an array in its order.
+/// Appends the next entries, at most [`BATCH`] of them, to an empty list. None means the end.
+pub(crate) type Refill<'a, T> = dyn FnMut(&mut Vec<Entry<T, u64>>) + 'a;
+
+pub(crate) fn refill_from<T>(
+    mut entries: impl Iterator<Item = Entry<T, u64>>,
+) -> impl FnMut(&mut Vec<Entry<T, u64>>) {
+    // `extend` would ask for one entry at a time, which is several times slower through a filter.
+    move |batch| entries.by_ref().take(BATCH).for_each(|entry| batch.push(entry))
+}
+
+fn write_header(output: &mut dyn Write, header: Header, comments: &[u8]) -> Result<(), FileError> {
+    let mut output = std::io::BufWriter::new(output);
+    let mut writer = Writer::new(header, |bytes| output.write_all(bytes))?;
+    writer.comment(comments)?;
+    writer.end_header()?;
+    output.into_inner().map_err(|error| error.into_error())?;
+    Ok(())
+}
+
+/// Writes a whole file. The entries are as many as `header` declares, and for an array in its order.
 pub(crate) fn write_text<T: Value>(
     output: &mut dyn Write,
     header: Header,
     comments: &[u8],
-    mut entries: impl Iterator<Item = Entry<T, u64>>,
+    refill: &mut Refill<'_, T>,
     settings: &Settings,
 ) -> Result<(), FileError> {
-    let mut preamble = std::io::BufWriter::new(&mut *output);
-    let mut writer = Writer::new(header, |bytes| preamble.write_all(bytes))?;
-    writer.comment(comments)?;
-    writer.end_header()?;
-    preamble.into_inner().map_err(|error| error.into_error())?;
-    // `extend` would ask for one entry at a time, which is several times slower through a filter.
-    let mut refill = |batch: &mut Batch<T>| {
-        entries.by_ref().take(BATCH).for_each(|entry| batch.entries.push(entry));
-    };
-    write_entries(output, &header, &mut refill, settings)
-}
-
-/// Kept apart so that it is compiled once for each value type, not for each format.
-fn write_entries<T: Value>(
-    output: &mut dyn Write,
-    header: &Header,
-    refill: &mut dyn FnMut(&mut Batch<T>),
-    settings: &Settings,
-) -> Result<(), FileError> {
+    write_header(output, header, comments)?;
     let is_short = header.entries() <= 2 * BATCH as u64;
     let threads = if is_short { 1 } else { settings.get_threads() };
     let size = if threads == 1 { 1 } else { MOST_BATCHES.min(BATCHES_PER_THREAD * threads) };
@@ -91,12 +93,12 @@ fn write_entries<T: Value>(
                 }
                 written += batch.entries.len() as u64;
                 batch.entries.clear();
-                refill(batch);
+                refill(&mut batch.entries);
             }
             Ok::<_, FileError>(())
         };
         settings.pool.for_each_after(write_and_refill, printing.iter_mut(), |batch| {
-            batch.print(header, vectors);
+            batch.print(&header, vectors);
         })?;
         if printing[0].entries.is_empty() && printed[0].entries.is_empty() {
             return Ok(output.flush()?);

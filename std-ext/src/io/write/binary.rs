@@ -11,26 +11,28 @@ use crate::{FileError, FileFormat, Matrix, Pattern, Storage, Value};
 
 type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
 
+/// Writes one record under a name.
+type Append<'a> = dyn Fn(&mut Writer<Sink<'_>>, &str) -> Result<(), WriteError<io::Error>> + 'a;
+
 impl WriteOptions<'_> {
     /// Has `append` write a `rocSPARSEIO` record of `T` in `field`, under the name that it is given.
-    #[doc(hidden)]
-    pub fn write_record<T: Value>(
+    pub(super) fn write_record<T: Value>(
         &self,
         output: &mut dyn Write,
         field: Field,
-        append: impl FnOnce(&mut Writer<Sink<'_>>, &str) -> Result<(), WriteError<io::Error>>,
+        append: &Append<'_>,
     ) -> Result<(), FileError> {
         let number = match field {
             Field::Complex if !T::COMPLEX => Some(NumberType::ComplexF64),
             Field::Pattern | Field::Real if !T::Part::FLOAT => Some(NumberType::F64),
             _ => None,
         };
-        buffered(output, |sink| {
+        buffered(output, &mut |sink| {
             let mut writer = Writer::new(sink).base(self.base).wide_indices(self.wide);
             if let Some(number) = number {
                 writer = writer.value_type(number);
             }
-            append(&mut writer, self.record.unwrap_or("A"))
+            Ok(append(&mut writer, self.record.unwrap_or("A"))?)
         })
     }
 
@@ -47,9 +49,9 @@ pub(super) fn write_matrix<T: Value>(
     options: &WriteOptions<'_>,
 ) -> Result<(), FileError> {
     match options.rocalution_form() {
-        Some(form) => buffered(output, |sink| write_rocalution(sink, matrix, form)),
+        Some(form) => buffered(output, &mut |sink| Ok(write_rocalution(sink, matrix, form)?)),
         None => {
-            options.write_record::<T>(output, field, |writer, name| writer.record(name, matrix))
+            options.write_record::<T>(output, field, &|writer, name| writer.record(name, matrix))
         }
     }
 }
@@ -61,18 +63,20 @@ pub(super) fn write_vector<T: Value>(
     options: &WriteOptions<'_>,
 ) -> Result<(), FileError> {
     match options.rocalution_form() {
-        Some(form) => buffered(output, |sink| write_rocalution_vector(sink, vector, form)),
+        Some(form) => {
+            buffered(output, &mut |sink| Ok(write_rocalution_vector(sink, vector, form)?))
+        }
         None => {
-            options.write_record::<T>(output, field, |writer, name| writer.vector(name, vector))
+            options.write_record::<T>(output, field, &|writer, name| writer.vector(name, vector))
         }
     }
 }
 
-pub(super) fn buffered<E: Into<FileError>>(
+pub(super) fn buffered(
     output: &mut dyn Write,
-    write: impl FnOnce(Sink<'_>) -> Result<(), E>,
+    write: &mut dyn FnMut(Sink<'_>) -> Result<(), FileError>,
 ) -> Result<(), FileError> {
     let mut output = BufWriter::with_capacity(256 << 10, output);
-    write(&mut |bytes| output.write_all(bytes)).map_err(E::into)?;
+    write(&mut |bytes| output.write_all(bytes))?;
     Ok(output.flush()?)
 }

@@ -1,21 +1,26 @@
 //! From a matrix to a path or any [`Write`].
 
 mod binary;
+mod dense;
+mod generator;
 mod matrix;
+mod rearranged;
+mod sparse;
 mod tensor;
 
 use std::io::Write;
 use std::path::Path;
 
+pub use self::rearranged::Rearranged;
 use crate::descriptor::IndexBase;
 use crate::io::container::encode;
 use crate::io::format::{check_ending, endings, is_container};
 use crate::mtx::Field;
 use crate::tns::Form;
-use crate::{Container, FileError, FileErrorKind, FileFormat, Settings, Symmetry};
+use crate::{Container, FileError, FileErrorKind, FileFormat, Settings, Symmetry, Value};
 
 /// What can be saved: any [`Matrix`](crate::Matrix) or [`SparseMatrix`](crate::SparseMatrix), a `Vec`
-/// or a slice as one column, a [`Tensor`](crate::tns::Tensor), or a
+/// or a slice as one column, a [`Tensor`](crate::tns::Tensor), a [`Rearranged`] matrix, or a
 /// [`Generator`](crate::generate::Generator), which streams to text as `f64` or complex `f64`.
 pub trait Save: sealed::Save {}
 
@@ -152,7 +157,7 @@ impl<'a> WriteOptions<'a> {
     pub fn save(
         &self,
         path: impl AsRef<Path>,
-        matrix: &impl Save,
+        matrix: &(impl Save + ?Sized),
         settings: &Settings,
     ) -> Result<(), FileError> {
         let path = path.as_ref();
@@ -167,15 +172,14 @@ impl<'a> WriteOptions<'a> {
     pub fn save_to(
         &self,
         mut output: impl Write,
-        matrix: &impl Save,
+        matrix: &(impl Save + ?Sized),
         settings: &Settings,
     ) -> Result<(), FileError> {
         encode(self.compression, &mut output, &mut |output| matrix.write(output, self, settings))
     }
 
     /// Has `write` fill the file at `path`, through the compressor that it names.
-    #[doc(hidden)]
-    pub fn create(
+    fn create(
         &self,
         path: &Path,
         write: &mut dyn FnMut(&mut dyn Write) -> Result<(), FileError>,
@@ -201,6 +205,16 @@ impl<'a> WriteOptions<'a> {
             return Ok(());
         }
         check_ending(path, &["mtx", "mm", "txt", "csr", "bin", "tns", "gz", "zst", "bz2"])
+    }
+
+    /// The field that was asked for, or the narrowest beyond it that holds these `values`.
+    fn field_for<T: Value>(&self, values: impl Iterator<Item = T>) -> Field {
+        match self.field.unwrap_or(Field::of::<T>()) {
+            field if field < Field::of::<T>().max(Field::Real) => {
+                values.fold(field, Field::widened_for)
+            }
+            field => field,
+        }
     }
 
     fn tensor_form(&self) -> Form {

@@ -36,7 +36,7 @@ fn write<T: Value>(
     output: &mut dyn Write,
     shape: &[u64],
     count: u64,
-    entries: impl Iterator<Item = (impl AsRef<[u64]>, T)>,
+    mut entries: impl Iterator<Item = (impl AsRef<[u64]>, T)>,
     options: &WriteOptions<'_>,
 ) -> Result<(), FileError> {
     let refuse = |reason| Err(FileErrorKind::Unsuitable(reason).into());
@@ -47,15 +47,15 @@ fn write<T: Value>(
         return refuse(lost);
     }
     let mut reached = vec![0; shape.len()];
-    buffered(output, |sink| {
+    buffered(output, &mut |sink| {
         let mut writer = Writer::new(options.tensor_form(), shape, count, options.comments, sink)?;
-        for (coordinates, value) in entries {
+        for (coordinates, value) in &mut entries {
             writer.entry(coordinates.as_ref(), value)?;
             for (size, index) in reached.iter_mut().zip(coordinates.as_ref()) {
                 *size = (index + 1).max(*size);
             }
         }
-        writer.finish()
+        Ok(writer.finish()?)
     })?;
     if options.plain_tensor && reached != shape { refuse(lost) } else { Ok(()) }
 }

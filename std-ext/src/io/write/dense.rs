@@ -1,0 +1,60 @@
+//! Saves a dense matrix in each format.
+
+use std::cmp::Ordering;
+use std::io::Write;
+
+use super::sparse::{widened, write_assembled};
+use super::{WriteOptions, binary, tensor};
+use crate::io::mtx::{refill_from, write_text};
+use crate::mtx::{Field, Header, Mismatch};
+use crate::{DenseRef, Entry, FileError, FileErrorKind, FileFormat, Settings, Symmetry, Value};
+
+pub(super) fn write<T: Value>(
+    output: &mut dyn Write,
+    matrix: &DenseRef<'_, T>,
+    options: &WriteOptions<'_>,
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let field = options.field_for(matrix.entries().map(|entry| entry.value)).max(Field::Integer);
+    let shape = (matrix.nrows() as u64, matrix.ncols() as u64);
+    let header = Header::array(field, options.symmetry, shape)?;
+    if options.symmetry != Symmetry::General && !has_symmetry(matrix, options.symmetry) {
+        return Err(FileErrorKind::Mismatch(Mismatch::Symmetry).into());
+    }
+    // The matrix is whole already, and its zeros are no entries.
+    let entries = || matrix.entries().filter(|entry| entry.value != T::ZERO).map(widened);
+
+    match options.format.unwrap_or_default() {
+        FileFormat::MatrixMarket => {
+            let entry = |(row, col)| {
+                Some(Entry { row, col, value: matrix.get(row as usize, col as usize)? })
+            };
+            let refill = &mut refill_from(header.positions().map_while(entry));
+            write_text(output, header, options.comments, refill, settings)
+        }
+        FileFormat::Tensor => {
+            tensor::write_matrix(output, shape, entries().count() as u64, &mut entries(), options)
+        }
+        _ if matrix.ncols() == 1 => {
+            let column: Vec<_> = matrix.entries().map(|entry| entry.value).collect();
+            binary::write_vector(output, &column, field, options)
+        }
+        FileFormat::Rocsparseio => {
+            options.write_record::<T>(output, field, &|writer, name| writer.record(name, matrix))
+        }
+        _ => write_assembled(output, header, Symmetry::General, &mut entries(), options, settings),
+    }
+}
+
+/// Whether what an array file leaves out follows from what it stores.
+fn has_symmetry<T: Value>(matrix: &DenseRef<'_, T>, symmetry: Symmetry) -> bool {
+    #[expect(clippy::eq_op, reason = "NaN is the mirror image of NaN")]
+    let same = |a: T, b: T| a == b || (a != a && b != b);
+    matrix.entries().all(|Entry { row, col, value }| match row.cmp(&col) {
+        Ordering::Less => true,
+        Ordering::Equal => symmetry.allows_on_diagonal(value),
+        Ordering::Greater => {
+            symmetry.mirror(value).zip(matrix.get(col, row)).is_some_and(|(a, b)| same(a, b))
+        }
+    })
+}

@@ -1,0 +1,161 @@
+//! Saves a sparse matrix in each format.
+
+use std::cmp::Ordering;
+use std::io::Write;
+
+use super::{WriteOptions, binary, sealed::Save, tensor};
+use crate::analysis::Walk;
+use crate::build::assemble::{assemble, find_repeats};
+use crate::build::triplets::Triplets;
+use crate::io::mtx::{BATCH, Refill, refill_from, write_text};
+use crate::mtx::{Field, Header, Layout};
+use crate::{AnyPattern, CsrVec, Entry, Error, FileError, FileFormat, Index, Pattern, Settings};
+use crate::{SparseRef, Symmetry, Value};
+
+pub(super) fn widened<T>(Entry { row, col, value }: Entry<T>) -> Entry<T, u64> {
+    Entry { row: row as u64, col: col as u64, value }
+}
+
+pub(super) fn write<T: Value, I: Index, O: Index>(
+    output: &mut dyn Write,
+    matrix: &SparseRef<'_, T, I, O>,
+    options: &WriteOptions<'_>,
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let write_binary =
+        &|output: &mut dyn Write, field| binary::write_matrix(output, matrix, field, options);
+    Sparse { pattern: matrix.pattern(), values: matrix.values(), write_binary }
+        .write(output, options, settings)
+}
+
+/// What a writer asks of a pattern, without its types.
+trait Positions: Walk {
+    /// One at a time, which is slower than a [`Walk`] but can be paused in any format.
+    fn iter(&self) -> Box<dyn Iterator<Item = Entry<usize>> + '_>;
+
+    /// Fails if a pair is stored on both sides of the diagonal.
+    fn check_pairs(&self, settings: &Settings) -> Result<(), Error>;
+}
+
+impl<O: Index, I: Index> Positions for AnyPattern<&[O], &[I]> {
+    fn iter(&self) -> Box<dyn Iterator<Item = Entry<usize>> + '_> {
+        Box::new(self.positions())
+    }
+
+    fn check_pairs(&self, settings: &Settings) -> Result<(), Error> {
+        let positions = self.positions().map(|at| (at.row as u64, at.col as u64));
+        find_repeats(positions, true, false, settings)
+    }
+}
+
+/// A matrix without its index types, so that saving is compiled once for each value type.
+struct Sparse<'a, T> {
+    pattern: &'a dyn Positions,
+    values: &'a [T],
+    /// Writes the arrays as they are stored.
+    write_binary: &'a dyn Fn(&mut dyn Write, Field) -> Result<(), FileError>,
+}
+
+impl<T: Value> Sparse<'_, T> {
+    fn write(
+        &self,
+        output: &mut dyn Write,
+        options: &WriteOptions<'_>,
+        settings: &Settings,
+    ) -> Result<(), FileError> {
+        let (header, symmetry) = (self.header(options, settings)?, options.symmetry);
+        let is_general = symmetry == Symmetry::General;
+        match options.format.unwrap_or_default() {
+            FileFormat::MatrixMarket => {
+                write_text(output, header, options.comments, &mut self.batches(), settings)
+            }
+            FileFormat::Tensor if is_general => {
+                let (shape, count) = (header.shape(), header.entries());
+                tensor::write_matrix(output, shape, count, &mut self.entries(), options)
+            }
+            FileFormat::Rocalution if is_general && is_in_row_order(self.pattern) => {
+                // The file has an offset for each row, and so must fit the memory of its reader.
+                if header.shape().0 > u32::MAX.into() {
+                    settings.check_memory(header.shape().0.saturating_mul(4))?;
+                }
+                (self.write_binary)(output, header.field())
+            }
+            FileFormat::Rocsparseio if is_general => (self.write_binary)(output, header.field()),
+            _ => write_assembled(output, header, symmetry, &mut self.entries(), options, settings),
+        }
+    }
+
+    /// The header in Matrix Market, once the matrix is known to have the symmetry.
+    fn header(&self, options: &WriteOptions<'_>, settings: &Settings) -> Result<Header, FileError> {
+        let Self { pattern, values, .. } = *self;
+        let count = if pattern.has_parts() { pattern.slots() } else { pattern.iter().count() };
+        let field = match count == values.len() {
+            true => options.field_for(values.iter().copied()),
+            // Padding may hold anything.
+            false => options.field_for(self.entries().map(|entry| entry.value)),
+        };
+        if options.symmetry != Symmetry::General && has_both_triangles(pattern) {
+            pattern.check_pairs(settings)?;
+        }
+        let shape = (pattern.shape().0 as u64, pattern.shape().1 as u64);
+        Ok(Header::coordinate(field, options.symmetry, shape, count as u64)?)
+    }
+
+    fn entry(&self, at: Entry<usize>) -> Entry<T, u64> {
+        widened(Entry { row: at.row, col: at.col, value: self.values[at.value] })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry<T, u64>> {
+        self.pattern.iter().map(|at| self.entry(at))
+    }
+
+    fn batches(&self) -> Box<Refill<'_, T>> {
+        if !self.pattern.has_parts() {
+            return Box::new(refill_from(self.entries()));
+        }
+        let mut start = 0;
+        Box::new(move |batch| {
+            let end = self.pattern.slots().min(start + BATCH);
+            self.pattern.walk(start..end, &mut |positions| {
+                batch.extend(positions.iter().map(|&at| self.entry(at)));
+            });
+            start = end;
+        })
+    }
+}
+
+fn is_in_row_order(pattern: &dyn Positions) -> bool {
+    let (mut last, mut is_sorted) = (0, true);
+    pattern.walk(0..pattern.slots(), &mut |positions| {
+        positions.iter().for_each(|at| (is_sorted, last) = (is_sorted && last <= at.row, at.row));
+    });
+    is_sorted
+}
+
+fn has_both_triangles(pattern: &dyn Positions) -> bool {
+    let (mut has_upper, mut has_lower) = (false, false);
+    pattern.walk(0..pattern.slots(), &mut |positions| {
+        let has = |side| positions.iter().any(|at| at.row.cmp(&at.col) == side);
+        has_upper = has_upper || has(Ordering::Less);
+        has_lower = has_lower || has(Ordering::Greater);
+    });
+    has_upper && has_lower
+}
+
+/// Writes entries that the format needs in order, or with their mirror images.
+pub(super) fn write_assembled<T: Value>(
+    output: &mut dyn Write,
+    header: Header,
+    symmetry: Symmetry,
+    entries: &mut dyn Iterator<Item = Entry<T, u64>>,
+    options: &WriteOptions<'_>,
+    settings: &Settings,
+) -> Result<(), FileError> {
+    let mut triplets = Triplets::<T, u64>::default();
+    settings.check_memory(Triplets::<T, u64>::bytes(header.entries()))?;
+    triplets.reserve(header.entries() as usize, Layout::Coordinate)?;
+    entries.for_each(|entry| triplets.push(entry));
+    let shape = (header.shape().0 as usize, header.shape().1 as usize);
+    let whole: CsrVec<T, u64> = assemble(triplets, shape, symmetry, false, settings)?;
+    whole.write(output, &options.symmetry(Symmetry::General), settings)
+}
