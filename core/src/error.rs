@@ -210,21 +210,27 @@ pub enum Array {
 
 impl Array {
     /// Fails unless this array's length, `found`, is the `expected` one.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// [`Error::Length`].
     #[inline]
     pub const fn check_length(self, expected: usize, found: usize) -> Result<(), Error> {
         if expected == found { Ok(()) } else { Err(Error::Length { array: self, expected, found }) }
     }
 
     /// Fails unless this array's length, `found`, is at least the `needed` one.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// [`Error::Length`].
     #[inline]
     pub const fn check_room(self, needed: usize, found: usize) -> Result<(), Error> {
         if found >= needed { Ok(()) } else { self.check_length(needed, found) }
     }
 
     /// Fails unless this matrix's shape, `found`, is the `expected` one.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// [`Error::Shape`].
     #[inline]
     pub fn check_shape(self, expected: (usize, usize), found: (usize, usize)) -> Result<(), Error> {
         if expected == found { Ok(()) } else { Err(Error::Shape { array: self, expected, found }) }

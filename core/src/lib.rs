@@ -77,6 +77,11 @@ pub use scalar::value::{Real, Scalar, Value};
 /// What the other sparsely crates share with this one. None of it is a stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::io::mtx::data::Tally;
+    pub use crate::io::mtx::parser::Handover;
+    pub use crate::io::mtx::rounding::may_refuse;
+    pub use crate::io::mtx::search::is_banner;
+    pub use crate::io::mtx::writer::print_entry;
     pub use crate::matrix::index::shifted;
     pub use crate::matrix::sort::sort_pairs;
     pub use crate::matrix::storage::pairs;
@@ -85,10 +90,9 @@ pub mod internal {
     pub use crate::ops::scale::{blend, scaled, scaled_by_beta};
     pub use crate::scalar::cast::{Cast, Wide, cast, cast_exactly};
     pub use crate::scalar::magnitude::Magnitude;
-    pub use crate::scalar::value::{Element, Part, Zeroable};
-    pub use crate::text::{
-        Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Textual, Token, Tokenizer,
-    };
+    pub use crate::scalar::part::Part;
+    pub use crate::scalar::value::{Element, Zeroable};
+    pub use crate::text::{Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Token, Tokenizer};
     pub use crate::text::{is_blank, read_natural, read_part};
 }
 

@@ -43,8 +43,8 @@ pub use sparsely_core::*;
 pub use error::{FileError, FileErrorKind};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use interop::{FromSparsely, IntoSparsely};
-pub use io::container::{Candidates, Container};
-pub use io::format::{FileFormat, check_ending};
+pub use io::container::Candidates;
+pub use io::format::{Container, FileFormat, check_ending};
 pub use io::mtx::Comments;
 pub use io::output::{abandon_saves, write_file};
 pub use io::read::{Batches, Load, MatrixFactory, Part, PartTally, ReadOptions, Reader};

@@ -2,6 +2,7 @@
 
 use crate::descriptor::IndexBase;
 use crate::matrix::index::{check_fits, shifted};
+use crate::matrix::storage::pairs;
 use crate::matrix::symmetry::has_both_sides;
 use crate::scalar::value::Element;
 use crate::{Axis, CompressedPattern, Entry, Error, Growable, Index, Matrix, Pattern};
@@ -163,7 +164,7 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
                 return Err(Error::SkewDiagonal { row: entry.row });
             }
         }
-        for [from, to] in self.offsets.array_windows() {
+        for [from, to] in pairs(self.offsets) {
             let lane = from.to_usize()..to.to_usize();
             if let (Some(indices), Some(values)) =
                 (self.indices.get_mut(lane.clone()), self.values.get_mut(lane))

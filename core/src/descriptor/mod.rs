@@ -69,8 +69,14 @@ impl Descriptor {
 /// assert_eq!(filename_to_string(r"a/b\c.mtx").to_string(), "a_b_c.mtx");
 /// ```
 pub fn filename_to_string(path: &str) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
+    FlatPath(path)
+}
+
+struct FlatPath<'a>(&'a str);
+
+impl fmt::Display for FlatPath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let flatten = |c| if matches!(c, '/' | '\\') { '_' } else { c };
-        path.chars().try_for_each(|c| fmt::Write::write_char(f, flatten(c)))
-    })
+        self.0.chars().try_for_each(|c| fmt::Write::write_char(f, flatten(c)))
+    }
 }

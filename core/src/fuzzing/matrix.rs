@@ -11,18 +11,17 @@ use crate::{CooAosPattern, CooPattern, CooVec, Dense, DensePattern, EllPattern, 
 use crate::{Index, Matrix, Pattern, Value};
 
 /// A matrix that a fuzzer can make: any format, or a dense one, with its arrays in `Vec`s.
-pub trait ArbitraryMatrix: sealed::Sealed + Sized {
+pub trait ArbitraryMatrix: Draw {
     /// The type of the values.
     type Value: Value;
-
-    #[doc(hidden)]
-    fn draw(structure: Structure, bytes: &mut Unstructured<'_>) -> Result<Self>;
 }
 
 mod sealed {
     use super::*;
 
-    pub trait Sealed {}
+    pub trait Draw: Sized {
+        fn draw(structure: Structure, bytes: &mut Unstructured<'_>) -> Result<Self>;
+    }
 
     /// A pattern that can take the entries of any matrix.
     pub trait Target: Pattern + Sized {
@@ -33,13 +32,13 @@ mod sealed {
     }
 }
 
-use sealed::Target;
-
-impl<P: Target, T: Value> sealed::Sealed for Matrix<P, Vec<T>> {}
+use sealed::{Draw, Target};
 
 impl<P: Target, T: Value> ArbitraryMatrix for Matrix<P, Vec<T>> {
     type Value = T;
+}
 
+impl<P: Target, T: Value> Draw for Matrix<P, Vec<T>> {
     fn draw(structure: Structure, bytes: &mut Unstructured<'_>) -> Result<Self> {
         // Taken first, so that the choices of a format are not all zeros once the entries are drawn.
         let choices: [u8; 6] = bytes.arbitrary()?;

@@ -77,14 +77,15 @@ impl<P: Pattern, V: Storage<Item: Value>> Batch<P, V> {
         (self.pattern, self.values)
     }
 
-    /// The matrix that product `number` reads: a batch of one serves every product.
-    #[doc(hidden)]
+    /// The matrix for product `number`. If the batch holds one matrix, every product uses it.
     pub fn operand(&self, number: usize) -> Option<Matrix<P::View<'_>, &[V::Item]>> {
         self.get(if self.count == 1 { 0 } else { number })
     }
 
     /// Fails unless this batch has an [`operand`](Self::operand) for each of `products`.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// [`Error::BatchCount`], which names this batch as `array`.
     pub fn check_serves(&self, array: Array, products: usize) -> Result<(), Error> {
         match self.count {
             found if found == 1 || found == products => Ok(()),

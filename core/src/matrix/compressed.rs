@@ -7,6 +7,7 @@ use core::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Range};
 use super::{Entry, Matrix, Pattern, SparseFormat};
 use crate::descriptor::{IndexBase, StorageMode};
 use crate::matrix::index::{check_range, shifted};
+use crate::matrix::storage::pairs;
 use crate::{Array, Error, FixedVec, Index, Storage, sealed::Sealed};
 
 /// The positions of a [`Csr`].
@@ -43,7 +44,6 @@ pub trait Axis: Copy + Debug + Eq + Hash + Send + Sync + 'static + Sealed {
     const FORMAT: SparseFormat;
 
     /// Turns (row, column) into (lane, index within it), and back.
-    #[doc(hidden)]
     #[inline]
     fn orient<T>((a, b): (T, T)) -> (T, T) {
         if Self::FORMAT == SparseFormat::Csr { (a, b) } else { (b, a) }
@@ -134,9 +134,7 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> CompressedPatter
         &self,
     ) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator + Clone {
         let base = self.base;
-        self.offsets()
-            .array_windows()
-            .map(move |&[from, to]| shifted(from, base)..shifted(to, base))
+        pairs(self.offsets()).map(move |[&from, &to]| shifted(from, base)..shifted(to, base))
     }
 
     /// The slot and the index, counted from zero, of each entry of one lane.
@@ -178,7 +176,7 @@ fn check_offsets<O: Index>(offsets: &[O], entries: usize, base: IndexBase) -> Re
     let end = entries.checked_add(base as usize).and_then(O::from_usize);
     let position = if offsets.first() != Some(&O::truncate(base as usize)) {
         0
-    } else if let Some(before) = offsets.array_windows().position(|[a, b]| a > b) {
+    } else if let Some(before) = pairs(offsets).position(|[a, b]| a > b) {
         before + 1
     } else if offsets.last() != end.as_ref() {
         offsets.len() - 1

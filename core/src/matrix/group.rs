@@ -1,6 +1,7 @@
 //! Entries of any format, listed lane by lane in a workspace.
 
 use crate::matrix::sort::sort_pairs;
+use crate::matrix::storage::pairs;
 use crate::{Array, Error};
 
 /// Calls its argument with the lane, the index and the slot of each entry.
@@ -49,7 +50,7 @@ impl<'a> Groups<'a> {
                 (*to_index, *to_slot) = (index, slot);
             }
         });
-        for &[from, to] in offsets.array_windows().filter(|_| sort) {
+        for [&from, &to] in pairs(offsets).filter(|_| sort) {
             if let (Some(indices), Some(slots)) =
                 (indices.get_mut(from..to), slots.get_mut(from..to))
             {
@@ -70,7 +71,7 @@ impl<'a> Groups<'a> {
     /// Whether the lanes lie side by side, and together hold every entry.
     pub(crate) fn is_partition(&self) -> bool {
         // `is_sorted` keeps a panic path.
-        let ascend = self.offsets.array_windows().all(|[a, b]| a <= b);
+        let ascend = pairs(self.offsets).all(|[a, b]| a <= b);
         ascend && self.offsets.last() == Some(&self.slots.len())
     }
 

@@ -1,6 +1,6 @@
 //! How one stored triangle stands for a whole matrix.
 
-use crate::scalar::value::Part;
+use crate::scalar::part::Part;
 use crate::{Entry, Value};
 
 /// How an entry off the diagonal determines its mirror image.

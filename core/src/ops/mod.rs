@@ -1,6 +1,7 @@
 //! The plain kernel of each operation: the definition of correct for every faster one.
 
 pub(crate) mod banded;
+mod banded_batch;
 #[cfg(feature = "alloc")]
 pub mod heap;
 mod interleaved;
@@ -15,6 +16,7 @@ mod spmm;
 mod spmv;
 mod triangle;
 
+pub use banded_batch::*;
 pub use interleaved::*;
 pub use sddmm::*;
 pub use solve::*;

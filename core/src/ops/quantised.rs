@@ -31,7 +31,6 @@ pub trait Quantised: Value {
     type Sum: Value;
 
     /// `sum + self * other`, wrapping around.
-    #[doc(hidden)]
     fn add_product(self, other: Self, sum: Self::Sum) -> Self::Sum;
 }
 

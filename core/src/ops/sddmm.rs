@@ -41,8 +41,10 @@ impl SddmmOptions {
         self.operation_b
     }
 
-    /// Checks the shapes of `A` and `B` against that of `C`, with the same error on every back end.
-    #[doc(hidden)]
+    /// Checks the shapes of `A` and `B` against that of `C`.
+    ///
+    /// # Errors
+    /// [`Error::Shape`] names the operand that does not fit.
     pub fn check_operands(
         &self,
         a: &DensePattern,

@@ -113,14 +113,14 @@ impl SolveOptions {
     }
 
     /// Whether `op(A)` is lower triangular, so that the unknowns are found first to last.
-    #[doc(hidden)]
     pub const fn is_forward(&self) -> bool {
         matches!(self.get_fill_mode(), FillMode::Lower) == matches!(self.operation, Operation::None)
     }
 
-    /// Checks the shapes of `B` and `C` against the size of `A`, with the same error on every back
-    /// end.
-    #[doc(hidden)]
+    /// Checks the shapes of `B` and `C` against the size of `A`.
+    ///
+    /// # Errors
+    /// [`Error::Shape`] names the operand that does not fit.
     pub fn check_operands(
         size: usize,
         operation_b: Operation,

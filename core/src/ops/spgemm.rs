@@ -4,6 +4,7 @@ use super::scale::scaled;
 use crate::descriptor::IndexBase;
 use crate::matrix::index::{check_fits, shifted};
 use crate::matrix::sort::sort_pairs;
+use crate::matrix::storage::pairs;
 use crate::{Array, CsrPattern, Error, Index, Pattern, Scalar, Storage, StorageMut};
 
 type Rows<'a, O, I> = CsrPattern<&'a [O], &'a [I]>;
@@ -61,13 +62,11 @@ impl<'a, T: Scalar> SpgemmValues<'a, T> {
     }
 
     /// `alpha` and the values of `A` and of `B`.
-    #[doc(hidden)]
     pub fn product(&self) -> (T, &'a [T], &'a [T]) {
         (self.alpha, self.a, self.b)
     }
 
     /// `beta` and the values of `D`.
-    #[doc(hidden)]
     pub fn addend(&self) -> (T, &'a [T]) {
         (self.beta, self.d)
     }
@@ -104,19 +103,16 @@ impl<'a, O: Index, I: Index> Spgemm<'a, I, O> {
     }
 
     /// The index base of `C`.
-    #[doc(hidden)]
     pub fn get_base(&self) -> IndexBase {
         self.base
     }
 
     /// The patterns of `A` and of `B`.
-    #[doc(hidden)]
     pub fn factors(&self) -> [Rows<'a, O, I>; 2] {
         [self.a, self.b]
     }
 
     /// The pattern of `D`, if there is one.
-    #[doc(hidden)]
     pub fn addend(&self) -> Option<Rows<'a, O, I>> {
         self.d
     }
@@ -153,8 +149,10 @@ impl<'a, O: Index, I: Index> Spgemm<'a, I, O> {
         Ok(SpgemmCounted { product: self, offsets, entries })
     }
 
-    /// Checks the lengths of the operands' values, with the same error on every back end.
-    #[doc(hidden)]
+    /// Checks the lengths of the operands' values.
+    ///
+    /// # Errors
+    /// [`Error::Length`] names the operand whose values do not match its pattern.
     pub fn check_values(&self, a: usize, b: usize, d: usize) -> Result<(), Error> {
         Array::A.check_length(self.a.slots(), a)?;
         Array::B.check_length(self.b.slots(), b)?;
@@ -214,7 +212,7 @@ impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, I, O, S>
         let last_row = product.marks(workspace)?;
         check_fits::<J::Item>(shape.1.saturating_sub(1), base)?;
         cols.try_resize(entries, Default::default())?;
-        for (row, &[from, to]) in offsets.as_slice().array_windows().enumerate() {
+        for (row, [&from, &to]) in pairs(offsets.as_slice()).enumerate() {
             let lane = shifted(from, base)..shifted(to, base);
             let lane = cols.as_mut_slice().get_mut(lane).unwrap_or_default();
             let mut free = lane.iter_mut();

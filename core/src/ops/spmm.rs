@@ -76,8 +76,10 @@ impl SpmmOptions {
         }
     }
 
-    /// Checks the shapes of `B` and `C` against that of `A`, with the same error on every back end.
-    #[doc(hidden)]
+    /// Checks the shapes of `B` and `C` against that of `A`.
+    ///
+    /// # Errors
+    /// [`Error::Shape`] names the operand that does not fit.
     pub fn check_operands(
         &self,
         a: (usize, usize),

@@ -161,8 +161,10 @@ impl SpmvOptions {
         }
     }
 
-    /// Checks the lengths of `x` and `y`, with the same error on every back end.
-    #[doc(hidden)]
+    /// Checks the lengths of `x` and `y` against the `shape` of `A`.
+    ///
+    /// # Errors
+    /// [`Error::Length`] names the vector that does not fit.
     #[inline]
     pub fn check_vectors(&self, shape: (usize, usize), x: usize, y: usize) -> Result<(), Error> {
         let expected = self.vector_lengths(shape);

@@ -1,11 +1,11 @@
 //! Sizes and quotients of scalars, for the solvers.
 
-use crate::{Complex, Real};
+use crate::Complex;
 
 /// What the solvers need of a [`Scalar`](crate::Scalar) beyond its arithmetic.
 pub trait Magnitude: Copy {
     /// The type of a size, which is `Scalar::Real`.
-    type Size: Real;
+    type Size;
 
     /// `|re| + |im|`, which is enough to choose a pivot.
     fn size(self) -> Self::Size;

@@ -2,5 +2,7 @@
 
 pub(crate) mod cast;
 pub(crate) mod magnitude;
+pub(crate) mod notation;
 pub(crate) mod number;
+pub(crate) mod part;
 pub(crate) mod value;

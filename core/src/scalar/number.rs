@@ -4,9 +4,10 @@ use core::fmt;
 
 use crate::Value;
 use crate::scalar::cast::{Cast, Wide};
-use crate::scalar::value::{Element, Part, Zeroable};
+use crate::scalar::notation::{NumberSink, NumberSource};
+use crate::scalar::part::Part;
+use crate::scalar::value::{Element, Zeroable};
 use crate::sealed::Sealed;
-use crate::text::{Line, NumberFault, Numeral, Textual, read_whole};
 
 /// An integer of either sign up to `u64::MAX`, or else an `f64`.
 ///
@@ -128,46 +129,12 @@ impl Part for Number {
             Kind::Real(real) => Self::from(-real),
         })
     }
-}
 
-impl Cast for Number {
-    const FLOAT: bool = false;
-    const SIGNED: bool = true;
-
-    fn widen(self) -> Wide {
-        match (self.0, self.to_i128()) {
-            (Kind::Integer { .. }, Some(integer)) => Wide::Integer(integer),
-            _ => Wide::Float(self.to_f64()),
-        }
-    }
-
-    fn narrow(wide: Wide) -> Option<Self> {
-        match wide {
-            Wide::Integer(integer) => {
-                Some(Self::integer(integer < 0, integer.unsigned_abs().try_into().ok()?))
-            }
-            Wide::Float(real) => Some(real.into()),
-        }
-    }
-}
-
-impl Textual for Number {
-    fn from_numeral(numeral: &Numeral<'_>) -> Result<Self, NumberFault> {
-        let only_digits =
-            || numeral.word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'));
-        match numeral.integer_magnitude() {
-            Ok(magnitude) => Ok(Self::integer(numeral.negative, magnitude)),
-            Err(too_large) if only_digits() => Err(too_large),
-            Err(_) => f64::from_numeral(numeral).map(Self::from),
-        }
-    }
-
-    fn from_real_numeral(numeral: &Numeral<'_>) -> Result<Self, NumberFault> {
-        // Only a float has a negative zero.
-        match read_whole(numeral.word).filter(|&whole| whole > 0 || !numeral.negative) {
-            Some(magnitude) => Ok(Self::integer(numeral.negative, magnitude)),
-            None => f64::from_numeral(numeral).map(Self::from),
-        }
+    fn read<S: NumberSource>(source: &S) -> Result<Self, S::Error> {
+        Ok(match source.to_wide()? {
+            Wide::Integer(integer) => Self::integer(integer < 0, integer.unsigned_abs() as u64),
+            Wide::Float(real) => real.into(),
+        })
     }
 
     #[inline]
@@ -188,12 +155,35 @@ impl Textual for Number {
         }
     }
 
-    fn print(self, line: &mut Line<'_>) {
+    fn print(self, sink: &mut impl NumberSink) {
         match (self.0, self.to_integer()) {
-            (Kind::Integer { negative, magnitude }, _) => line.integer((negative, magnitude)),
+            (Kind::Integer { negative, magnitude }, _) => sink.write_integer((negative, magnitude)),
             // Its shortest digits would be read as another integer, exactly.
-            (_, Some(integer)) if integer.1 > 1 << f64::MANTISSA_DIGITS => line.integer(integer),
-            (Kind::Real(real), _) => real.print(line),
+            (_, Some(integer)) if integer.1 > 1 << f64::MANTISSA_DIGITS => {
+                sink.write_integer(integer)
+            }
+            (Kind::Real(real), _) => sink.write_f64(real),
+        }
+    }
+}
+
+impl Cast for Number {
+    const FLOAT: bool = false;
+    const SIGNED: bool = true;
+
+    fn widen(self) -> Wide {
+        match (self.0, self.to_i128()) {
+            (Kind::Integer { .. }, Some(integer)) => Wide::Integer(integer),
+            _ => Wide::Float(self.to_f64()),
+        }
+    }
+
+    fn narrow(wide: Wide) -> Option<Self> {
+        match wide {
+            Wide::Integer(integer) => {
+                Some(Self::integer(integer < 0, integer.unsigned_abs().try_into().ok()?))
+            }
+            Wide::Float(real) => Some(real.into()),
         }
     }
 }

@@ -6,7 +6,7 @@ use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 use crate::descriptor::DataType;
 use crate::scalar::cast::Cast;
 use crate::scalar::magnitude::Magnitude;
-use crate::text::Textual;
+use crate::scalar::part::Part;
 use crate::{Complex, sealed::Sealed};
 
 /// A type that a matrix can store, read and write: a [`Scalar`], an integer of 8 to 64 bits, or a
@@ -118,7 +118,7 @@ pub trait Zeroable: Copy + Sealed {}
 /// How a [`Value`] is made of one or two real numbers.
 pub trait Element: Zeroable {
     /// The type of the real part, and of the imaginary one.
-    type Part: Part;
+    type Part: Value + Part;
     /// Whether there is an imaginary part.
     const COMPLEX: bool;
 
@@ -134,15 +134,6 @@ pub trait Element: Zeroable {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Some(Self::from_parts(a.plus(c)?, if Self::COMPLEX { b.plus(d)? } else { b }))
     }
-}
-
-/// A real number type.
-pub trait Part: Value + Cast + Textual {
-    /// The sum, unless it is too large for the type.
-    fn plus(self, other: Self) -> Option<Self>;
-
-    /// The negative, unless the type lacks it.
-    fn negated(self) -> Option<Self>;
 }
 
 macro_rules! reals {
@@ -173,40 +164,9 @@ macro_rules! reals {
     )+};
 }
 
-macro_rules! integers {
-    ($($integer:ty),+) => {$(
-        reals!($integer);
-
-        impl Part for $integer {
-            #[inline]
-            fn plus(self, other: Self) -> Option<Self> {
-                self.checked_add(other)
-            }
-
-            #[inline]
-            fn negated(self) -> Option<Self> {
-                self.checked_neg()
-            }
-        }
-    )+};
-}
-
 macro_rules! floats {
     ($($float:ty: $real:ident, $complex:ident, $sqrt:path, $hypot:path;)+) => {$(
         reals!($float);
-
-        impl Part for $float {
-            #[inline]
-            fn plus(self, other: Self) -> Option<Self> {
-                let sum = self + other;
-                (sum.is_finite() || !self.is_finite() || !other.is_finite()).then_some(sum)
-            }
-
-            #[inline]
-            fn negated(self) -> Option<Self> {
-                Some(-self)
-            }
-        }
 
         impl Scalar for $float {
             type Real = Self;
@@ -326,7 +286,7 @@ macro_rules! floats {
     )+};
 }
 
-integers!(i8, i16, i32, i64, u8, u16, u32, u64);
+reals!(i8, i16, i32, i64, u8, u16, u32, u64);
 
 floats! {
     f32: F32, ComplexF32, libm::sqrtf, libm::hypotf;

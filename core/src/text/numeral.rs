@@ -10,7 +10,7 @@ type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
 /// A number as it is spelt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Numeral<'a> {
+pub(crate) struct Numeral<'a> {
     pub(crate) word: &'a [u8],
     pub(crate) negative: bool,
     pub(crate) magnitude: Magnitude<'a>,
@@ -33,7 +33,7 @@ pub(crate) struct Decimal<'a> {
 
 impl<'a> Numeral<'a> {
     /// The number that `word` spells, if it spells one.
-    pub fn parse(word: &'a [u8]) -> Option<Self> {
+    pub(crate) fn parse(word: &'a [u8]) -> Option<Self> {
         let magnitude = alt((decimal.map(Magnitude::Finite), named));
         let (_, (negative, magnitude)) = all_consuming((opt(sign), magnitude)).parse(word).ok()?;
         Some(Self { word, negative: negative == Some(true), magnitude })

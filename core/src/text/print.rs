@@ -1,5 +1,7 @@
 //! One line of output, built in place.
 
+use crate::scalar::notation::NumberSink;
+
 /// Room for two indices, a complex value, their separators, and a store of eight digits beyond.
 pub const LINE_BYTES: usize = 128;
 
@@ -98,6 +100,33 @@ impl<'a> Line<'a> {
             self.len += len;
         }
     }
+}
+
+macro_rules! write_floats {
+    ($($name:ident: $float:ty),+) => {$(
+        #[inline]
+        fn $name(&mut self, value: $float) {
+            if value.is_finite() {
+                let mut buffer = zmij::Buffer::new();
+                let digits = buffer.format_finite(value).as_bytes();
+                return self.text(digits.strip_suffix(b".0").unwrap_or(digits));
+            }
+            if value.is_sign_negative() {
+                self.byte(b'-');
+            }
+            self.text(if value.is_nan() { b"nan" } else { b"inf" });
+        }
+    )+};
+}
+
+/// Floats get the shortest digits that read back exactly.
+impl NumberSink for Line<'_> {
+    #[inline]
+    fn write_integer(&mut self, integer: (bool, u64)) {
+        self.integer(integer);
+    }
+
+    write_floats!(write_f32: f32, write_f64: f64);
 }
 
 /// A digit in each byte, the first in the lowest, by halving all lanes three times.

@@ -17,7 +17,6 @@ pub struct Place {
 
 impl Place {
     /// The first byte of a text.
-    #[doc(hidden)]
     pub const START: Self = Self { line: 1, column: 1 };
 }
 

@@ -1,6 +1,7 @@
 //! How a faster reader takes whole lines off a parser's hands.
 
-use sparsely_core::mtx::{Cause, Event, ParseOptions, Parser, Tally};
+use sparsely_core::internal::{Handover, Tally};
+use sparsely_core::mtx::{Cause, Event, ParseOptions, Parser};
 use sparsely_core::{Complex, Entry, Value};
 
 use crate::{EXPAND, PLAIN, file};

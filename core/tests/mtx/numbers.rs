@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use sparsely_core::internal::Textual;
+use sparsely_core::internal::Part;
 use sparsely_core::mtx::Cause;
 use sparsely_core::{Number, Value};
 

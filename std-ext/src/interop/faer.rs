@@ -4,6 +4,7 @@ use faer::sparse::{SparseColMat, SparseColMatRef, SparseRowMat, SparseRowMatRef}
 use faer::sparse::{SymbolicSparseColMat, SymbolicSparseColMatRef};
 
 use super::{FromSparsely, IntoSparsely, adopt, parts, plain};
+use crate::internal::pairs;
 use crate::{CscRef, CscVec, CsrRef, CsrVec, Error, Index, Pattern, Value};
 
 impl<T: Value, I: Index + faer::Index> IntoSparsely for SparseColMat<I, T> {
@@ -37,8 +38,8 @@ impl<'a, T: Value, I: Index + faer::Index> IntoSparsely for SparseColMatRef<'a, 
         let (symbolic, values) = self.parts();
         let (rows, cols, offsets, lengths, indices) = symbolic.parts();
         let has_gap =
-            |([from, to], len): (&[I; 2], &I)| to.to_usize() - from.to_usize() != len.to_usize();
-        match offsets.array_windows().zip(lengths.unwrap_or_default()).position(has_gap) {
+            |([from, to], len): ([&I; 2], &I)| to.to_usize() - from.to_usize() != len.to_usize();
+        match pairs(offsets).zip(lengths.unwrap_or_default()).position(has_gap) {
             Some(col) => Err(Error::BadOffset { position: col + 1 }),
             None => adopt(((rows, cols), offsets, indices, values)),
         }

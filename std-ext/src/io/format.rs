@@ -1,9 +1,9 @@
-//! The formats of files, and the endings of their names.
+//! The formats of files and of the containers around them, and the endings of their names.
 
 use std::fmt;
 use std::path::Path;
 
-use crate::{Container, FileError, FileErrorKind};
+use crate::{FileError, FileErrorKind};
 
 /// The endings of archives and of compression.
 const CONTAINERS: &str =
@@ -68,6 +68,41 @@ impl FileFormat {
 }
 
 impl fmt::Display for FileFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// One layer around a matrix. Each is recognised by content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Container {
+    /// gzip, of one member or several.
+    Gzip,
+    /// Zstandard.
+    Zstd,
+    /// bzip2.
+    Bzip2,
+    /// A tar archive.
+    Tar,
+    /// UTF-16 with a byte order mark.
+    Utf16,
+}
+
+impl Container {
+    /// The name, which is also that of the feature that reads it.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Gzip => "gzip",
+            Self::Zstd => "zstd",
+            Self::Bzip2 => "bzip2",
+            Self::Tar => "tar",
+            Self::Utf16 => "utf16",
+        }
+    }
+}
+
+impl fmt::Display for Container {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }

@@ -1,7 +1,8 @@
 //! From a matrix to a stream of bytes, a line at a time.
 
 use crate::matrix::symmetry::has_both_sides;
-use crate::mtx::{Field, Header, Mismatch, WriteError, Writer, print_entry};
+use crate::mtx::writer::print_entry;
+use crate::mtx::{Field, Header, Mismatch, WriteError, Writer};
 use crate::text::{LINE_BYTES, Line};
 use crate::{Entry, Matrix, Pattern, Storage, Symmetry, Value};
 

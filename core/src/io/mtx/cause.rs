@@ -125,7 +125,7 @@ pub enum Cause {
     /// A file that is being expanded has entries on both sides of the diagonal.
     SecondSide,
     /// A fault that only a `.tns` file can have.
-    Tensor(crate::tns::Cause),
+    Tensor(super::tensor_cause::TensorCause),
 }
 
 /// The [option](super::ParseOptions) that reads a refused file, if it is what its writer meant.

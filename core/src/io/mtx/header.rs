@@ -85,7 +85,6 @@ impl Header {
     }
 
     /// How many indices start the line of an entry.
-    #[doc(hidden)]
     pub const fn indices_per_entry(&self) -> usize {
         match (self.layout(), self.object()) {
             (Layout::Array, _) => 0,

@@ -19,24 +19,23 @@
 
 mod banner;
 mod cause;
-mod data;
+pub(crate) mod data;
 mod error;
 mod header;
 mod lookalike;
 mod options;
-mod parser;
+pub(crate) mod parser;
 mod positions;
-mod rounding;
-mod search;
+pub(crate) mod rounding;
+pub(crate) mod search;
 mod size;
+pub(super) mod tensor_cause;
 mod words;
-mod writer;
+pub(crate) mod writer;
 
 pub use crate::text::Place;
 pub use banner::{Banner, BannerWord};
 pub use cause::{Cause, Remedy};
-#[doc(hidden)]
-pub use data::Tally;
 pub use error::{Error, Oddity, Warning};
 pub use header::Header;
 pub use lookalike::Lookalike;
@@ -45,9 +44,5 @@ pub use parser::{Event, Events, LONGEST_NUMBER, Parse, Parser, parse};
 pub use positions::Positions;
 pub use rounding::Rounding;
 pub(crate) use search::BannerSearch;
-#[doc(hidden)]
-pub use search::is_banner;
 pub use words::{Field, Layout, Object};
-#[doc(hidden)]
-pub use writer::print_entry;
 pub use writer::{Mismatch, WriteError, Writer};

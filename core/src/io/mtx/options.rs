@@ -71,25 +71,21 @@ impl ParseOptions {
     }
 
     /// The roundings that are allowed.
-    #[doc(hidden)]
     pub const fn get_rounding(&self) -> Rounding {
         self.rounding
     }
 
     /// The index of the file's first row and column.
-    #[doc(hidden)]
     pub const fn get_index_base(&self) -> IndexBase {
         self.index_base
     }
 
     /// Whether entries are followed by their mirror images.
-    #[doc(hidden)]
     pub const fn get_expand(&self) -> bool {
         self.expand
     }
 
     /// Whether entries on both sides of the diagonal are taken on trust.
-    #[doc(hidden)]
     pub const fn get_trust_symmetry(&self) -> bool {
         self.trust_symmetry
     }

@@ -249,14 +249,29 @@ impl<T: Value, const N: usize> Parser<T, N> {
     }
 }
 
-/// What lets a faster reader take whole lines off a parser's hands.
-#[doc(hidden)]
-impl<T: Value, const N: usize> Parser<T, N> {
+/// Lets a faster reader parse whole lines itself, and keep a [`Parser`] in step with it.
+pub trait Handover<const N: usize> {
     /// This parser, which has just given its header, for another value type and other options.
     ///
     /// # Errors
     /// The file is complex and `U` is not.
-    pub fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error> {
+    fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error>;
+
+    /// A parser for whole lines from anywhere in the data, whose tally starts from zero.
+    #[must_use]
+    fn fork(&self) -> Self;
+
+    /// The counts of the data so far. Its `lines` are right for a [fork](Self::fork) only.
+    fn tally(&self) -> Tally;
+
+    /// Counts the next lines as read, after another reader found no fault in them.
+    ///
+    /// If this is `false`, nothing has changed, and the lines must be fed instead.
+    fn absorb(&mut self, tally: Tally) -> bool;
+}
+
+impl<T: Value, const N: usize> Handover<N> for Parser<T, N> {
+    fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error> {
         let mut parser = Parser { tokens: self.tokens.clone(), ..Parser::new(options) };
         if let Phase::Data(data) = &self.phase {
             let data = Data::new(data.header, options);
@@ -266,9 +281,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
         Ok(parser)
     }
 
-    /// A parser for whole lines from anywhere in the data, whose tally starts from nothing.
-    #[must_use]
-    pub fn fork(&self) -> Self {
+    fn fork(&self) -> Self {
         let mut fork = self.retyped(self.options).unwrap_or(Self::new(self.options));
         // Only the first line may start with a byte order mark.
         fork.tokens = Tokenizer::new();
@@ -276,16 +289,12 @@ impl<T: Value, const N: usize> Parser<T, N> {
         fork
     }
 
-    /// The data so far. Its `lines` are right for a [fork](Self::fork) only.
-    pub fn tally(&self) -> Tally {
+    fn tally(&self) -> Tally {
         let Phase::Data(data) = &self.phase else { return Tally::default() };
         Tally { lines: self.place().line.saturating_sub(2), ..data.tally }
     }
 
-    /// Takes in the next lines, which were read elsewhere without a fault.
-    ///
-    /// If this is `false`, nothing has changed, and the lines must be fed instead.
-    pub fn absorb(&mut self, tally: Tally) -> bool {
+    fn absorb(&mut self, tally: Tally) -> bool {
         let Phase::Data(data) = &mut self.phase else { return false };
         let absorbed = self.tokens.at_line_start() && data.absorb(tally);
         self.tokens.skip_lines(if absorbed { tally.lines } else { 0 });

@@ -1,4 +1,4 @@
-//! The roundings that a program which copies values must not make unnoticed.
+//! Refuses roundings that would lose data in a program that copies values.
 
 use super::Cause;
 use crate::Value;
@@ -8,12 +8,13 @@ use crate::text::{read_value, read_whole};
 /// Which roundings of a value to a float are allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub enum Rounding {
-    /// All of them.
+    /// Every value is rounded to the nearest float.
     Any,
-    /// None that `f64` makes of an integer.
+    /// An integer that `f64` cannot hold exactly is an error.
     KeepIntegers,
-    /// None that gives zero.
+    /// A value that is not zero but rounds to zero is an error.
     KeepNonzero,
 }
 
@@ -22,7 +23,7 @@ impl Rounding {
     ///
     /// # Errors
     /// `word` is no number, or `T` holds it only with a rounding that is not allowed.
-    pub fn read<T: Value>(self, word: &[u8], is_real: bool) -> Result<T::Part, Cause> {
+    pub(crate) fn read<T: Value>(self, word: &[u8], is_real: bool) -> Result<T::Part, Cause> {
         let part: T::Part = read_value(word, is_real).map_err(Cause::of_value::<T>)?;
         let mut digits = word.iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.'));
         let is_nonzero = |byte: &u8| matches!(byte, b'1'..=b'9');
@@ -42,15 +43,15 @@ impl Rounding {
             _ => Ok(part),
         }
     }
+}
 
-    /// Whether [`read`](Self::read) may refuse a word whose nearest `f64` this is.
-    #[inline]
-    pub fn may_refuse(self, nearest: f64) -> bool {
-        let is_safe = match self {
-            Self::Any => true,
-            Self::KeepIntegers => nearest.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64,
-            Self::KeepNonzero => nearest.abs() >= f32::MIN_POSITIVE.into(),
-        };
-        !is_safe
-    }
+/// Whether `rounding` may refuse a number whose nearest `f64` is `nearest`.
+#[inline]
+pub fn may_refuse(rounding: Rounding, nearest: f64) -> bool {
+    let is_safe = match rounding {
+        Rounding::Any => true,
+        Rounding::KeepIntegers => nearest.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64,
+        Rounding::KeepNonzero => nearest.abs() >= f32::MIN_POSITIVE.into(),
+    };
+    !is_safe
 }

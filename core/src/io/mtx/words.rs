@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::scalar::cast::Cast;
-use crate::text::Textual;
+use crate::scalar::part::Part;
 use crate::{Symmetry, Value};
 
 /// What a file holds.

@@ -3,7 +3,8 @@
 use core::fmt;
 
 use super::{Field, Header, Layout, Positions};
-use crate::text::{LINE_BYTES, Line, Textual};
+use crate::scalar::part::Part;
+use crate::text::{LINE_BYTES, Line};
 use crate::{Entry, Symmetry, Value};
 
 /// Writes a file piece by piece to a sink, and refuses what its header does not allow.
@@ -155,7 +156,6 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
     ///
     /// # Errors
     /// The sink fails.
-    #[doc(hidden)]
     pub fn end_header(&mut self) -> Result<(), WriteError<E>> {
         match self.stage {
             Stage::Entries => return Ok(()),

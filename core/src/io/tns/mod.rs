@@ -20,8 +20,7 @@
 mod parser;
 mod writer;
 
-use core::fmt;
-
+pub use super::mtx::tensor_cause::TensorCause as Cause;
 pub use parser::{Event, Parser};
 pub use writer::Writer;
 
@@ -74,53 +73,5 @@ impl ParseOptions {
 impl Default for ParseOptions {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// The reasons to refuse a file that Matrix Market does not share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum Cause {
-    /// The file has neither a header nor an entry.
-    Empty,
-    /// The line of sizes does not have one for each dimension.
-    SizeCount {
-        /// The rank in the first line.
-        rank: u64,
-        /// The count on the line.
-        found: u64,
-    },
-    /// The line of an entry has the wrong count of fields.
-    FieldCount {
-        /// The count that the rank or the first entry asks for.
-        expected: u64,
-        /// The count on the line.
-        found: u64,
-    },
-    /// A coordinate lies outside the tensor.
-    Outside {
-        /// The size of its dimension.
-        limit: u64,
-    },
-    /// The parser's storage cannot hold the coordinates of one entry.
-    RankTooHigh,
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Empty => f.write_str("the tensor has neither a header nor an entry"),
-            Self::SizeCount { rank, found } => {
-                write!(f, "the first line gives rank {rank}, but {found} sizes follow")
-            }
-            Self::FieldCount { expected, found } => {
-                write!(f, "an entry of this tensor has {expected} fields, not {found}")
-            }
-            Self::Outside { limit } => {
-                write!(f, "the coordinate lies outside its dimension, whose size is {limit}")
-            }
-            Self::RankTooHigh => f.write_str("the rank is too high for the storage"),
-        }
     }
 }

@@ -4,7 +4,8 @@ use super::Form;
 use crate::Value;
 use crate::mtx::{Mismatch, WriteError};
 use crate::scalar::cast::Cast;
-use crate::text::{LINE_BYTES, Line, Textual};
+use crate::scalar::part::Part;
+use crate::text::{LINE_BYTES, Line};
 
 /// Writes a file to a sink, with the shortest digits that read back exactly.
 ///

@@ -17,7 +17,8 @@ impl Failure {
     fn worded(status: Status, place: Option<Place>, cause: &dyn Display) -> Self {
         let mut message = place.map_or_else(|| cause.to_string(), |at| format!("{at}: {cause}"));
         if message.len() > WORDED_BYTES {
-            message.replace_range(message.floor_char_boundary(WORDED_BYTES - 3).., "...");
+            let cut = (0..=WORDED_BYTES - 3).rfind(|&at| message.is_char_boundary(at));
+            message.replace_range(cut.unwrap_or(0).., "...");
         }
         let text = FixedVec::try_from(message.as_bytes()).unwrap_or_default();
         Self(Box::new(Report::new(status, place, Detail::Worded(text))))

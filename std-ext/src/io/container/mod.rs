@@ -12,28 +12,12 @@ use std::{fmt, io};
 pub use candidates::Candidates;
 pub(crate) use compression::encode;
 
-use crate::Settings;
 use crate::io::source::input::Input;
+use crate::{Container, Settings};
 
 /// A file that unpacks to itself must not be followed for ever.
 const MOST_LAYERS: usize = 8;
 const TAR_BLOCK: usize = 512;
-
-/// One layer around a matrix. Each is recognised by content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Container {
-    /// gzip, of one member or several.
-    Gzip,
-    /// Zstandard.
-    Zstd,
-    /// bzip2.
-    Bzip2,
-    /// A tar archive.
-    Tar,
-    /// UTF-16 with a byte order mark.
-    Utf16,
-}
 
 impl Container {
     fn recognise(start: &[u8]) -> Option<Self> {
@@ -53,17 +37,6 @@ impl Container {
         }
     }
 
-    /// The name, which is also that of the feature that reads it.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Gzip => "gzip",
-            Self::Zstd => "zstd",
-            Self::Bzip2 => "bzip2",
-            Self::Tar => "tar",
-            Self::Utf16 => "utf16",
-        }
-    }
-
     /// The error for a fault at `offset` in this layer's own bytes.
     fn damaged(self, offset: u64, what: &dyn fmt::Display) -> io::Error {
         let text = format!("the {self} data is damaged near its byte {offset}: {what}");
@@ -77,12 +50,6 @@ impl Container {
 
     fn unsupported(self, verb: &str) -> io::Error {
         io::Error::new(io::ErrorKind::Unsupported, format!("this build cannot {verb} {self}"))
-    }
-}
-
-impl fmt::Display for Container {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

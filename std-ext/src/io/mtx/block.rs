@@ -7,7 +7,8 @@ use super::feeder::Feeder;
 use super::kernel::WINDOW;
 use super::plain::LineReader;
 use crate::build::triplets::Triplets;
-use crate::mtx::{Event, Header, Tally};
+use crate::internal::{Handover, Tally};
+use crate::mtx::{Event, Header};
 use crate::{FileError, Index, Settings, Value};
 
 /// Bytes of the file, and room for a window at any of them.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use memchr::{memchr, memchr2, memmem};
 
-use crate::mtx::is_banner;
+use crate::internal::is_banner;
 use crate::runtime::memory::reserve;
 use crate::runtime::pool::lock;
 use crate::{OutOfMemory, Settings};

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Collector, guess};
 use crate::error::SHOWN;
+use crate::internal::Handover;
 use crate::mtx::{self, Event, Events, ParseOptions, Parser};
 use crate::runtime::pool::lock;
 use crate::{FileError, Report, Settings, Value};

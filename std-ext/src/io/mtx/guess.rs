@@ -1,6 +1,7 @@
 //! The banners that a refused file may have been meant to have. They are advice, never applied.
 
 use crate::descriptor::IndexBase;
+use crate::internal::Handover;
 use crate::mtx::{Banner, Cause, Event, Field, Header, Layout, Object, ParseOptions, Parser};
 use crate::{Complex, Symmetry};
 

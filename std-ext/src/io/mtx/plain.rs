@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::cursors::{Cursors, RUN, Spacing};
 use super::kernel::{Kernel, PIECE, Window};
 use crate::build::triplets::Triplets;
-use crate::internal::{Cast, Textual};
-use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Rounding, Tally};
+use crate::internal::{Cast, Handover, Part, Tally, may_refuse, pairs};
+use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Rounding};
 use crate::runtime::vector::Vectors;
 use crate::{Index, Settings, Symmetry, Value};
 
@@ -161,9 +161,9 @@ impl<T: Value> LineReader<T> {
         cursors.advance(window);
         let expects_integers = self.header.field() == Field::Integer || !T::Part::FLOAT;
         if expects_integers && cursors.naturals(window, naturals) {
-            return convert_all(parts, naturals, Textual::from_natural).then_some(());
+            return convert_all(parts, naturals, Part::from_natural).then_some(());
         }
-        let convert = |real: f64| if real.is_nan() { None } else { Textual::from_nearest(real) };
+        let convert = |real: f64| if real.is_nan() { None } else { Part::from_nearest(real) };
         let (rounding, is_real) =
             (self.options.get_rounding(), self.header.field() != Field::Integer);
         let takes_fractions = convert(0.5).is_some();
@@ -174,7 +174,7 @@ impl<T: Value> LineReader<T> {
             }
         }
         for (line, (part, &real)) in parts.iter_mut().zip(&*reals).enumerate() {
-            if convert(real).is_none() || rounding.may_refuse(real) {
+            if convert(real).is_none() || may_refuse(rounding, real) {
                 let word = cursors.word(window, line);
                 *part = rounding
                     .read::<T>(word, is_real)
@@ -228,7 +228,7 @@ fn convert_all<P: Value, S: Copy>(
 
 /// Whether whole lines are ASCII with no control character but tabs and their ends.
 fn has_only_usual_blanks(lines: &[u8]) -> bool {
-    lines.array_windows().fold(true, |all, &[byte, next]| {
+    pairs(lines).fold(true, |all, [&byte, &next]| {
         let is_blank = (byte == b'\n') | (byte == b'\t') | ((byte == b'\r') & (next == b'\n'));
         all & ((byte as i8 >= b' ' as i8) | is_blank)
     })

@@ -1,6 +1,6 @@
 //! The fast path of writing: prints entries that it can prove plain, and leaves the rest to `core`.
 
-use crate::internal::{Digits, EIGHT_DIGITS, LINE_BYTES, Line, Textual};
+use crate::internal::{Digits, EIGHT_DIGITS, LINE_BYTES, Line, Part};
 use crate::mtx::{Field, Header, Layout};
 use crate::runtime::vector::Vectors;
 use crate::{Entry, Symmetry, Value};

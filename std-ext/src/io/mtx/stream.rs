@@ -12,8 +12,9 @@ use super::block::{Block, Entries, Text};
 use super::feeder::Feeder;
 use super::plain::LineReader;
 use crate::build::triplets::Triplets;
+use crate::internal::{Handover, Tally};
 use crate::io::source::input::Input;
-use crate::mtx::{Header, Layout, Tally};
+use crate::mtx::{Header, Layout};
 use crate::{Error, FileError, Index, Settings, Value};
 
 /// With its entries, a block stays in a second-level cache. Fuzzers need many seams in few bytes.

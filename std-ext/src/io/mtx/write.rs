@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::print::{RUN, print_plain};
-use crate::internal::{LINE_BYTES, Line};
-use crate::mtx::{Header, Mismatch, WriteError, Writer, print_entry};
+use crate::internal::{LINE_BYTES, Line, print_entry};
+use crate::mtx::{Header, Mismatch, WriteError, Writer};
 use crate::runtime::memory::bytes_of;
 use crate::runtime::vector::Vectors;
 use crate::{Entry, FileError, Settings, Value};

@@ -7,6 +7,7 @@ use super::{Body, Listed, Reader, bulk};
 use crate::build::assemble::{Compressed, Counts, assemble};
 use crate::build::triplets::Triplets;
 use crate::descriptor::{IndexBase, Order};
+use crate::internal::pairs;
 use crate::mtx::Layout;
 use crate::runtime::memory::{bytes_of, reserve, zeros};
 use crate::tns::Tensor;
@@ -157,7 +158,7 @@ fn refuse_duplicates(tensor: &Tensor<impl Value>, settings: &Settings) -> Result
     reserve(&mut positions, tensor.entries().len())?;
     positions.extend(tensor.entries().map(|(position, _)| position));
     positions.sort_unstable();
-    match positions.array_windows().find(|[a, b]| a == b) {
+    match pairs(&positions).find(|[a, b]| a == b) {
         Some([twice, _]) => Err(FileErrorKind::TensorDuplicate(twice.to_vec()).into()),
         None => Ok(()),
     }

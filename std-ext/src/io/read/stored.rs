@@ -6,8 +6,9 @@ use super::open::changed;
 use super::{Body, Reader};
 use crate::build::assemble::find_repeats;
 use crate::build::triplets::Triplets;
+use crate::internal::Tally;
 use crate::io::mtx::{Preamble, TextStream, shortest_line};
-use crate::mtx::{Layout, Tally};
+use crate::mtx::Layout;
 use crate::runtime::memory::bytes_of;
 use crate::{Error, FileError, Index, Settings, Symmetry, Value};
 
