@@ -79,7 +79,7 @@ pub use scalar::value::{Real, Scalar, Value};
 pub mod internal {
     pub use crate::io::mtx::data::Tally;
     pub use crate::io::mtx::parser::Handover;
-    pub use crate::io::mtx::rounding::may_refuse;
+    pub use crate::io::mtx::rounding::{may_refuse, read_rounded};
     pub use crate::io::mtx::search::is_banner;
     pub use crate::io::mtx::writer::print_entry;
     pub use crate::matrix::index::shifted;

@@ -120,7 +120,7 @@ impl FileError {
         self
     }
 
-    pub(crate) fn showing(mut self, line: &[u8]) -> Self {
+    pub(crate) fn with_line(mut self, line: &[u8]) -> Self {
         self.0.line = line.to_vec();
         self
     }

@@ -1,10 +1,10 @@
 //! The freestanding C library, which `include/sparsely_core.h` declares.
 //!
-//! The hosted library compiles the same [`api`] module, so only the panic handler is here.
+//! Its functions are in `sparsely-capi-common`, so only the panic handler is here.
 
 #![no_std]
 
-mod api;
+use sparsely_capi_common as _;
 
 /// Nothing panics, but a library without `std` must have a handler. This one parks the caller.
 #[cfg(not(test))]

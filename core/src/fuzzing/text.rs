@@ -43,7 +43,7 @@ impl MatrixMarket {
 impl Arbitrary<'_> for MatrixMarket {
     fn arbitrary(bytes: &mut Unstructured<'_>) -> Result<Self> {
         let mut text = Text::new(bytes)?;
-        let (header, positions) = outline(bytes)?;
+        let (header, positions) = header_and_positions(bytes)?;
         let (layout, field, symmetry) = (header.layout(), header.field(), header.symmetry());
         let (is_array, (rows, cols)) = (layout == Layout::Array, header.shape());
         text.head(&header, bytes)?;
@@ -56,7 +56,7 @@ impl Arbitrary<'_> for MatrixMarket {
             for (at, part) in parts.iter_mut().enumerate().take(field.numbers()) {
                 let must_be_zero = at == 1 && row == col && symmetry == Symmetry::Hermitian;
                 *part = if must_be_zero { 0.0 } else { number(field, bytes)? };
-                words.push(spelt(*part, field, bytes)?);
+                words.push(format_number(*part, field, bytes)?);
             }
             text.line(&words, bytes)?;
 
@@ -73,7 +73,7 @@ impl Arbitrary<'_> for MatrixMarket {
 }
 
 /// A header that the standard allows, and the position of each entry that it declares.
-fn outline(bytes: &mut Unstructured<'_>) -> Result<(Header, Vec<(u64, u64)>)> {
+fn header_and_positions(bytes: &mut Unstructured<'_>) -> Result<(Header, Vec<(u64, u64)>)> {
     let field = *bytes.choose(&[Field::Real, Field::Integer, Field::Complex, Field::Pattern])?;
     let symmetry = match (field, bytes.arbitrary()?) {
         (Field::Complex, any) => any,
@@ -116,7 +116,7 @@ fn number(field: Field, bytes: &mut Unstructured<'_>) -> Result<f64> {
 }
 
 /// Digits that read back as exactly `number`.
-fn spelt(number: f64, field: Field, bytes: &mut Unstructured<'_>) -> Result<String> {
+fn format_number(number: f64, field: Field, bytes: &mut Unstructured<'_>) -> Result<String> {
     Ok(match (field, bytes.choose_index(5)?) {
         (_, 0) => format!("{number}"),
         (Field::Integer, _) | (_, 1) => format!("{number:+}"),

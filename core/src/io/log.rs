@@ -5,9 +5,9 @@ use defmt::{Format, Formatter, write};
 use crate::{binary, mtx};
 
 /// The error of a source or a sink. `Infallible`'s own format would bring a panic path.
-struct Foreign<'a, E>(&'a E);
+struct IoError<'a, E>(&'a E);
 
-impl<E: Format> Format for Foreign<'_, E> {
+impl<E: Format> Format for IoError<'_, E> {
     fn format(&self, f: Formatter<'_>) {
         let has_values = size_of::<Option<E>>() > 0;
         if has_values {
@@ -27,7 +27,7 @@ impl Format for mtx::Error {
 impl<E: Format> Format for crate::io_0_7::ReadError<E> {
     fn format(&self, f: Formatter<'_>) {
         match self {
-            Self::Source(error) => write!(f, "Source({})", Foreign(error)),
+            Self::Source(error) => write!(f, "Source({})", IoError(error)),
             Self::Parse(error) => write!(f, "Parse({})", error),
             Self::Capacity { needed } => write!(f, "Capacity {{ needed: {} }}", needed),
             Self::IndexOverflow { shape } => write!(f, "IndexOverflow {{ shape: {} }}", shape),
@@ -38,7 +38,7 @@ impl<E: Format> Format for crate::io_0_7::ReadError<E> {
 impl<E: Format> Format for mtx::WriteError<E> {
     fn format(&self, f: Formatter<'_>) {
         match self {
-            Self::Sink(error) => write!(f, "Sink({})", Foreign(error)),
+            Self::Sink(error) => write!(f, "Sink({})", IoError(error)),
             Self::Stalled => write!(f, "Stalled"),
             Self::Mismatch { entry, mismatch } => {
                 write!(f, "Mismatch {{ entry: {}, mismatch: {} }}", entry, mismatch);
@@ -50,7 +50,7 @@ impl<E: Format> Format for mtx::WriteError<E> {
 impl<E: Format> Format for binary::WriteError<E> {
     fn format(&self, f: Formatter<'_>) {
         match self {
-            Self::Sink(error) => write!(f, "Sink({})", Foreign(error)),
+            Self::Sink(error) => write!(f, "Sink({})", IoError(error)),
             Self::Inexact(number) => write!(f, "Inexact({})", number),
             Self::TooLarge => write!(f, "TooLarge"),
             Self::BadName => write!(f, "BadName"),

@@ -77,7 +77,7 @@ impl SolveOptions {
     /// The pattern is not square, or no triangle is named and it is not triangular.
     #[inline]
     pub fn for_pattern(self, pattern: &impl SparsePattern) -> Result<Self, Error> {
-        self.settled::<u8>(pattern, None)
+        self.with_fill_mode_inferred::<u8>(pattern, None)
     }
 
     /// As [`for_pattern`](Self::for_pattern), where a stored zero counts for neither triangle.
@@ -89,11 +89,11 @@ impl SolveOptions {
         self,
         a: &Matrix<impl SparsePattern, impl Storage<Item: Value>>,
     ) -> Result<Self, Error> {
-        self.settled(a.pattern(), Some(a.values()))
+        self.with_fill_mode_inferred(a.pattern(), Some(a.values()))
     }
 
     #[inline]
-    fn settled<T: Value>(
+    fn with_fill_mode_inferred<T: Value>(
         self,
         pattern: &impl SparsePattern,
         values: Option<&[T]>,

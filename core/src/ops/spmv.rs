@@ -112,7 +112,7 @@ impl SpmvOptions {
     /// They do not suit the pattern or each other, or the fill mode cannot be told.
     #[inline]
     pub fn for_pattern(self, pattern: &impl SparsePattern) -> Result<Self, Error> {
-        self.settled::<u8>(pattern, None)
+        self.with_fill_mode_inferred::<u8>(pattern, None)
     }
 
     /// As [`for_pattern`](Self::for_pattern), where a stored zero counts for neither triangle.
@@ -124,11 +124,11 @@ impl SpmvOptions {
         self,
         a: &Matrix<impl SparsePattern, impl Storage<Item: Value>>,
     ) -> Result<Self, Error> {
-        self.settled(a.pattern(), Some(a.values()))
+        self.with_fill_mode_inferred(a.pattern(), Some(a.values()))
     }
 
     #[inline]
-    fn settled<T: Value>(
+    fn with_fill_mode_inferred<T: Value>(
         self,
         pattern: &impl SparsePattern,
         values: Option<&[T]>,

@@ -160,7 +160,7 @@ impl Part for Number {
             (Kind::Integer { negative, magnitude }, _) => sink.write_integer((negative, magnitude)),
             // Its shortest digits would be read as another integer, exactly.
             (_, Some(integer)) if integer.1 > 1 << f64::MANTISSA_DIGITS => {
-                sink.write_integer(integer)
+                sink.write_integer(integer);
             }
             (Kind::Real(real), _) => sink.write_f64(real),
         }

@@ -2,14 +2,14 @@
 
 use sparsely_core::Complex;
 use sparsely_core::descriptor::IndexBase;
-use sparsely_core::mtx::{self, Event, Oddity, Place};
+use sparsely_core::mtx::{self, Event, Place, WarningKind};
 
 use crate::{EXPAND, PLAIN, entries, file, value};
 
-fn warnings(text: &str) -> Vec<(Oddity, Place)> {
+fn warnings(text: &str) -> Vec<(WarningKind, Place)> {
     let events = mtx::parse::<Complex<f64>>(text.as_bytes(), PLAIN).map(Result::unwrap);
     let warning = |event| match event {
-        Event::Warning(warning) => Some((warning.oddity(), warning.place())),
+        Event::Warning(warning) => Some((warning.kind(), warning.place())),
         _ => None,
     };
     events.filter_map(warning).collect()
@@ -32,7 +32,7 @@ fn banners() {
         );
     }
     let extra = warnings(&file("coordinate real general two words", "0 0 0"));
-    assert_eq!(extra, [(Oddity::ExtraBannerWords, Place { line: 1, column: 47 })]);
+    assert_eq!(extra, [(WarningKind::ExtraBannerWords, Place { line: 1, column: 47 })]);
 }
 
 #[test]
@@ -102,7 +102,10 @@ fn symmetries_expand_from_either_side() {
     let values = entries::<Complex<f32>>(&hermitian, EXPAND).unwrap();
     let parts: Vec<_> = values.iter().map(|(.., value)| (value.re, value.im)).collect();
     assert_eq!(parts, [(1.0, 2.0), (1.0, -2.0), (3.0, 4.0), (5.0, 6.0)]);
-    assert_eq!(warnings(&hermitian), [(Oddity::ImaginaryDiagonal, Place { line: 4, column: 1 })]);
+    assert_eq!(
+        warnings(&hermitian),
+        [(WarningKind::ImaginaryDiagonal, Place { line: 4, column: 1 })]
+    );
 }
 
 #[test]
@@ -170,7 +173,7 @@ fn a_banner_prints_in_its_standard_form() {
 }
 
 #[test]
-fn warnings_say_what_became_of_the_oddity() {
+fn warnings_say_what_the_parser_did() {
     let text = file("coordinate complex hermitian extra", "1 1 1\n1 1 2 3");
     let events = mtx::parse::<Complex<f32>>(text.as_bytes(), PLAIN);
     let words = events.filter_map(|event| match event.unwrap() {

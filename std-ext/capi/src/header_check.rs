@@ -5,17 +5,17 @@ use std::ffi::{c_char, c_void};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use sparsely_capi_common::error::{self, Report, Status};
+use sparsely_capi_common::header::{self, Header};
+use sparsely_capi_common::matrix::{Coo, Csr};
+use sparsely_capi_common::memory::Opaque;
+use sparsely_capi_common::{ops, parser, types, version};
 use sparsely_std::Symmetry;
 use sparsely_std::descriptor::{
     DataType, DiagType, FillMode, IndexType, MatrixType, Operation, Order,
 };
 use sparsely_std::mtx::{self, Field};
 
-use crate::api::error::{self, Report, Status};
-use crate::api::header::{self, Header};
-use crate::api::matrix::{Coo, Csr};
-use crate::api::memory::Opaque;
-use crate::api::{ops, parser, types, version};
 use crate::hosted::{self, dense::Dense, descriptor, fill, load, open, write};
 use crate::mlir::{matrix, tensor};
 
@@ -207,13 +207,13 @@ fn checks() -> String {
 }
 
 const HEADERS: [&str; 3] = [
-    include_str!("../include/sparsely_core.h"),
+    include_str!("../../../core/capi/include/sparsely_core.h"),
     include_str!("../include/sparsely.h"),
     include_str!("../include/sparsely_mlir.h"),
 ];
 
-/// What the compiler, which Rust needs for linking anyway, holds against the headers and `checks`.
-fn objections(checks: &str) -> String {
+/// The errors of the C compiler for the headers followed by `checks`.
+fn compiler_errors(checks: &str) -> String {
     let mut cc = Command::new("cc");
     cc.args(["-std=c11", "-fsyntax-only", "-xc", "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
     let mut cc = cc.spawn().unwrap();
@@ -224,13 +224,13 @@ fn objections(checks: &str) -> String {
 
 #[test]
 fn the_headers_agree_with_the_source() {
-    assert_eq!(objections(&checks()), "");
+    assert_eq!(compiler_errors(&checks()), "");
 }
 
 #[test]
 fn a_disagreement_is_noticed() {
     let wrong = checks().replacen("sparsely_csr const *", "sparsely_csr *", 1);
-    assert!(objections(&wrong).contains("sparsely_spmv"));
+    assert!(compiler_errors(&wrong).contains("sparsely_spmv"));
 }
 
 #[test]

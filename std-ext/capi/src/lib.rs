@@ -1,16 +1,13 @@
-//! `libsparsely_capi`. The headers in `include/` document it; its Rust items are no interface.
+//! `libsparsely_capi`. The headers in `include/` document it. Its Rust items are public only for
+//! the fuzzer, and are not a stable interface.
 //!
 //! # Safety
-//! Every exported function has the contract that [`api`] states.
+//! Every exported function has the contract that [`sparsely_capi_common`] states.
 
-#![allow(missing_debug_implementations, reason = "the types are public for the fuzzer alone")]
+#![allow(missing_docs, missing_debug_implementations, reason = "the interface is the C header")]
+#![allow(clippy::missing_errors_doc, clippy::missing_safety_doc, reason = "as above")]
 
-// A symbolic link to the source of `sparsely-core-capi`, which `cargo package` follows. That crate
-// cannot be a dependency, since it has a panic handler and a workspace of its own.
-#[doc(hidden)]
-pub mod api;
 #[cfg(test)]
 mod header_check;
-#[doc(hidden)]
 pub mod hosted;
 mod mlir;

@@ -61,7 +61,7 @@ where
     I: Storage<Item: Index>,
     V: Storage<Item: Value>,
 {
-    if let Some(what) = obstacle(matrix.pattern()) {
+    if let Some(what) = incompatible_descriptor(matrix.pattern()) {
         return Err(Error::Unsupported { what, with: library });
     }
     let (shape, (pattern, values)) = (matrix.shape(), matrix.into_parts());
@@ -73,7 +73,7 @@ where
 fn plain<A: Axis, T: Value, I: Index, O: Index>(
     matrix: Owned<A, T, I, O>,
 ) -> Result<Owned<A, T, I, O>, Error> {
-    if obstacle(matrix.pattern()).is_none() {
+    if incompatible_descriptor(matrix.pattern()).is_none() {
         Ok(matrix)
     } else {
         Conversion::new().convert(&matrix)
@@ -81,7 +81,7 @@ fn plain<A: Axis, T: Value, I: Index, O: Index>(
 }
 
 /// The descriptor that keeps another library from taking `pattern` as it is.
-fn obstacle(
+fn incompatible_descriptor(
     pattern: &CompressedPattern<impl Axis, impl Storage<Item: Index>, impl Storage<Item: Index>>,
 ) -> Option<&'static str> {
     match (pattern.base(), pattern.storage_mode()) {

@@ -72,7 +72,7 @@ impl Output {
             (Some((metadata, old)), Some(target)) if metadata.is_file() => {
                 let (file, name) = match TemporaryName::beside(target, 0o600) {
                     Ok((file, name)) => {
-                        let name = can_stand_in(&file, &old, &metadata).then_some(name);
+                        let name = can_replace(&file, &old, &metadata).then_some(name);
                         (file, name)
                     }
                     // The folder may be closed to us although the file is not.
@@ -105,7 +105,7 @@ impl Output {
 
 /// Gives `new` the owner and the group of `old`, and says whether a renaming would then lose nothing.
 #[cfg(unix)]
-fn can_stand_in(new: &File, old: &File, metadata: &Metadata) -> bool {
+fn can_replace(new: &File, old: &File, metadata: &Metadata) -> bool {
     use std::os::unix::fs::{MetadataExt, fchown};
 
     let owner = (metadata.uid(), metadata.gid());
@@ -116,7 +116,7 @@ fn can_stand_in(new: &File, old: &File, metadata: &Metadata) -> bool {
 }
 
 #[cfg(not(unix))]
-fn can_stand_in(_: &File, _: &File, _: &Metadata) -> bool {
+fn can_replace(_: &File, _: &File, _: &Metadata) -> bool {
     true
 }
 

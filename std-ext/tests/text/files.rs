@@ -126,8 +126,8 @@ fn a_warning_is_reported_once_with_its_place() {
     let settings = Settings::new().threads(2).report_to(move |report| {
         if let Report::Warning(warning) = report {
             assert_eq!(
-                warning.in_text().unwrap().oddity(),
-                sparsely_std::mtx::Oddity::ImaginaryDiagonal
+                warning.in_text().unwrap().kind(),
+                sparsely_std::mtx::WarningKind::ImaginaryDiagonal
             );
             sink.lock().unwrap().push(warning.to_string());
         }

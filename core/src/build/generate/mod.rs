@@ -16,7 +16,7 @@ mod rng;
 use core::marker::PhantomData;
 
 use laplace::Stencil;
-use random::{Band, Recipe};
+use random::{Band, Parameters};
 
 use crate::descriptor::{FillMode, IndexBase, MatrixInit, MatrixInitKind};
 use crate::matrix::index::check_fits;
@@ -38,7 +38,7 @@ pub struct Generator {
 enum Kind {
     Zero,
     Laplace { grid: [usize; 3], solid: bool, count: u64 },
-    Random(Recipe),
+    Random(Parameters),
 }
 
 /// The values of a random matrix.
@@ -138,7 +138,7 @@ impl Generator {
 
     /// `rand`: rows of random length, whose columns lie in a band around the diagonal.
     pub fn random(shape: (usize, usize), options: RandomOptions) -> Self {
-        Self { kind: Kind::Random(Recipe::new(shape, options)), ..Self::zero(shape) }
+        Self { kind: Kind::Random(Parameters::new(shape, options)), ..Self::zero(shape) }
     }
 
     /// Keeps only one triangle, with the diagonal.
@@ -167,7 +167,7 @@ impl Generator {
             (Kind::Zero, _) => 0,
             (Kind::Laplace { count, .. }, None) => count,
             (Kind::Laplace { count, .. }, Some(_)) => count - (count - self.shape.0 as u64) / 2,
-            (Kind::Random(recipe), None) => recipe.count(),
+            (Kind::Random(parameters), None) => parameters.count(),
             (Kind::Random(_), Some(_)) => self.entries::<f64>().map(|_| 1).sum(),
         }
     }
@@ -179,7 +179,7 @@ impl Generator {
             Kind::Laplace { grid, solid, .. } => {
                 Walk::Stencil(Stencil::new(grid, if solid { 26.0 } else { 8.0 }))
             }
-            Kind::Random(recipe) => Walk::Band(Band::new(recipe, T::COMPLEX)),
+            Kind::Random(parameters) => Walk::Band(Band::new(parameters, T::COMPLEX)),
         };
         Entries { walk, triangle: self.triangle, value: PhantomData }
     }

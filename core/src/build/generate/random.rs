@@ -11,7 +11,7 @@ use crate::descriptor::MatrixInitKind;
 
 /// A shape and options, with the counts that follow from them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Recipe {
+pub(super) struct Parameters {
     shape: (usize, usize),
     /// How many of the first rows are sure to get their diagonal entry.
     diagonal: usize,
@@ -21,7 +21,7 @@ pub(super) struct Recipe {
     values: RandomValues,
 }
 
-impl Recipe {
+impl Parameters {
     pub(super) fn new(shape: (usize, usize), options: RandomOptions) -> Self {
         let (rows, cols) = (shape.0 as u64, shape.1 as u64);
         let count = options.count.unwrap_or_else(|| upstream_count(rows, cols, options.kind));
@@ -56,7 +56,7 @@ fn upstream_count(rows: u64, cols: u64, kind: MatrixInitKind) -> u64 {
 /// Each row that has entries, with the number of its scattered ones.
 #[derive(Clone, Debug)]
 struct Rows {
-    recipe: Recipe,
+    parameters: Parameters,
     next: usize,
     left: u64,
     rng: Rng,
@@ -66,7 +66,7 @@ impl Iterator for Rows {
     type Item = (usize, u64);
 
     fn next(&mut self) -> Option<(usize, u64)> {
-        let Recipe { shape: (rows, cols), diagonal, .. } = self.recipe;
+        let Parameters { shape: (rows, cols), diagonal, .. } = self.parameters;
         while self.next < rows && (self.left > 0 || self.next < diagonal) {
             let row = self.next;
             self.next += 1;
@@ -99,12 +99,12 @@ pub(super) struct Band {
 }
 
 impl Band {
-    pub(super) fn new(recipe: Recipe, complex: bool) -> Self {
-        let mut rng = Rng::new(recipe.seed);
-        let rows = Rows { recipe, next: 0, left: recipe.scattered, rng: rng.fork() };
+    pub(super) fn new(parameters: Parameters, complex: bool) -> Self {
+        let mut rng = Rng::new(parameters.seed);
+        let rows = Rows { parameters, next: 0, left: parameters.scattered, rng: rng.fork() };
         let lengths =
-            rows.clone().map(|(row, len)| len as usize + usize::from(row < recipe.diagonal));
-        let reach = lengths.max().unwrap_or(0).saturating_mul(2).min(recipe.shape.1);
+            rows.clone().map(|(row, len)| len as usize + usize::from(row < parameters.diagonal));
+        let reach = lengths.max().unwrap_or(0).saturating_mul(2).min(parameters.shape.1);
         let (columns, values) = (rng.fork(), rng.fork());
         let (row, window, wanted, diagonal_due) = (0, 0..0, 0, false);
         Self { rows, reach, row, window, wanted, diagonal_due, complex, columns, values }
@@ -112,14 +112,14 @@ impl Band {
 
     fn start_row(&mut self) -> Option<()> {
         (self.row, self.wanted) = self.rows.next()?;
-        self.diagonal_due = self.row < self.rows.recipe.diagonal;
-        let last = self.row.saturating_add(self.reach).min(self.rows.recipe.shape.1 - 1);
+        self.diagonal_due = self.row < self.rows.parameters.diagonal;
+        let last = self.row.saturating_add(self.reach).min(self.rows.parameters.shape.1 - 1);
         self.window = last.saturating_sub(self.reach.saturating_mul(2))..last + 1;
         Some(())
     }
 
     fn value(&mut self, pivot: bool) -> [f64; 2] {
-        let Recipe { values, diagonal, .. } = self.rows.recipe;
+        let Parameters { values, diagonal, .. } = self.rows.parameters;
         let rng = &mut self.values;
         if values == RandomValues::Integers {
             let [re, im] = [(); 2].map(|()| (1 + rng.below(10)) as f64);

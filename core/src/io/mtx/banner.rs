@@ -150,7 +150,9 @@ impl BannerLine {
     pub(super) fn word(&mut self, word: &[u8]) -> Result<bool, Cause> {
         self.expected = match self.expected {
             Expected::Tag | Expected::Name => self.tag(word)?,
-            Expected::Word(role) => self.qualify(role, word).ok_or(Cause::UnknownWord(role))?,
+            Expected::Word(role) => {
+                self.take_keyword(role, word).ok_or(Cause::UnknownWord(role))?
+            }
             Expected::End => {
                 self.expected = Expected::EndAfterExtras;
                 return Ok(true);
@@ -177,7 +179,7 @@ impl BannerLine {
         }
     }
 
-    fn qualify(&mut self, role: BannerWord, word: &[u8]) -> Option<Expected> {
+    fn take_keyword(&mut self, role: BannerWord, word: &[u8]) -> Option<Expected> {
         let is = |spelling: &[u8]| word.eq_ignore_ascii_case(spelling);
         Some(Expected::Word(match role {
             BannerWord::Object => {

@@ -1,7 +1,10 @@
 //! The lines that hold entries.
 
 use super::error::Fault;
-use super::{Cause, Event, Field, Header, Layout, Oddity, ParseOptions, Place, Positions, Warning};
+use super::rounding::read_rounded;
+use super::{
+    Cause, Event, Field, Header, Layout, ParseOptions, Place, Positions, Warning, WarningKind,
+};
 use crate::text::read_natural;
 use crate::{Entry, Symmetry, Value};
 
@@ -126,7 +129,8 @@ impl<T: Value> Data<T> {
     fn number(&mut self, position: u64, word: &[u8]) -> Result<(), Cause> {
         if let Some(part) = position.checked_sub(self.index_count()) {
             let is_real = self.header.field() != Field::Integer;
-            self.parts[usize::from(part > 0)] = self.options.rounding.read::<T>(word, is_real)?;
+            self.parts[usize::from(part > 0)] =
+                read_rounded::<T>(self.options.rounding, word, is_real)?;
             return Ok(());
         }
         let is_column = position > 0;
@@ -178,7 +182,7 @@ impl<T: Value> Data<T> {
         if row != col {
             self.tally.below |= row > col;
             self.tally.above |= row < col;
-            if self.doubts(self.tally) {
+            if self.may_store_pairs_twice(self.tally) {
                 return Err(Cause::SecondSide.at(self.mark));
             } else if self.options.expand {
                 let too_large = Cause::MirrorOutOfRange { target: T::NAME }.at(self.mark);
@@ -192,12 +196,15 @@ impl<T: Value> Data<T> {
             && !core::mem::replace(&mut self.tally.imaginary_diagonal, true)
         {
             self.held = Some(entry);
-            return Ok(Some(Event::Warning(Warning::new(Oddity::ImaginaryDiagonal, self.mark))));
+            return Ok(Some(Event::Warning(Warning::new(
+                WarningKind::ImaginaryDiagonal,
+                self.mark,
+            ))));
         }
         Ok(Some(Event::Entry(entry)))
     }
 
-    fn doubts(&self, tally: Tally) -> bool {
+    fn may_store_pairs_twice(&self, tally: Tally) -> bool {
         tally.below && tally.above && self.options.expand && !self.options.trust_symmetry
     }
 
@@ -228,7 +235,7 @@ impl<T: Value> Data<T> {
             || (self.header.layout(), self.header.symmetry())
                 == (Layout::Array, Symmetry::Hermitian);
         let quiet = sum.entries <= self.header.entries()
-            && !self.doubts(sum)
+            && !self.may_store_pairs_twice(sum)
             && (self.tally.imaginary_diagonal || !may_warn);
         if quiet {
             self.tally = sum;

@@ -112,11 +112,11 @@ fn likely_origin(word: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// Something odd that still has one meaning, and where. It prints as `LINE:COLUMN: oddity`.
+/// A departure from the standard that the parser accepts. It prints as `LINE:COLUMN: message`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Warning {
-    oddity: Oddity,
+    kind: WarningKind,
     place: Place,
 }
 
@@ -124,7 +124,7 @@ pub struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub enum Oddity {
+pub enum WarningKind {
     /// Words follow the banner's last one. They are ignored.
     ExtraBannerWords,
     /// A Hermitian diagonal has an imaginary part. It is kept.
@@ -132,13 +132,13 @@ pub enum Oddity {
 }
 
 impl Warning {
-    pub(super) const fn new(oddity: Oddity, place: Place) -> Self {
-        Self { oddity, place }
+    pub(super) const fn new(kind: WarningKind, place: Place) -> Self {
+        Self { kind, place }
     }
 
-    /// What is odd.
-    pub fn oddity(&self) -> Oddity {
-        self.oddity
+    /// What the warning is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
     }
 
     /// Where it first occurs.
@@ -149,9 +149,9 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = match self.oddity {
-            Oddity::ExtraBannerWords => "the words after the banner's symmetry are ignored",
-            Oddity::ImaginaryDiagonal => {
+        let text = match self.kind {
+            WarningKind::ExtraBannerWords => "the words after the banner's symmetry are ignored",
+            WarningKind::ImaginaryDiagonal => {
                 "a Hermitian diagonal has an imaginary part, which is kept"
             }
         };

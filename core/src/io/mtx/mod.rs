@@ -36,7 +36,7 @@ pub(crate) mod writer;
 pub use crate::text::Place;
 pub use banner::{Banner, BannerWord};
 pub use cause::{Cause, Remedy};
-pub use error::{Error, Oddity, Warning};
+pub use error::{Error, Warning, WarningKind};
 pub use header::Header;
 pub use lookalike::Lookalike;
 pub use options::ParseOptions;

@@ -8,7 +8,8 @@ use super::error::Fault;
 use super::lookalike::Sniffer;
 use super::size::SizeLine;
 use super::{
-    Banner, BannerSearch, Cause, Error, Header, Lookalike, Oddity, ParseOptions, Place, Warning,
+    Banner, BannerSearch, Cause, Error, Header, Lookalike, ParseOptions, Place, Warning,
+    WarningKind,
 };
 use crate::text::{Token, Tokenizer};
 use crate::{Entry, Symmetry, Value};
@@ -27,7 +28,7 @@ pub enum Event<'a, T> {
     Header(Header),
     /// An entry, whose row and column count from zero.
     Entry(Entry<T, u64>),
-    /// Something odd that still has one meaning. Each kind is reported once.
+    /// A departure from the standard that is accepted. Each kind is reported once.
     Warning(Warning),
 }
 
@@ -197,7 +198,10 @@ impl<T: Value, const N: usize> Parser<T, N> {
             (Phase::Banner(line), Some(Token::Word | Token::Overlong)) => match line.word(word) {
                 Ok(false) => {}
                 Ok(true) => {
-                    return Ok(Some(Event::Warning(Warning::new(Oddity::ExtraBannerWords, place))));
+                    return Ok(Some(Event::Warning(Warning::new(
+                        WarningKind::ExtraBannerWords,
+                        place,
+                    ))));
                 }
                 Err(cause) if line.is_comment(cause) => {
                     *line = BannerLine::new();

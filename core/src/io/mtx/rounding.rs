@@ -18,30 +18,32 @@ pub enum Rounding {
     KeepNonzero,
 }
 
-impl Rounding {
-    /// Reads one part of a value. In a file that `is_real`, only a whole number is an integer.
-    ///
-    /// # Errors
-    /// `word` is no number, or `T` holds it only with a rounding that is not allowed.
-    pub(crate) fn read<T: Value>(self, word: &[u8], is_real: bool) -> Result<T::Part, Cause> {
-        let part: T::Part = read_value(word, is_real).map_err(Cause::of_value::<T>)?;
-        let mut digits = word.iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.'));
-        let is_nonzero = |byte: &u8| matches!(byte, b'1'..=b'9');
-        let is_too_long = |whole: u64| {
-            whole.leading_zeros() + whole.trailing_zeros() + f64::MANTISSA_DIGITS < u64::BITS
-        };
-        match self {
-            Self::KeepIntegers if T::Part::FLOAT && read_whole(word).is_some_and(is_too_long) => {
-                Err(Cause::RoundedInteger { target: T::NAME })
-            }
-            Self::KeepNonzero
-                if part == Value::ZERO
-                    && (word.first().is_some_and(is_nonzero) || digits.any(is_nonzero)) =>
-            {
-                Err(Cause::Underflow { target: T::NAME })
-            }
-            _ => Ok(part),
+/// Reads one part of a value. In a file that `is_real`, only a whole number is an integer.
+///
+/// # Errors
+/// `word` is no number, or `T` holds it only with a rounding that is not allowed.
+pub fn read_rounded<T: Value>(
+    rounding: Rounding,
+    word: &[u8],
+    is_real: bool,
+) -> Result<T::Part, Cause> {
+    let part: T::Part = read_value(word, is_real).map_err(Cause::of_value::<T>)?;
+    let mut digits = word.iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+    let is_nonzero = |byte: &u8| matches!(byte, b'1'..=b'9');
+    let is_too_long = |whole: u64| {
+        whole.leading_zeros() + whole.trailing_zeros() + f64::MANTISSA_DIGITS < u64::BITS
+    };
+    match rounding {
+        Rounding::KeepIntegers if T::Part::FLOAT && read_whole(word).is_some_and(is_too_long) => {
+            Err(Cause::RoundedInteger { target: T::NAME })
         }
+        Rounding::KeepNonzero
+            if part == Value::ZERO
+                && (word.first().is_some_and(is_nonzero) || digits.any(is_nonzero)) =>
+        {
+            Err(Cause::Underflow { target: T::NAME })
+        }
+        _ => Ok(part),
     }
 }
 

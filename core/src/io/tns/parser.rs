@@ -1,6 +1,7 @@
 //! Reads a tensor word by word.
 
 use super::{Cause, Form, ParseOptions};
+use crate::mtx::rounding::read_rounded;
 use crate::mtx::{self, BannerSearch, Cause as Shared, Error, Field, LONGEST_NUMBER, Place};
 use crate::text::{Token, Tokenizer, read_natural};
 use crate::{Growable, Value};
@@ -40,7 +41,7 @@ pub struct Parser<T: Value, S, const N: usize = LONGEST_NUMBER> {
 #[derive(Clone, Debug)]
 enum Phase<T: Value> {
     /// Only the end of the first line shows what its latest word is.
-    FirstLine(Option<Undecided<T>>),
+    FirstLine(Option<AmbiguousNumber<T>>),
     Sizes {
         rank: u64,
     },
@@ -49,7 +50,7 @@ enum Phase<T: Value> {
 }
 
 #[derive(Clone, Debug)]
-struct Undecided<T: Value> {
+struct AmbiguousNumber<T: Value> {
     as_natural: Result<u64, Error>,
     as_value: Result<T::Part, Error>,
     is_whole: bool,
@@ -141,7 +142,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
                     Err(self.fault(Shared::SecondBanner))
                 }
                 Token::Word => self.word().map(|()| None),
-                Token::Overlong => Err(self.blame(Shared::TooLong { limit: N })),
+                Token::Overlong => Err(self.error_at_word(Shared::TooLong { limit: N })),
                 Token::Comment(_) if matches!(self.phase, Phase::Data) => Ok(None),
                 Token::Comment(piece) => Ok(Some(Event::Comment(piece))),
                 Token::Padding if !self.may_end() => Err(self.fault(Shared::EarlyPadding)),
@@ -158,7 +159,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
         Error::new(cause.at(self.tokens.place()), b"")
     }
 
-    fn blame(&self, cause: Shared) -> Error {
+    fn error_at_word(&self, cause: Shared) -> Error {
         Error::new(cause.at(self.tokens.place()), self.tokens.word())
     }
 
@@ -184,11 +185,12 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
                 }
                 let (as_natural, as_value) = (self.natural(), self.part());
                 let is_whole = is_whole(self.tokens.word());
-                self.phase = Phase::FirstLine(Some(Undecided { as_natural, as_value, is_whole }));
+                self.phase =
+                    Phase::FirstLine(Some(AmbiguousNumber { as_natural, as_value, is_whole }));
             }
             Phase::Sizes { .. } => {
-                let size =
-                    read_natural(self.tokens.word()).map_err(|_| self.blame(Shared::NotASize))?;
+                let size = read_natural(self.tokens.word())
+                    .map_err(|_| self.error_at_word(Shared::NotASize))?;
                 push(&mut self.shape, size, self.start)?;
                 push(&mut self.coordinates, 0, self.start)?;
             }
@@ -196,7 +198,8 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
             _ => match position.checked_sub(self.shape().len() as u64) {
                 None => {
                     let natural = self.natural()?;
-                    self.place(position as usize, natural).map_err(|cause| self.blame(cause))?;
+                    self.place(position as usize, natural)
+                        .map_err(|cause| self.error_at_word(cause))?;
                 }
                 Some(part @ 0..2) => {
                     self.parts[usize::from(part > 0)] = self.part()?;
@@ -211,11 +214,12 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
     fn natural(&self) -> Result<u64, Error> {
         let outside = Shared::OutOfRange { target: "a coordinate" };
         read_natural(self.tokens.word())
-            .map_err(|fault| self.blame(Shared::of_index(fault, outside)))
+            .map_err(|fault| self.error_at_word(Shared::of_index(fault, outside)))
     }
 
     fn part(&self) -> Result<T::Part, Error> {
-        self.options.rounding.read::<T>(self.tokens.word(), true).map_err(|cause| self.blame(cause))
+        read_rounded::<T>(self.options.rounding, self.tokens.word(), true)
+            .map_err(|cause| self.error_at_word(cause))
     }
 
     fn note_spelling(&mut self, is_whole: bool) {

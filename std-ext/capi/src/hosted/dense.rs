@@ -2,11 +2,10 @@
 
 use std::ffi::c_void;
 
+use sparsely_capi_common::error::Fault;
+use sparsely_capi_common::types::descriptor;
+use sparsely_capi_common::version::Reserved;
 use sparsely_std::{DensePattern, Pattern};
-
-use crate::api::error::Fault;
-use crate::api::types::descriptor;
-use crate::api::version::Reserved;
 
 /// `sparsely_dense`.
 #[derive(Clone, Copy, Debug)]

@@ -2,12 +2,12 @@
 
 use std::ffi::c_char;
 
+use sparsely_capi_common::error::{Report, Status};
+use sparsely_capi_common::memory::required;
 use sparsely_std::descriptor::CATALOGUE;
 
 use super::failure::guard;
 use super::text::bytes;
-use crate::api::error::{Report, Status};
-use crate::api::memory::required;
 
 const MOST_VALUES: usize = 8;
 const MOST_BYTES: usize = 32;

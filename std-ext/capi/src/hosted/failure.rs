@@ -3,25 +3,24 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use sparsely_capi_common::error::{ArgumentError, Detail, Fault, Report, Status, TEXT_BYTES};
+use sparsely_capi_common::header::remedy_flag;
 use sparsely_std::mtx::Place;
 use sparsely_std::{Error, FileError, FileErrorKind, FixedVec};
-
-use crate::api::error::{Complaint, Detail, Fault, Report, Status, WORDED_BYTES};
-use crate::api::header::remedy_flag;
 
 #[derive(Clone)]
 pub struct Failure(Box<Report>);
 
 impl Failure {
-    /// An error must outlive all that it speaks of, so its cause is worded now.
-    fn worded(status: Status, place: Option<Place>, cause: &dyn Display) -> Self {
+    /// Formats `cause` now, because the error outlives whatever `cause` borrows.
+    fn with_text(status: Status, place: Option<Place>, cause: &dyn Display) -> Self {
         let mut message = place.map_or_else(|| cause.to_string(), |at| format!("{at}: {cause}"));
-        if message.len() > WORDED_BYTES {
-            let cut = (0..=WORDED_BYTES - 3).rfind(|&at| message.is_char_boundary(at));
+        if message.len() > TEXT_BYTES {
+            let cut = (0..=TEXT_BYTES - 3).rfind(|&at| message.is_char_boundary(at));
             message.replace_range(cut.unwrap_or(0).., "...");
         }
         let text = FixedVec::try_from(message.as_bytes()).unwrap_or_default();
-        Self(Box::new(Report::new(status, place, Detail::Worded(text))))
+        Self(Box::new(Report::new(status, place, Detail::Text(text))))
     }
 }
 
@@ -31,9 +30,9 @@ impl From<Fault> for Failure {
     }
 }
 
-impl From<Complaint> for Failure {
-    fn from(complaint: Complaint) -> Self {
-        Fault::from(complaint).into()
+impl From<ArgumentError> for Failure {
+    fn from(message: ArgumentError) -> Self {
+        Fault::from(message).into()
     }
 }
 
@@ -55,7 +54,7 @@ impl From<FileError> for Failure {
             FileErrorKind::Ending { .. } => Status::Unsupported,
             _ => Status::BadFile,
         };
-        let mut failure = Self::worded(status, error.place(), error.kind());
+        let mut failure = Self::with_text(status, error.place(), error.kind());
         failure.0.remedy = remedy_flag(error.remedy());
         failure
     }
@@ -66,7 +65,7 @@ impl From<FileError> for Failure {
 /// # Safety
 /// `error` is null or valid.
 pub unsafe fn guard(error: *mut Report, work: impl FnOnce() -> Result<(), Failure>) -> Status {
-    let bug = |_| Err(Failure::worded(Status::Internal, None, &"sparsely has a bug"));
+    let bug = |_| Err(Failure::with_text(Status::Internal, None, &"sparsely has a bug"));
     match catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug) {
         Ok(()) => Status::Ok,
         // SAFETY: the caller's pointer is valid.

@@ -2,16 +2,16 @@
 
 use std::any::Any;
 
+use sparsely_capi_common::error::{Fault, Report, Status};
+use sparsely_capi_common::matrix::{Coo, Csr, Indices, base};
+use sparsely_capi_common::memory::{check_apart, required, slice_mut, span};
+use sparsely_capi_common::version::checked_argument;
 use sparsely_std::{Batches, CooVec, CsrVec, DenseVec, Error, FileError, Value};
 
 use super::dense::Dense;
 use super::failure::{Failure, guard};
 use super::open::{Reader, Source};
 use super::with_value;
-use crate::api::error::{Fault, Report, Status};
-use crate::api::matrix::{Coo, Csr, Indices, base};
-use crate::api::memory::{check_apart, required, slice_mut, span};
-use crate::api::version::described;
 
 /// How far a reader has come.
 pub(super) enum Progress {
@@ -156,7 +156,7 @@ macro_rules! export {
             // SAFETY: the caller's pointers are valid, and `T` is the type of its values.
             unsafe {
                 guard(error, || {
-                    let (reader, matrix) = (required(reader)?, described(matrix)?);
+                    let (reader, matrix) = (required(reader)?, checked_argument(matrix)?);
                     with_value!(matrix.value_type, T => reader.$fill::<T>(matrix))
                 })
             }

@@ -5,18 +5,18 @@
 use std::ffi::{c_char, c_void};
 use std::ptr::{NonNull, null_mut};
 
+use sparsely_capi_common::error::{Fault, Report, Status};
+use sparsely_capi_common::header::Header;
+use sparsely_capi_common::matrix::{Coo, Csr, Indices, base};
+use sparsely_capi_common::memory::slice_mut;
+use sparsely_capi_common::version::checked_argument;
+use sparsely_capi_common::with_index;
 use sparsely_std::{CooVec, CsrVec, DenseVec, Error, Value};
 
 use super::dense::Dense;
 use super::failure::{Failure, guard};
 use super::open::{Options, Reader, Source};
 use super::{text, with_value};
-use crate::api::error::{Fault, Report, Status};
-use crate::api::header::Header;
-use crate::api::matrix::{Coo, Csr, Indices, base};
-use crate::api::memory::slice_mut;
-use crate::api::types::with_index;
-use crate::api::version::described;
 
 unsafe extern "C" {
     safe fn calloc(len: usize, size: usize) -> *mut c_void;
@@ -111,7 +111,7 @@ macro_rules! export {
             // SAFETY: the caller's pointers are valid.
             unsafe {
                 guard(error, || {
-                    let (matrix, path) = (described(matrix)?, text::path(path)?);
+                    let (matrix, path) = (checked_argument(matrix)?, text::path(path)?);
                     let mut reader =
                         Reader::new(options, &|how, settings| Ok(Source::open(path, how, settings)?))?;
                     let mut arrays = Arrays::default();

@@ -21,7 +21,7 @@ macro_rules! with_value {
             type $T = i64;
             $body
         } else {
-            $crate::api::types::with_scalar!($number, $T => $body)
+            sparsely_capi_common::with_scalar!($number, $T => $body)
         }
     };
 }

@@ -3,16 +3,16 @@
 use std::ffi::{CString, c_char, c_void};
 use std::io::{self, Read};
 
+use sparsely_capi_common::error::{Report, Status};
+use sparsely_capi_common::header::{self, Header};
+use sparsely_capi_common::memory::{required, slice};
+use sparsely_capi_common::version::Reserved;
 use sparsely_std::descriptor::IndexBase;
 use sparsely_std::{ReadOptions, Settings};
 
 use super::failure::{Failure, guard};
 use super::fill::Progress;
 use super::text;
-use crate::api::error::{Report, Status};
-use crate::api::header::{self, Header};
-use crate::api::memory::{required, slice};
-use crate::api::version::Reserved;
 
 pub const NO_DUPLICATES: u32 = 1 << 16;
 pub const KEEP_COMMENTS: u32 = 1 << 17;
@@ -99,12 +99,15 @@ impl Read for Callback {
 }
 
 /// Opens the source that the options and the settings are for.
-type Start<'a> = &'a dyn Fn(ReadOptions<'_>, &Settings) -> Result<Source, Failure>;
+type OpenSource<'a> = &'a dyn Fn(ReadOptions<'_>, &Settings) -> Result<Source, Failure>;
 
 impl Reader {
     /// # Safety
     /// What the options point to is valid.
-    pub(super) unsafe fn new(options: Option<&Options>, start: Start<'_>) -> Result<Self, Failure> {
+    pub(super) unsafe fn new(
+        options: Option<&Options>,
+        start: OpenSource<'_>,
+    ) -> Result<Self, Failure> {
         let options = options.copied().unwrap_or_default();
         // SAFETY: the caller vouches for what the options point to.
         let source = unsafe { start(options.read_options()?, &options.settings())? };
@@ -120,7 +123,7 @@ unsafe fn open(
     options: Option<&Options>,
     reader: Option<&mut *mut Reader>,
     error: *mut Report,
-    start: Start<'_>,
+    start: OpenSource<'_>,
 ) -> Status {
     // SAFETY: the caller's pointers are valid.
     unsafe {
@@ -195,7 +198,7 @@ pub unsafe extern "C" fn sparsely_reader_header(
 ) -> Status {
     let copied = required(reader.zip(header)).map(|(reader, header)| *header = reader.header);
     // SAFETY: the caller's pointer is valid.
-    unsafe { crate::api::error::conclude(copied, error) }
+    unsafe { sparsely_capi_common::error::report_outcome(copied, error) }
 }
 
 #[unsafe(no_mangle)]

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::path::Path;
 
-use crate::api::error::Complaint;
+use sparsely_capi_common::error::ArgumentError;
 
 /// # Safety
 /// Unless it is null, `string` ends in a NUL and outlives `'a`.
@@ -14,14 +14,14 @@ pub unsafe fn bytes<'a>(string: *const c_char) -> Option<&'a [u8]> {
 
 /// # Safety
 /// As [`bytes`].
-pub unsafe fn text<'a>(string: *const c_char) -> Result<Option<&'a str>, Complaint> {
+pub unsafe fn text<'a>(string: *const c_char) -> Result<Option<&'a str>, ArgumentError> {
     // SAFETY: the caller vouches for the string.
     unsafe { bytes(string) }.map(str::from_utf8).transpose().map_err(|_| "a string is not UTF-8")
 }
 
 /// # Safety
 /// As [`bytes`].
-pub unsafe fn path<'a>(string: *const c_char) -> Result<&'a Path, Complaint> {
+pub unsafe fn path<'a>(string: *const c_char) -> Result<&'a Path, ArgumentError> {
     // SAFETY: the caller vouches for the string.
     let bytes = unsafe { bytes(string) }.ok_or("the path is NULL")?;
     #[cfg(unix)]

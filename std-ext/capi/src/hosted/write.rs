@@ -4,6 +4,12 @@ use std::ffi::{c_char, c_void};
 use std::io::{self, Write};
 use std::path::Path;
 
+use sparsely_capi_common::error::{Fault, Report, Status};
+use sparsely_capi_common::header::{FIELDS, SYMMETRIES};
+use sparsely_capi_common::matrix::{Coo, Csr, base};
+use sparsely_capi_common::memory::slice;
+use sparsely_capi_common::version::{Reserved, checked_argument};
+use sparsely_capi_common::with_index;
 use sparsely_std::{
     CooPattern, CsrPattern, Error, Index, Matrix, Save, Settings, Value, WriteOptions,
 };
@@ -11,12 +17,6 @@ use sparsely_std::{
 use super::dense::Dense;
 use super::failure::{Failure, guard};
 use super::{text, with_value};
-use crate::api::error::{Fault, Report, Status};
-use crate::api::header::{FIELDS, SYMMETRIES};
-use crate::api::matrix::{Coo, Csr, base};
-use crate::api::memory::slice;
-use crate::api::types::with_index;
-use crate::api::version::{Reserved, described};
 
 pub type WriteCallback = unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> i32;
 
@@ -161,7 +161,7 @@ macro_rules! export {
             // SAFETY: the caller's pointers are valid, and `T` is the type of its values.
             unsafe {
                 guard(error, || {
-                    let matrix = described(matrix)?;
+                    let matrix = checked_argument(matrix)?;
                     let output = Output::new(path, options.copied().unwrap_or_default())?;
                     with_value!(matrix.value_type, T => output.$write::<T>(matrix))
                 })

@@ -3,10 +3,10 @@
 
 use sparsely_std::Value;
 
-use super::{Fatal, collected, counted_from_one};
+use super::{OrExit, collected, counted_from_one};
 
 /// Adds each entry to the first at its position, and removes it. The others keep their order.
-pub fn sum<T: Value>(rank: usize, coordinates: &mut Vec<u64>, values: &mut Vec<T>) -> Fatal<()> {
+pub fn sum<T: Value>(rank: usize, coordinates: &mut Vec<u64>, values: &mut Vec<T>) -> OrExit<()> {
     let positions = coordinates.chunks_exact(rank);
     let by_columns = |a: &&[u64], b: &&[u64]| a.iter().rev().lt(b.iter().rev());
     if positions.clone().is_sorted_by(|a, b| a < b) || positions.is_sorted_by(by_columns) {

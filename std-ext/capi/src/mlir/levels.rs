@@ -2,7 +2,7 @@
 
 use std::slice::ChunksExact;
 
-use super::{Fatal, collected};
+use super::{OrExit, collected};
 
 /// How one level's coordinate follows from that in a dimension.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub enum Level {
 
 impl Level {
     /// The levels of a tensor of this shape.
-    pub fn decode_all(dim2lvl: &[u64], shape: &[u64]) -> Fatal<Vec<Self>> {
+    pub fn decode_all(dim2lvl: &[u64], shape: &[u64]) -> OrExit<Vec<Self>> {
         let decode = |&word| match Self::decode(word, shape.len())? {
             // Generated code rounds the number of blocks down, and has no room for the last.
             Self::Quotient(dimension, block) if !shape[dimension].is_multiple_of(block) => Err(
@@ -27,7 +27,7 @@ impl Level {
 
     /// Decodes a word of `dim2lvl`: the kind is in its top 4 bits, a constant in bits 20 to 39,
     /// and the dimension in the 20 below.
-    fn decode(word: u64, rank: usize) -> Fatal<Self> {
+    fn decode(word: u64, rank: usize) -> OrExit<Self> {
         let (dimension, constant) = ((word & 0xF_FFFF) as usize, (word >> 20) & 0xFF_FFFF_FFFF);
         match (word >> 60, constant) {
             (0, 0) if dimension < rank => Ok(Self::Same(dimension)),
@@ -56,7 +56,7 @@ pub struct Entries {
 }
 
 impl Entries {
-    pub fn sorted(levels: &[Level], positions: ChunksExact<'_, u64>) -> Fatal<Self> {
+    pub fn sorted(levels: &[Level], positions: ChunksExact<'_, u64>) -> OrExit<Self> {
         let len = positions.len();
         let all = positions.flat_map(|position| levels.iter().map(|level| level.of(position)));
         let coordinates = collected(len * levels.len(), all)?;

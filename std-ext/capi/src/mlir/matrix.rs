@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use sparsely_std::mtx::{Cause, Field, Layout};
 use sparsely_std::{Batches, CooVec, FileError, FileErrorKind, FileFormat, Symmetry};
 
-use super::{Fatal, or_exit, variable};
+use super::{OrExit, or_exit, variable};
 use crate::hosted::text;
 
 const NOT_REAL: &str = "Cannot find a general sparse matrix with type real in";
@@ -36,8 +36,8 @@ struct Items {
 unsafe impl Send for Items {}
 
 impl Items {
-    fn open(path: &Path) -> Fatal<Self> {
-        let reader = super::open(path, header_complaint)?;
+    fn open(path: &Path) -> OrExit<Self> {
+        let reader = super::open(path, header_error_message)?;
         let header = reader.header();
         if header.field() == Field::Complex {
             return Err(format!("{NOT_REAL} {}: its values are complex", path.display()));
@@ -57,7 +57,7 @@ impl Items {
     }
 
     #[inline]
-    fn next(&mut self) -> Fatal<(u64, u64, f64)> {
+    fn next(&mut self) -> OrExit<(u64, u64, f64)> {
         while self.next == self.batch.values().len() {
             self.refill()?;
         }
@@ -70,7 +70,7 @@ impl Items {
     }
 
     #[cold]
-    fn refill(&mut self) -> Fatal<()> {
+    fn refill(&mut self) -> OrExit<()> {
         let Some(batch) = self.later.as_mut().and_then(Iterator::next) else {
             return Err(format!("{NO_ITEM} {}: all {} are read", self.path.display(), self.nnz));
         };
@@ -80,7 +80,7 @@ impl Items {
 
     /// A caller stops at the last item, so that must show whether the file holds more.
     #[inline]
-    fn check_end(&mut self) -> Fatal<()> {
+    fn check_end(&mut self) -> OrExit<()> {
         if self.delivered < self.nnz {
             return Ok(());
         }
@@ -97,7 +97,7 @@ fn no_item(error: FileError) -> String {
 }
 
 /// What upstream says of a file that fails in this way before its data.
-fn header_complaint(error: &FileError) -> &'static str {
+fn header_error_message(error: &FileError) -> &'static str {
     let words = error.line().split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
     match error.kind() {
         FileErrorKind::Io(_) => "Cannot find",
@@ -113,7 +113,7 @@ fn header_complaint(error: &FileError) -> &'static str {
     }
 }
 
-fn open(path: &Path) -> Fatal<[u64; 3]> {
+fn open(path: &Path) -> OrExit<[u64; 3]> {
     let mut open = lock();
     if let Some(old) = &*open {
         return Err(format!("Other file still open {} vs. {}", old.path.display(), path.display()));
@@ -123,7 +123,7 @@ fn open(path: &Path) -> Fatal<[u64; 3]> {
 }
 
 #[inline]
-fn read() -> Fatal<(u64, u64, f64)> {
+fn read() -> OrExit<(u64, u64, f64)> {
     lock().as_mut().ok_or("Cannot read item from unopened matrix")?.next()
 }
 

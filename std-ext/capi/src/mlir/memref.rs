@@ -1,6 +1,6 @@
 //! MLIR's descriptors of a one-dimensional array and of one element.
 
-use super::Fatal;
+use super::OrExit;
 
 /// A `memref<?xT>` as `_mlir_ciface_` functions get it. Generated code vouches for its contents.
 #[repr(C)]
@@ -15,7 +15,7 @@ pub struct Memref<T> {
 impl<T: Copy> Memref<T> {
     /// # Safety
     /// The result is only read, and not once `items` has moved or gone.
-    pub unsafe fn viewing(items: &[T]) -> Self {
+    pub unsafe fn borrowing(items: &[T]) -> Self {
         let data = items.as_ptr().cast_mut();
         Self { base: data, data, offset: 0, size: items.len() as i64, stride: 1 }
     }
@@ -31,7 +31,7 @@ impl<T: Copy> Memref<T> {
     }
 
     /// Fills the first `len` elements.
-    pub fn fill(&self, len: usize, items: impl Iterator<Item = Fatal<T>>) -> Fatal<()> {
+    pub fn fill(&self, len: usize, items: impl Iterator<Item = OrExit<T>>) -> OrExit<()> {
         if !usize::try_from(self.size).is_ok_and(|size| size >= len) {
             return Err(format!("a buffer has {} elements, but needs {len}", self.size));
         }
@@ -51,7 +51,7 @@ pub struct Element<'a, T> {
 }
 
 impl<'a, T> Element<'a, T> {
-    pub fn viewing(item: &'a T) -> Self {
+    pub fn borrowing(item: &'a T) -> Self {
         Self { base: item, data: item, offset: 0 }
     }
 }

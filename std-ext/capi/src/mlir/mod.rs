@@ -21,12 +21,12 @@ use std::path::Path;
 use sparsely_std::env::ProcessEnvironment;
 use sparsely_std::{FileError, ReadOptions, Reader, Settings};
 
-/// A result, or the last words of the process.
-type Fatal<T> = Result<T, String>;
+/// A result, or the message with which the process exits.
+type OrExit<T> = Result<T, String>;
 
 /// Call it with no lock held: exit handlers may call back.
 #[inline]
-fn or_exit<T>(outcome: Fatal<T>) -> T {
+fn or_exit<T>(outcome: OrExit<T>) -> T {
     outcome.unwrap_or_else(|message| exit(&message))
 }
 
@@ -49,7 +49,7 @@ fn wrong_version(sign: &str) -> String {
 }
 
 /// The `len` items, if there is room for them.
-fn collected<T>(len: usize, items: impl Iterator<Item = T>) -> Fatal<Vec<T>> {
+fn collected<T>(len: usize, items: impl Iterator<Item = T>) -> OrExit<Vec<T>> {
     let mut all = Vec::new();
     all.try_reserve_exact(len).map_err(|error| error.to_string())?;
     all.extend(items);
@@ -62,11 +62,11 @@ fn counted_from_one(position: &[u64]) -> Vec<u64> {
 }
 
 /// Reads a header, with the threads and instructions that the environment asks for.
-fn open(path: &Path, complain: fn(&FileError) -> &'static str) -> Fatal<Reader<'static>> {
+fn open(path: &Path, message_for: fn(&FileError) -> &'static str) -> OrExit<Reader<'static>> {
     let settings = Settings::from_env(&ProcessEnvironment::capture());
     let settings = settings.map_err(|error| format!("Cannot read {}: {error}", path.display()))?;
     Reader::open(path, ReadOptions::new(), &settings)
-        .map_err(|error| format!("{} {error}", complain(&error)))
+        .map_err(|error| format!("{} {error}", message_for(&error)))
 }
 
 /// The environment's own string for `<prefix><id>`, or null.

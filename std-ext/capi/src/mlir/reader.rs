@@ -8,10 +8,10 @@ use sparsely_std::mtx::Field;
 use sparsely_std::tns::Tensor;
 use sparsely_std::{Complex, FileError, FileErrorKind, FileFormat, Reader, Value};
 
-use super::{Fatal, counted_from_one, duplicates};
+use super::{OrExit, counted_from_one, duplicates};
 
 /// The address of each reader. `newSparseTensor` gets other objects through the same parameter.
-fn live() -> MutexGuard<'static, Vec<usize>> {
+fn open_readers() -> MutexGuard<'static, Vec<usize>> {
     static LIVE: Mutex<Vec<usize>> = Mutex::new(Vec::new());
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -27,13 +27,13 @@ pub struct TensorReader {
 }
 
 impl TensorReader {
-    pub fn new(path: &Path, expected: &[u64], value_type: u32) -> Fatal<Box<Self>> {
-        let reader = super::open(path, header_complaint)?;
+    pub fn new(path: &Path, expected: &[u64], value_type: u32) -> OrExit<Box<Self>> {
+        let reader = super::open(path, header_error_message)?;
         let (rows, cols) = reader.shape();
         let shape = reader.tensor_shape().map_or(vec![rows, cols], Vec::from);
         let agrees = |(&expected, &size): (&u64, &u64)| expected == 0 || expected == size;
         if expected.len() != shape.len() || !expected.iter().zip(&shape).all(agrees) {
-            let (shape, expected) = (spelt(&shape, "0"), spelt(expected, "?"));
+            let (shape, expected) = (format_shape(&shape, "0"), format_shape(expected, "?"));
             let path = path.display();
             return Err(format!(
                 "Dimension size mismatch in {path}: it is {shape}, not {expected}"
@@ -62,7 +62,7 @@ impl TensorReader {
         }
     }
 
-    fn load<T: Value>(reader: Reader<'_>, path: &Path, pattern_value: T) -> Fatal<Box<Self>> {
+    fn load<T: Value>(reader: Reader<'_>, path: &Path, pattern_value: T) -> OrExit<Box<Self>> {
         let is_pattern = reader.header().field() == Field::Pattern;
         let tensor: Tensor<T> = reader.load().map_err(|error| format!("Cannot read {error}"))?;
         let (shape, mut coordinates, mut values) = tensor.into_parts();
@@ -73,12 +73,12 @@ impl TensorReader {
             .map_err(|why| cannot_read(path, &why))?;
         let reader =
             Box::new(Self { path: path.into(), shape, coordinates, values: Box::new(values) });
-        live().push(std::ptr::from_ref(&*reader).addr());
+        open_readers().push(std::ptr::from_ref(&*reader).addr());
         Ok(reader)
     }
 
     pub fn is_live(reader: *const Self) -> bool {
-        live().contains(&reader.addr())
+        open_readers().contains(&reader.addr())
     }
 
     pub fn shape(&self) -> &[u64] {
@@ -90,7 +90,7 @@ impl TensorReader {
     }
 
     /// A function from the number of an entry to its value, as a `V`.
-    pub fn values<Loaded: Value, V: TryFrom<Loaded>>(&self) -> Fatal<impl Fn(usize) -> Fatal<V>> {
+    pub fn values<Loaded: Value, V: TryFrom<Loaded>>(&self) -> OrExit<impl Fn(usize) -> OrExit<V>> {
         let values = self.values.downcast_ref::<Vec<Loaded>>();
         let values = values.ok_or("the reader was created for another value type")?;
         Ok(|entry: usize| {
@@ -104,14 +104,14 @@ impl TensorReader {
     }
 
     /// Names the file in a fault.
-    pub fn or_cannot_read<T>(&self, outcome: Fatal<T>) -> Fatal<T> {
+    pub fn or_cannot_read<T>(&self, outcome: OrExit<T>) -> OrExit<T> {
         outcome.map_err(|why| cannot_read(&self.path, &why))
     }
 }
 
 impl Drop for TensorReader {
     fn drop(&mut self) {
-        live().retain(|&address| address != std::ptr::from_ref(self).addr());
+        open_readers().retain(|&address| address != std::ptr::from_ref(self).addr());
     }
 }
 
@@ -119,12 +119,12 @@ fn cannot_read(path: &Path, why: &str) -> String {
     format!("Cannot read {}: {why}", path.display())
 }
 
-fn header_complaint(error: &FileError) -> &'static str {
+fn header_error_message(error: &FileError) -> &'static str {
     if matches!(error.kind(), FileErrorKind::Io(_)) { "Cannot find file" } else { "Cannot read" }
 }
 
 /// A shape as MLIR spells it.
-fn spelt(shape: &[u64], zero: &str) -> String {
+fn format_shape(shape: &[u64], zero: &str) -> String {
     let size = |&size: &u64| if size == 0 { zero.into() } else { size.to_string() };
     shape.iter().map(size).collect::<Vec<_>>().join("x")
 }

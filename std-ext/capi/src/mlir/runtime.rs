@@ -12,7 +12,7 @@ use super::levels::{Entries, Level};
 use super::memref::{Element, Memref};
 use super::reader::TensorReader;
 use super::upstream::Upstream;
-use super::{Fatal, or_exit, required, wrong_version};
+use super::{OrExit, or_exit, required, wrong_version};
 
 type Words = *const Memref<u64>;
 type Tensor = *mut c_void;
@@ -74,7 +74,8 @@ unsafe extern "C" fn _mlir_ciface_newSparseTensor(
         let entries =
             Entries::sorted(&Level::decode_all(&dim2lvl, reader.shape())?, reader.positions())?;
         check_widths(&entries, &lvl_types, position_type, coordinate_type)?;
-        let filling = Filling { upstream, reader, entries, tensor: new(EMPTY, ptr::null_mut()) };
+        let filling =
+            TensorBuilder { upstream, reader, entries, tensor: new(EMPTY, ptr::null_mut()) };
         // The numbers of MLIR's `PrimaryType`.
         match value_type {
             1 => filling.insert::<f64, f64>("F64"),
@@ -97,7 +98,7 @@ fn check_widths(
     types: &[u64],
     position_type: u32,
     coordinate_type: u32,
-) -> Fatal<()> {
+) -> OrExit<()> {
     let check = |what: &str, number: u64, overhead_type: u32| {
         // MLIR's `OverheadType`: index, and then 64, 32, 16 and 8 bits.
         let bits = 64 >> (overhead_type.clamp(1, 4) - 1);
@@ -122,16 +123,16 @@ fn check_widths(
 }
 
 /// An empty tensor of the runtime's, and what goes into it.
-struct Filling<'a> {
+struct TensorBuilder<'a> {
     upstream: Upstream,
     reader: &'a TensorReader,
     entries: Entries,
     tensor: Tensor,
 }
 
-impl Filling<'_> {
+impl TensorBuilder<'_> {
     /// `V` is the tensor's value type, and `suffix` the runtime's name for that.
-    fn insert<Loaded: Value, V: TryFrom<Loaded>>(&self, suffix: &str) -> Fatal<Tensor> {
+    fn insert<Loaded: Value, V: TryFrom<Loaded>>(&self, suffix: &str) -> OrExit<Tensor> {
         type Insert<V> = unsafe extern "C" fn(Tensor, &Memref<u64>, &Element<V>);
         // SAFETY: these are the types in `SparseTensorRuntime.h`.
         let (insert, end): (Insert<V>, unsafe extern "C" fn(Tensor)) = unsafe {
@@ -145,7 +146,7 @@ impl Filling<'_> {
             let value = value(entry)?;
             // SAFETY: the entries ascend and lie within the levels, and the runtime only reads both.
             unsafe {
-                insert(self.tensor, &Memref::viewing(coordinates), &Element::viewing(&value));
+                insert(self.tensor, &Memref::borrowing(coordinates), &Element::borrowing(&value));
             }
         }
         // SAFETY: the tensor is the runtime's.

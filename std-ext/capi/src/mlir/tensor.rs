@@ -7,7 +7,7 @@ use sparsely_std::{Complex, Value};
 use super::levels::Level;
 use super::memref::Memref;
 use super::reader::TensorReader;
-use super::{Fatal, exit, or_exit, required, variable, wrong_version};
+use super::{OrExit, exit, or_exit, required, variable, wrong_version};
 use crate::hosted::text;
 
 /// Stores the values and the level coordinates entry by entry, and says whether they are sorted.
@@ -16,7 +16,7 @@ fn store<Loaded: Value, V: Copy + TryFrom<Loaded>, C: Copy + TryFrom<u64>>(
     dim2lvl: &Memref<u64>,
     coordinates: &Memref<C>,
     values: &Memref<V>,
-) -> Fatal<bool> {
+) -> OrExit<bool> {
     let len = reader.positions().len();
     values.fill(len, (0..len).map(reader.values::<Loaded, V>()?))?;
     let levels = Level::decode_all(&dim2lvl.to_vec(), reader.shape())?;
@@ -56,7 +56,7 @@ extern "C" fn _mlir_ciface_getSparseTensorReaderDimSizes(
     reader: Option<&TensorReader>,
 ) {
     // SAFETY: generated code reads the sizes before it deletes the reader.
-    required(sizes).write(unsafe { Memref::viewing(required(reader).shape()) });
+    required(sizes).write(unsafe { Memref::borrowing(required(reader).shape()) });
 }
 
 #[unsafe(no_mangle)]

@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::ptr;
 
-use super::Fatal;
+use super::OrExit;
 
 /// `Dl_info`.
 #[repr(C)]
@@ -26,7 +26,7 @@ pub struct Upstream(*mut c_void);
 impl Upstream {
     /// Looks for the library by a function that only it has. `RTLD_NEXT` would not do: where this
     /// library is loaded at run time, that searches only its own dependencies.
-    pub fn find() -> Fatal<Self> {
+    pub fn find() -> OrExit<Self> {
         let mut origin = Origin { file: ptr::null(), rest: [ptr::null(); 3] };
         // SAFETY: a null file is the program with its global libraries, and the other is loaded.
         let library = unsafe {
@@ -44,7 +44,7 @@ impl Upstream {
 
     /// # Safety
     /// `F` is the type of a pointer to the function `name`.
-    pub unsafe fn function<F: Copy>(&self, name: &str) -> Fatal<F> {
+    pub unsafe fn function<F: Copy>(&self, name: &str) -> OrExit<F> {
         let symbol = CString::new(name).unwrap_or_default();
         // SAFETY: the library is loaded, and the name ends in a NUL.
         let address = unsafe { dlsym(self.0, symbol.as_ptr()) };

@@ -40,13 +40,14 @@ impl BufRead for Counted<'_> {
     }
 }
 
-struct Placing<'a, D> {
+/// A decoder whose errors name their place in the compressed bytes.
+struct LocatedErrors<'a, D> {
     container: Container,
     decoder: D,
     input: for<'d> fn(&'d D) -> &'d Counted<'a>,
 }
 
-impl<D: Read> Read for Placing<'_, D> {
+impl<D: Read> Read for LocatedErrors<'_, D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.decoder.read(buffer).map_err(|error| {
             let input = (self.input)(&self.decoder);
@@ -71,7 +72,7 @@ pub(super) fn decode<'a>(
         #[cfg(feature = "gzip")]
         Container::Gzip => {
             let decoder = flate2::bufread::MultiGzDecoder::new(input);
-            Box::new(Placing { container, decoder, input: |decoder| decoder.get_ref() })
+            Box::new(LocatedErrors { container, decoder, input: |decoder| decoder.get_ref() })
         }
         #[cfg(feature = "zstd")]
         Container::Zstd => {
@@ -79,12 +80,12 @@ pub(super) fn decode<'a>(
             // A frame claims its window. Past zstd's usual limit, it has to fit the budget.
             let most = if usize::BITS < 64 { 30 } else { 31 };
             decoder.window_log_max(settings.get_max_memory().max(1).ilog2().clamp(27, most))?;
-            Box::new(Placing { container, decoder, input: |decoder| decoder.get_ref() })
+            Box::new(LocatedErrors { container, decoder, input: |decoder| decoder.get_ref() })
         }
         #[cfg(feature = "bzip2")]
         Container::Bzip2 => {
             let decoder = bzip2::bufread::MultiBzDecoder::new(input);
-            Box::new(Placing { container, decoder, input: |decoder| decoder.get_ref() })
+            Box::new(LocatedErrors { container, decoder, input: |decoder| decoder.get_ref() })
         }
         #[cfg(feature = "utf16")]
         Container::Utf16 => Box::new(encoding_rs_io::DecodeReaderBytes::new(input)),

@@ -14,9 +14,9 @@ const MOST_LINKS: usize = 8;
 
 /// How well a member's path suits what was asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum NameMatch {
     #[default]
-    Unfit,
+    No,
     /// Any file, when no name was given.
     Possible,
     /// A matrix by its ending, or a path that ends in the name given.
@@ -25,31 +25,33 @@ enum Fit {
     Exact,
 }
 
-fn fit(path: &str, wanted: Option<&str>) -> Fit {
+fn fit(path: &str, wanted: Option<&str>) -> NameMatch {
     let mut parts = path.rsplit('/');
     let (name, folder) = (parts.next().unwrap_or_default(), parts.next());
     match wanted.map(|wanted| wanted.trim_start_matches("./")) {
-        Some(wanted) if path == wanted => Fit::Exact,
-        Some(wanted) if path.strip_suffix(wanted).is_some_and(|p| p.ends_with('/')) => Fit::Likely,
-        Some(_) => Fit::Unfit,
+        Some(wanted) if path == wanted => NameMatch::Exact,
+        Some(wanted) if path.strip_suffix(wanted).is_some_and(|p| p.ends_with('/')) => {
+            NameMatch::Likely
+        }
+        Some(_) => NameMatch::No,
         // macOS puts each file's attributes in a twin.
-        None if name.starts_with("._") || name.is_empty() => Fit::Unfit,
-        None if folder.is_some() && name.strip_suffix(".mtx") == folder => Fit::Exact,
-        None if FileFormat::of_name(name).is_some() => Fit::Likely,
-        None => Fit::Possible,
+        None if name.starts_with("._") || name.is_empty() => NameMatch::No,
+        None if folder.is_some() && name.strip_suffix(".mtx") == folder => NameMatch::Exact,
+        None if FileFormat::of_name(name).is_some() => NameMatch::Likely,
+        None => NameMatch::Possible,
     }
 }
 
 /// The choice of a member, which may take several walks through an archive.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Choice {
+pub(super) struct MemberSearch {
     wanted: Option<String>,
     /// What an earlier walk chose, and the path at which its data is to be found.
     chosen: Option<(String, String)>,
     walks: usize,
 }
 
-impl Choice {
+impl MemberSearch {
     pub(super) fn new(wanted: Option<&str>) -> Self {
         Self { wanted: wanted.map(String::from), ..Self::default() }
     }
@@ -69,11 +71,11 @@ impl Choice {
         let (seen, best) = Default::default();
         let mut search = Search { archive, choice, seen, best, is_tied: false };
         let mut aside = None;
-        while search.improve()? {
+        while search.next_better_member()? {
             let (fit, member) = &search.best;
             if member.target.is_some() || member.has_holes {
                 continue;
-            } else if *fit == Fit::Exact {
+            } else if *fit == NameMatch::Exact {
                 let path = self.path_for(member);
                 return Ok(Some((path, Input::Stream(Box::new(Data(Some(search)))))));
             } else if !is_repeatable {
@@ -107,10 +109,10 @@ impl Choice {
         self.chosen.as_ref().map_or(&member.path, |(path, _)| path).clone()
     }
 
-    fn fit(&self, path: &str) -> Fit {
+    fn fit(&self, path: &str) -> NameMatch {
         match &self.chosen {
-            Some((_, data)) if data == path => Fit::Exact,
-            Some(_) => Fit::Unfit,
+            Some((_, data)) if data == path => NameMatch::Exact,
+            Some(_) => NameMatch::No,
             None => fit(path, self.wanted.as_deref()),
         }
     }
@@ -125,15 +127,15 @@ impl Member {
 /// A walk through an archive that remembers the best member so far.
 struct Search<'a> {
     archive: Archive<Stream<'a>>,
-    choice: Choice,
+    choice: MemberSearch,
     seen: Candidates,
-    best: (Fit, Member),
+    best: (NameMatch, Member),
     is_tied: bool,
 }
 
 impl Search<'_> {
     /// Moves to the next member that fits better than all before it, if there is one.
-    fn improve(&mut self) -> io::Result<bool> {
+    fn next_better_member(&mut self) -> io::Result<bool> {
         while let Some(member) = self.archive.next_member()? {
             self.seen.push(&member.path);
             let (fit, best) = (self.choice.fit(&member.path), &self.best.1);
@@ -155,11 +157,11 @@ impl Search<'_> {
         }
         let refuse = io::ErrorKind::InvalidInput;
         match (&self.choice.chosen, self.best.0) {
-            (Some((path, data)), Fit::Unfit) => {
+            (Some((path, data)), NameMatch::No) => {
                 let text = format!("{path} is a link to {data}, which is not in the archive");
                 Err(io::Error::new(refuse, text))
             }
-            (_, fit) if self.is_tied || fit == Fit::Unfit => {
+            (_, fit) if self.is_tied || fit == NameMatch::No => {
                 Err(io::Error::new(refuse, self.seen.clone()))
             }
             _ => Ok(false),
@@ -175,7 +177,7 @@ impl Read for Data<'_> {
         let Some(search) = &mut self.0 else { return Ok(0) };
         let len = search.archive.read(buffer)?;
         if len == 0 && !buffer.is_empty() {
-            search.improve()?;
+            search.next_better_member()?;
             self.0 = None;
         }
         Ok(len)

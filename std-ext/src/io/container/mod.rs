@@ -68,7 +68,7 @@ pub(crate) fn unwrap<'a>(
     settings: &Settings,
 ) -> io::Result<(Input<'a>, Wrapping, Vec<u8>)> {
     #[cfg(feature = "tar")]
-    let (again, mut choice) = (input.as_file().cloned(), member::Choice::new(member));
+    let (again, mut choice) = (input.as_file().cloned(), member::MemberSearch::new(member));
     let mut wrapping = Wrapping::default();
     loop {
         let start = input.peek(TAR_BLOCK)?;

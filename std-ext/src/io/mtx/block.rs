@@ -68,13 +68,13 @@ impl Text {
         out: &mut Triplets<T, I>,
     ) -> Result<bool, FileError> {
         let (bytes, lines) = (self.bytes(), self.whole_lines());
-        feeder.feed(&bytes[..lines.start], settings, keeper(header, out))?;
+        feeder.feed(&bytes[..lines.start], settings, entry_collector(header, out))?;
         let (before, tally) = (out.len(), reader.read(&self.buffer, lines.clone(), out));
         if !tally.is_some_and(|tally| feeder.parser.absorb(tally)) {
             out.truncate(before);
-            feeder.feed(&bytes[lines.clone()], settings, keeper(header, out))?;
+            feeder.feed(&bytes[lines.clone()], settings, entry_collector(header, out))?;
         }
-        self.feed_rest(lines.end, feeder, settings, keeper(header, out))
+        self.feed_rest(lines.end, feeder, settings, entry_collector(header, out))
     }
 
     /// Feeds the bytes from `start` on, and says whether the file goes on after them.
@@ -127,17 +127,17 @@ impl<T: Value, I: Index> Block<T, I> {
     ) -> Result<bool, FileError> {
         let [head, middle, tail] = &mut self.entries;
         let (bytes, lines) = (self.text.bytes(), self.middle.clone());
-        let head_read = feeder.feed(&bytes[..lines.start], settings, keeper(header, head));
+        let head_read = feeder.feed(&bytes[..lines.start], settings, entry_collector(header, head));
         if head_read.is_err() || !self.tally.is_some_and(|tally| feeder.parser.absorb(tally)) {
             middle.truncate(0);
             head_read?;
-            feeder.feed(&bytes[lines.clone()], settings, keeper(header, middle))?;
+            feeder.feed(&bytes[lines.clone()], settings, entry_collector(header, middle))?;
         }
-        self.text.feed_rest(lines.end, feeder, settings, keeper(header, tail))
+        self.text.feed_rest(lines.end, feeder, settings, entry_collector(header, tail))
     }
 }
 
-fn keeper<T: Value, I: Index>(
+fn entry_collector<T: Value, I: Index>(
     header: &Header,
     entries: &mut Triplets<T, I>,
 ) -> impl FnMut(Event<'_, T>) {

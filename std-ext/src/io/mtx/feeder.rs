@@ -28,7 +28,7 @@ struct SeenLine {
 }
 
 impl SeenLine {
-    fn see(&mut self, number: u64, piece: &[u8]) {
+    fn record(&mut self, number: u64, piece: &[u8]) {
         let piece = piece.strip_suffix(b"\n").or(piece.strip_suffix(b"\r")).unwrap_or(piece);
         if std::mem::replace(&mut self.number, number) != number {
             self.start.clear();
@@ -76,14 +76,14 @@ impl<T: Value> Feeder<T> {
             let piece = memchr::memchr2(b'\n', b'\r', text).map_or(text, |end| &text[..=end]);
             let number = self.parser.place().line;
             if number == 1 {
-                self.first.see(number, piece);
+                self.first.record(number, piece);
             }
             // Surplus entries are counted to the end of the file, but blamed on the first.
             if self.parser.tally().entries <= self.declared || number == self.latest.number {
-                self.latest.see(number, piece);
+                self.latest.record(number, piece);
             }
             let mut events = self.parser.feed(piece);
-            let header = relay(&mut events, settings, &mut take);
+            let header = dispatch_events(&mut events, settings, &mut take);
             text = &text[piece.len() - events.rest().len()..];
             if let Some(header) = header.map_err(|error| self.explain(error))? {
                 self.declared = header.entries();
@@ -99,7 +99,7 @@ impl<T: Value> Feeder<T> {
         settings: &Settings,
         mut take: impl FnMut(Event<'_, T>),
     ) -> Result<(), FileError> {
-        let header = relay(&mut self.parser.finish(), settings, &mut take);
+        let header = dispatch_events(&mut self.parser.finish(), settings, &mut take);
         header.map(drop).map_err(|error| self.explain(error))
     }
 
@@ -113,12 +113,12 @@ impl<T: Value> Feeder<T> {
             [&self.first, &self.latest].into_iter().find(|line| line.number == error.place().line);
         let (header, entries) = (self.parser.header(), self.parser.tally().entries);
         let banner = header.and_then(|header| guess::for_fault(&header, error.cause(), entries));
-        FileError::from(error).showing(line.map_or(&[], |line| &line.start)).suggesting(banner)
+        FileError::from(error).with_line(line.map_or(&[], |line| &line.start)).suggesting(banner)
     }
 }
 
 /// Hands warnings to the sink and all else to `take`, and stops after a header.
-fn relay<T: Value>(
+fn dispatch_events<T: Value>(
     events: &mut Events<'_, '_, T>,
     settings: &Settings,
     take: &mut impl FnMut(Event<'_, T>),

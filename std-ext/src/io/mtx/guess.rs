@@ -26,7 +26,7 @@ pub(super) fn for_text(start: &[u8], is_whole: bool, options: ParseOptions) -> V
                 for field in choices(field, &FIELDS[..3]) {
                     for word in choices(symmetry, &SYMMETRIES) {
                         found.extend(banner([object, layout, field, word]).filter(|&banner| {
-                            trial(start, is_whole, options.banner(banner).as_general(false))
+                            try_parse(start, is_whole, options.banner(banner).as_general(false))
                                 .is_some_and(|is_likely| is_likely || symmetry.is_some())
                         }));
                     }
@@ -60,8 +60,8 @@ fn banner(words: [&str; 4]) -> Option<Banner> {
     words.join(" ").parse().ok()
 }
 
-/// `None` if `start` is refused. Otherwise whether the entries suggest the symmetry.
-fn trial(start: &[u8], is_whole: bool, options: ParseOptions) -> Option<bool> {
+/// Parses `start`. Gives `None` if it is refused, and otherwise whether the entries suggest the symmetry.
+fn try_parse(start: &[u8], is_whole: bool, options: ParseOptions) -> Option<bool> {
     let mut parser = Parser::<Complex<f64>>::new(options.expand(false));
     let is_sound = |event: Result<Event<'_, _>, _>| event.is_ok();
     if !parser.feed(start).all(is_sound) || (is_whole && !parser.finish().all(is_sound)) {

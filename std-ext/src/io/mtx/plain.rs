@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cursors::{Cursors, RUN, Spacing};
 use super::kernel::{Kernel, PIECE, Window};
 use crate::build::triplets::Triplets;
-use crate::internal::{Cast, Handover, Part, Tally, may_refuse, pairs};
+use crate::internal::{Cast, Handover, Part, Tally, may_refuse, pairs, read_rounded};
 use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Rounding};
 use crate::runtime::vector::Vectors;
 use crate::{Index, Settings, Symmetry, Value};
@@ -176,8 +176,7 @@ impl<T: Value> LineReader<T> {
         for (line, (part, &real)) in parts.iter_mut().zip(&*reals).enumerate() {
             if convert(real).is_none() || may_refuse(rounding, real) {
                 let word = cursors.word(window, line);
-                *part = rounding
-                    .read::<T>(word, is_real)
+                *part = read_rounded::<T>(rounding, word, is_real)
                     .ok()
                     .filter(|_| word.len() <= LONGEST_NUMBER)?;
             }

@@ -43,7 +43,8 @@ impl<'a> Preamble<'a> {
             if found.is_none() && start.len() < SAMPLE {
                 start.extend_from_slice(chunk);
             }
-            let rest = rest.map_err(|error| advise(error, &mut start, &mut input, options))?;
+            let rest =
+                rest.map_err(|error| suggest_banners(error, &mut start, &mut input, options))?;
             if let Some(comments) = &mut comments {
                 comments.feed(&chunk[..len - rest.len()], settings)?;
                 if len == 0 {
@@ -66,7 +67,7 @@ impl<'a> Preamble<'a> {
 }
 
 /// Adds the banners that would read the file, if a banner is what it lacks.
-fn advise(
+fn suggest_banners(
     error: FileError,
     start: &mut Vec<u8>,
     input: &mut Input<'_>,

@@ -5,7 +5,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::path::PathBuf;
 
-use super::flow::Flow;
+use super::entry_stream::EntryStream;
 use super::{Listed, Reader};
 use crate::build::triplets::Triplets;
 use crate::descriptor::{IndexBase, Operation};
@@ -48,8 +48,8 @@ impl<'a> Reader<'a> {
         let (path, origin) = (self.path.clone(), self.origin.clone());
         self.named(|reader| {
             let shape = reader.selection.shape_for::<I>()?;
-            let flow = Some(Flow::new(reader)?);
-            Ok(Batches { flow, shape, ready: VecDeque::new(), fault: None, path, origin })
+            let entry_stream = Some(EntryStream::new(reader)?);
+            Ok(Batches { entry_stream, shape, ready: VecDeque::new(), fault: None, path, origin })
         })
     }
 
@@ -72,8 +72,8 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
             match reader.header.field() {
-                Field::Complex => Flow::<Complex<f64>>::new(reader)?.drain(&mut |_| Ok(())),
-                _ => Flow::<f64>::new(reader)?.drain(&mut |_| Ok(())),
+                Field::Complex => EntryStream::<Complex<f64>>::new(reader)?.drain(&mut |_| Ok(())),
+                _ => EntryStream::<f64>::new(reader)?.drain(&mut |_| Ok(())),
             }
         })
     }
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             let mut sums = zeros::<T>(y.len())?;
             let conjugate = operation == Operation::ConjugateTranspose;
             let mut are_finite = [alpha, beta].iter().chain(x).all(|value| value.is_finite());
-            Flow::<T>::new(reader)?.drain(&mut |batch| {
+            EntryStream::<T>::new(reader)?.drain(&mut |batch| {
                 are_finite &= batch.values.iter().fold(true, |all, value| all & value.is_finite());
                 for entry in batch.entries() {
                     let (row, col) = oriented(operation, (entry.row as usize, entry.col as usize));
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
 /// The iterator of [`Reader::batches`]. Only its end shows that the source is whole.
 #[must_use = "a source is only read as its batches are taken"]
 pub struct Batches<'a, T: Value, I = u32> {
-    flow: Option<Flow<'a, T>>,
+    entry_stream: Option<EntryStream<'a, T>>,
     shape: (usize, usize),
     ready: VecDeque<Triplets<T, I>>,
     fault: Option<FileError>,
@@ -137,9 +137,9 @@ impl<T: Value, I: Index> Iterator for Batches<'_, T, I> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty()
-            && let Some(flow) = &mut self.flow
+            && let Some(entry_stream) = &mut self.entry_stream
         {
-            let outcome = flow.advance(&mut |entries| {
+            let outcome = entry_stream.advance(&mut |entries| {
                 if entries.len() > 0
                     && self
                         .ready
@@ -152,7 +152,7 @@ impl<T: Value, I: Index> Iterator for Batches<'_, T, I> {
                 Ok(())
             });
             if !matches!(outcome, Ok(true)) {
-                (self.flow, self.fault) = (None, outcome.err());
+                (self.entry_stream, self.fault) = (None, outcome.err());
             }
         }
         let Some(Triplets { rows, cols, values }) = self.ready.pop_front() else {

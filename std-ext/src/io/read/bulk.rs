@@ -72,7 +72,7 @@ pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
         return Ok(None);
     }
     let mut to_values = zeros(len as usize)?;
-    let is_copied = match bytes_if_stored_so(&mut to_values, values.number) {
+    let is_copied = match as_bytes_if_same_type(&mut to_values, values.number) {
         Some(bytes) => {
             copy_bytes(file, values.start + first * values.number.size(), bytes, settings)
         }
@@ -118,7 +118,7 @@ fn copy_indices<I: Index>(
 }
 
 /// The memory of real values that need no conversion from `stored`.
-fn bytes_if_stored_so(values: &mut dyn Any, stored: NumberType) -> Option<&mut [u8]> {
+fn as_bytes_if_same_type(values: &mut dyn Any, stored: NumberType) -> Option<&mut [u8]> {
     match stored {
         _ if cfg!(target_endian = "big") => None,
         NumberType::F32 => Some(bytemuck::cast_slice_mut(values.downcast_mut::<Vec<f32>>()?)),
@@ -141,21 +141,27 @@ fn copy_values<T: Value>(
     out: &mut [T],
     settings: &Settings,
 ) -> bool {
-    fn held<T: Value>(stored: impl Value) -> (T, bool) {
+    fn cast_or_zero<T: Value>(stored: impl Value) -> (T, bool) {
         cast(stored).map_or((T::ZERO, false), |value| (value, true))
     }
     copy(file, span, first, out, settings, &|bytes, out| match span.number {
-        NumberType::I32 => convert(bytes, out, |bytes| held(i32::from_le_bytes(bytes))),
-        NumberType::I64 => convert(bytes, out, |bytes| held(i64::from_le_bytes(bytes))),
-        NumberType::F32 => convert(bytes, out, |bytes| held(f32::from_le_bytes(bytes))),
-        NumberType::F64 => convert(bytes, out, |bytes| held(f64::from_le_bytes(bytes))),
+        NumberType::I32 => convert(bytes, out, |bytes| cast_or_zero(i32::from_le_bytes(bytes))),
+        NumberType::I64 => convert(bytes, out, |bytes| cast_or_zero(i64::from_le_bytes(bytes))),
+        NumberType::F32 => convert(bytes, out, |bytes| cast_or_zero(f32::from_le_bytes(bytes))),
+        NumberType::F64 => convert(bytes, out, |bytes| cast_or_zero(f64::from_le_bytes(bytes))),
         NumberType::ComplexF32 => convert(bytes, out, |bytes| {
             let bits = u64::from_le_bytes(bytes);
-            held(Complex::new(f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32)))
+            cast_or_zero(Complex::new(
+                f32::from_bits(bits as u32),
+                f32::from_bits((bits >> 32) as u32),
+            ))
         }),
         NumberType::ComplexF64 => convert(bytes, out, |bytes| {
             let bits = u128::from_le_bytes(bytes);
-            held(Complex::new(f64::from_bits(bits as u64), f64::from_bits((bits >> 64) as u64)))
+            cast_or_zero(Complex::new(
+                f64::from_bits(bits as u64),
+                f64::from_bits((bits >> 64) as u64),
+            ))
         }),
         _ => false,
     })

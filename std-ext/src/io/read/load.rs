@@ -1,6 +1,6 @@
 //! The types that a source loads into.
 
-use super::flow::{Flow, mirror_of};
+use super::entry_stream::{EntryStream, mirror_of};
 use super::open::changed;
 use super::stored::{gather, read_text};
 use super::{Body, Listed, Reader, bulk};
@@ -54,12 +54,13 @@ impl<A: Axis, O: Index, I: Index, T: Value> sealed::Load for Compressed<A, O, I,
         // A generator is read twice in any case, because that costs less than sorting.
         let is_lean = options.lean || reader.format().is_none();
         let second = options.refuse_duplicates(false).trust_symmetry(true);
-        let assembled = if let Some(again) = is_lean.then(|| reader.again(second)).flatten() {
+        let assembled = if let Some(reopen) = is_lean.then(|| reader.reopener(second)).flatten() {
             reader.options = options.refuse_duplicates(false).trust_symmetry(false);
             let mut counts = Counts::<A, O>::new(shape?, &settings)?;
-            Flow::<T>::new(reader)?.drain(&mut |batch| Ok(counts.add(batch)?))?;
+            EntryStream::<T>::new(reader)?.drain(&mut |batch| Ok(counts.add(batch)?))?;
             let mut places = counts.into_places(&settings)?;
-            Flow::new(again()?)?.drain(&mut |batch| places.fill(batch).ok_or_else(changed))?;
+            EntryStream::new(reopen()?)?
+                .drain(&mut |batch| places.fill(batch).ok_or_else(changed))?;
             places.is_full().then_some(()).ok_or_else(changed)?;
             places.finish(options.refuse_duplicates, &settings)
         } else {

@@ -3,8 +3,8 @@
 mod batches;
 mod binary;
 mod bulk;
+mod entry_stream;
 mod factory;
-mod flow;
 mod listed;
 mod load;
 mod open;

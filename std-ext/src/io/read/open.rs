@@ -12,7 +12,7 @@ use crate::mtx::Rounding;
 use crate::{FileError, FileErrorKind, FileFormat, Settings};
 
 /// Opens a source once more.
-pub(super) type Again = Box<dyn FnOnce() -> Result<Reader<'static>, FileError>>;
+pub(super) type Reopen = Box<dyn FnOnce() -> Result<Reader<'static>, FileError>>;
 
 impl<'a> Reader<'a> {
     pub(super) fn start(
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A way to read the same source with other options, unless it is a stream.
-    pub(super) fn again(&self, options: ReadOptions<'static>) -> Option<Again> {
+    pub(super) fn reopener(&self, options: ReadOptions<'static>) -> Option<Reopen> {
         let (settings, header) = (self.settings.without_warnings(), self.header);
         if let Body::Listed(listed) = &self.body {
             let body = Body::Listed(listed.clone());

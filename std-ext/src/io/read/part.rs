@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::flow::Flow;
+use super::entry_stream::EntryStream;
 use super::stored::Store;
 use super::{Body, Reader};
 use crate::build::triplets::Triplets;
@@ -76,10 +76,10 @@ impl Reader<'_> {
         count: u64,
     ) -> Result<Part<T, I>, FileError> {
         self.named(|reader| {
-            let whole = reader.again(reader.options.trust_symmetry(true));
+            let whole = reader.reopener(reader.options.trust_symmetry(true));
             read_part(reader, number, count).or_else(|error| {
                 if let (Some(_), Some(whole)) = (error.place(), whole) {
-                    Flow::<T>::new(whole()?)?.drain(&mut |_| Ok(()))?;
+                    EntryStream::<T>::new(whole()?)?.drain(&mut |_| Ok(()))?;
                 }
                 Err(error)
             })
@@ -130,7 +130,7 @@ fn read_part<T: Value, I: Index>(
         _ => read?,
     }
     store.entries.shrink();
-    let Triplets { rows, cols, values } = selection.turn(store.entries);
+    let Triplets { rows, cols, values } = selection.apply_operation(store.entries);
     let pattern =
         CooPattern::assume_valid(selection.shape_for::<I>()?, IndexBase::Zero, rows, cols);
     Ok(Part { entries: Matrix::new(pattern, values)?, tally })

@@ -62,7 +62,10 @@ impl Selection {
     }
 
     /// Applies the operation to entries that are all kept.
-    pub(super) fn turn<T: Value, I: Index>(&self, entries: Triplets<T, I>) -> Triplets<T, I> {
+    pub(super) fn apply_operation<T: Value, I: Index>(
+        &self,
+        entries: Triplets<T, I>,
+    ) -> Triplets<T, I> {
         let Triplets { rows, cols, mut values } = entries;
         self.conjugate(&mut values);
         let (rows, cols) = self.orient((rows, cols));

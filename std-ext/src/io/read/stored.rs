@@ -1,7 +1,7 @@
 //! Gathers all the entries of a source. A header's count is a claim, so memory is reserved only
 //! as far as bytes justify it.
 
-use super::flow::Flow;
+use super::entry_stream::EntryStream;
 use super::open::changed;
 use super::{Body, Reader};
 use crate::build::assemble::find_repeats;
@@ -31,16 +31,20 @@ pub(super) fn gather<T: Value, I: Index>(
             if pairs || duplicates {
                 find_repeats(entries.stored_positions(mirrors), pairs, duplicates, &settings)?;
             }
-            Ok((reader.selection.turn(entries), if mirrors { Symmetry::General } else { symmetry }))
+            Ok((
+                reader.selection.apply_operation(entries),
+                if mirrors { Symmetry::General } else { symmetry },
+            ))
         }
         _ => {
             let most =
                 header.entries().saturating_mul(1 + u64::from(symmetry != Symmetry::General));
             let mut store = Store::new(Layout::Coordinate, most, &settings);
-            let (fits, mut flow) = (reader.selection.shape_for::<I>(), Flow::new(reader)?);
+            let (fits, mut entry_stream) =
+                (reader.selection.shape_for::<I>(), EntryStream::new(reader)?);
             fits?;
             store.make_room(if is_listed { most } else { 0 })?;
-            flow.drain(&mut |batch| {
+            entry_stream.drain(&mut |batch| {
                 store.make_room(batch.len() as u64)?;
                 store.entries.append_narrowed(batch);
                 Ok(())

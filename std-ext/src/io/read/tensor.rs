@@ -205,5 +205,5 @@ fn explain(file: &PlainFile, error: mtx::Error) -> FileError {
     let is_found = (1..error.place().line).all(|_| text.skip_until(b'\n').is_ok_and(|len| len > 0))
         && text.take(SHOWN as u64).read_until(b'\n', &mut line).is_ok();
     let line = line.split(|byte| matches!(byte, b'\n' | b'\r')).next().filter(|_| is_found);
-    FileError::from(error).showing(line.unwrap_or_default())
+    FileError::from(error).with_line(line.unwrap_or_default())
 }

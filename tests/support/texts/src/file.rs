@@ -39,7 +39,7 @@ pub fn file(rng: &mut Rng, entries: u64) -> Vec<u8> {
         vec!["% a comment".into()],
         sizes.iter().flatten().map(u64::to_string).collect(),
     ];
-    let oddity = [0, 0, 2, 200][rng.usize(..4)];
+    let quirk_rate = [0, 0, 2, 200][rng.usize(..4)];
     let above = [0, 0, 1000, 500, 1][rng.usize(..5)];
     for _ in 0..count {
         let (mut row, mut col) = (rng.u64(1..=rows), rng.u64(1..=cols));
@@ -51,21 +51,21 @@ pub fn file(rng: &mut Rng, entries: u64) -> Vec<u8> {
         }
         let indices =
             [row, col].into_iter().take(if is_array { 0 } else { 2 - usize::from(is_vector) });
-        let mut line: Vec<_> = indices.map(|index| natural(rng, index, oddity)).collect();
+        let mut line: Vec<_> = indices.map(|index| natural(rng, index, quirk_rate)).collect();
         let numbers = usize::from(field != "pattern") + usize::from(field == "complex");
-        line.extend((0..numbers).map(|_| value(rng, field, oddity)));
+        line.extend((0..numbers).map(|_| value(rng, field, quirk_rate)));
         lines.push(line);
     }
-    lay_out(rng, &lines, oddity)
+    lay_out(rng, &lines, quirk_rate)
 }
 
-/// Whether to do something odd, which is `oddity` in a thousand times.
-fn odd(rng: &mut Rng, oddity: u32) -> bool {
-    rng.u32(..1000) < oddity
+/// Whether to depart from the usual form, which happens `quirk_rate` times in a thousand.
+fn is_quirky(rng: &mut Rng, quirk_rate: u32) -> bool {
+    rng.u32(..1000) < quirk_rate
 }
 
-fn natural(rng: &mut Rng, natural: u64, oddity: u32) -> String {
-    match odd(rng, oddity).then(|| rng.u8(..4)) {
+fn natural(rng: &mut Rng, natural: u64, quirk_rate: u32) -> String {
+    match is_quirky(rng, quirk_rate).then(|| rng.u8(..4)) {
         None => natural.to_string(),
         Some(0) => format!("+{natural}"),
         Some(1) => format!("{natural:00$}", rng.usize(..20)),
@@ -74,15 +74,15 @@ fn natural(rng: &mut Rng, natural: u64, oddity: u32) -> String {
     }
 }
 
-fn value(rng: &mut Rng, field: &str, oddity: u32) -> String {
+fn value(rng: &mut Rng, field: &str, quirk_rate: u32) -> String {
     let real = (rng.f64() - 0.5) * 10f64.powi(rng.i32(-30..30));
     match rng.u8(..4) {
-        _ if odd(rng, oddity) => pick(
+        _ if is_quirky(rng, quirk_rate) => pick(
             rng,
             &["inf", "-Infinity", "+.5", "12.", "1.5D+02", "1.5-120", "-0", "1e-400", "7e+000"],
         )
         .into(),
-        0 if field == "integer" && oddity > 0 => (rng.i64(..) >> rng.u32(..64)).to_string(),
+        0 if field == "integer" && quirk_rate > 0 => (rng.i64(..) >> rng.u32(..64)).to_string(),
         _ if field == "integer" => rng.u32(..2000).to_string(),
         0 => format!("{real:e}"),
         1 => format!("{real:.*E}", rng.usize(..20)),
@@ -91,13 +91,13 @@ fn value(rng: &mut Rng, field: &str, oddity: u32) -> String {
     }
 }
 
-fn lay_out(rng: &mut Rng, lines: &[Vec<String>], oddity: u32) -> Vec<u8> {
+fn lay_out(rng: &mut Rng, lines: &[Vec<String>], quirk_rate: u32) -> Vec<u8> {
     let gap = pick(rng, &[" ", " ", " ", "\t", "   "]);
     let end = pick(rng, &["\n", "\n", "\n", "\n", "\r\n", "\r\n", " \n", "\r"]);
     let mut text = String::from(pick(rng, &["", "", "", "\u{FEFF}", "\n"]));
     for line in lines {
         text += &line.join(gap);
-        if odd(rng, oddity) {
+        if is_quirky(rng, quirk_rate) {
             text += pick(rng, &[" % 1 2 3", "\n% 4 5", "\n", "\r\n\r", " \t\x0C", "\n  \n"]);
         }
         text += end;

@@ -39,15 +39,15 @@ pub fn hard_numbers(seed: u64, rounds: usize) -> Vec<String> {
         let single = f32::from_bits(rng.u32(..f32::MAX.to_bits()));
         let between_singles = f64::from(single).midpoint(single.next_up().into());
         // A tie between doubles that is short enough for a fast path.
-        let (odd, shift) = (rng.u128(1 << 53..1 << 54) | 1, rng.u32(..10));
+        let (is_quirky, shift) = (rng.u128(1 << 53..1 << 54) | 1, rng.u32(..10));
         numbers.extend([
             format!("{double:e}"),
             format!("-{double:.*E}", rng.usize(..22)),
             format!("{:.*}", rng.usize(..24), rng.f64() * 1e3 - 5e2),
             format!("{single:e}"),
             format!("{between_singles:.*e}", rng.usize(14..24)),
-            format!("{}e-{shift}", odd * 5u128.pow(shift) + rng.u128(..3) - 1),
-            (odd << rng.u32(..26)).to_string(),
+            format!("{}e-{shift}", is_quirky * 5u128.pow(shift) + rng.u128(..3) - 1),
+            (is_quirky << rng.u32(..26)).to_string(),
             digit_string(&mut rng, 28),
         ]);
         if round % 8 == 0 {

@@ -37,7 +37,7 @@ pub(super) type Newlines = [u32; PIECE / 8 + ROOM];
 
 /// What a scan finds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Census {
+pub(super) struct ScanCounts {
     pub(super) newlines: usize,
     /// Whether any other byte is a control character, or beyond ASCII.
     pub(super) has_unusual_bytes: bool,
@@ -77,7 +77,7 @@ impl Kernel {
     }
 
     /// Lists the newlines in the first `len` bytes, at most a [`PIECE`], or as many as fit.
-    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> ScanCounts {
         match self {
             Self::Portable => scan_with(window, len, newlines, portable::classify),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
@@ -99,11 +99,11 @@ impl Kernel {
         let longest = match (self, &mut *column, naturals) {
             (Self::Portable, ..) => None,
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            (Self::Avx2(avx2), column, naturals) => avx2.first_eights(column, naturals),
+            (Self::Avx2(avx2), column, naturals) => avx2.parse_eight_digits(column, naturals),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            (Self::Avx512(avx512), column, naturals) => avx512.first_eights(column, naturals),
+            (Self::Avx512(avx512), column, naturals) => avx512.parse_eight_digits(column, naturals),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-            (Self::Neon(neon), column, naturals) => neon.first_eights(column, naturals),
+            (Self::Neon(neon), column, naturals) => neon.parse_eight_digits(column, naturals),
         };
         let is_end = |&end: &u32| bytes_at(column.window, end) <= [b' '];
         longest.is_some_and(|longest: u32| longest < 8 || column.ends.iter().all(is_end))
@@ -154,7 +154,7 @@ fn scan_with(
     len: usize,
     positions: &mut Newlines,
     classify: impl Fn(&[u8; 64]) -> Classes,
-) -> Census {
+) -> ScanCounts {
     let (mut found, mut unusual, mut threes) = (0, 0, 1);
     for base in (0..len).step_by(64) {
         let Some(room) = positions.get_mut(found..).and_then(<[_]>::first_chunk_mut::<ROOM>) else {
@@ -181,5 +181,5 @@ fn scan_with(
             }
         }
     }
-    Census { newlines: found, has_unusual_bytes: unusual != 0 }
+    ScanCounts { newlines: found, has_unusual_bytes: unusual != 0 }
 }

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Census, Classes, Column, Newlines, Window, bytes_at, scan_with};
+use super::{Classes, Column, Newlines, ScanCounts, Window, bytes_at, scan_with};
 use crate::Simd;
 
 /// Proof that the processor has the instructions of [`Simd::Neon`].
@@ -16,20 +16,24 @@ impl Neon {
         Simd::Neon.is_available().then_some(Self(()))
     }
 
-    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> ScanCounts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { scan(window, len, newlines) }
     }
 
     /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
-    pub(super) fn first_eights(self, column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+    pub(super) fn parse_eight_digits(
+        self,
+        column: &mut Column<'_>,
+        naturals: &mut [u32],
+    ) -> Option<u32> {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { first_eights(column, naturals) }
+        unsafe { parse_eight_digits(column, naturals) }
     }
 }
 
 #[target_feature(enable = "neon")]
-fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> ScanCounts {
     scan_with(window, len, newlines, |bytes| {
         let [a, b, c, d]: [uint8x16_t; 4] = cast(*bytes);
         let newlines = |bytes| vceqq_u8(bytes, vdupq_n_u8(b'\n'));
@@ -58,7 +62,7 @@ fn mask([a, b, c, d]: [uint8x16_t; 4]) -> u64 {
 }
 
 #[target_feature(enable = "neon")]
-fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+fn parse_eight_digits(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
     let (mut largest_digit, mut shortest, mut longest) =
         (vdupq_n_u8(0), vdupq_n_u32(8), vdupq_n_u32(0));
     let groups = column.starts.as_chunks::<4>().0.iter().zip(column.ends.as_chunks_mut::<4>().0);

@@ -12,7 +12,7 @@ fn for_each_kernel(words: &[String], check: impl Fn(Kernel, &mut Column<'_>)) {
     for kernel in Simd::available().map(Kernel::new) {
         let (mut newlines, mut ends) = ([0; _], [0; LINES]);
         let census = kernel.scan(&window, text.len(), &mut newlines);
-        assert_eq!(census, Census { newlines: LINES + 1, has_unusual_bytes: false });
+        assert_eq!(census, ScanCounts { newlines: LINES + 1, has_unusual_bytes: false });
         let starts = Vec::from_iter(newlines[..LINES].iter().map(|newline| newline + 3));
         check(kernel, &mut Column { window: &window, starts: &starts, ends: &mut ends });
         assert_eq!(ends, newlines[1..=LINES], "{kernel:?}");

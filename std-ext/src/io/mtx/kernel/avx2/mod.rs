@@ -4,7 +4,7 @@ mod reals;
 
 use std::arch::x86_64::*;
 
-use super::{Census, Classes, Column, Newlines, Window, bytes_at, first, scan_with};
+use super::{Classes, Column, Newlines, ScanCounts, Window, bytes_at, first, scan_with};
 use crate::Simd;
 
 /// The numbers of 32 bits in a register.
@@ -19,15 +19,19 @@ impl Avx2 {
         Simd::Avx2.is_available().then_some(Self(()))
     }
 
-    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> ScanCounts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { scan(window, len, newlines) }
     }
 
     /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
-    pub(super) fn first_eights(self, column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+    pub(super) fn parse_eight_digits(
+        self,
+        column: &mut Column<'_>,
+        naturals: &mut [u32],
+    ) -> Option<u32> {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { first_eights(column, naturals) }
+        unsafe { parse_eight_digits(column, naturals) }
     }
 
     pub(super) fn reals(self, column: Column<'_>, reals: &mut [f64]) {
@@ -37,7 +41,7 @@ impl Avx2 {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> ScanCounts {
     scan_with(window, len, newlines, |bytes| {
         let (low, high) = (load(bytes, 0), load(bytes, 32));
         let bits = |low, high| u64::from(mask(low)) | u64::from(mask(high)) << 32;
@@ -49,7 +53,7 @@ fn scan(window: &Window, len: usize, newlines: &mut Newlines) -> Census {
 }
 
 #[target_feature(enable = "avx2")]
-fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+fn parse_eight_digits(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
     let (zero, window) = (_mm256_setzero_si256(), column.window);
     let (mut largest_digit, mut shortest, mut longest) = (zero, _mm256_set1_epi32(8), zero);
     let groups = column.starts.as_chunks::<LANES>().0.iter().zip(column.ends.as_chunks_mut().0);

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Census, Column, GROUP, Newlines, ROOM, Window, bytes_at};
+use super::{Column, GROUP, Newlines, ROOM, ScanCounts, Window, bytes_at};
 use crate::Simd;
 
 /// Proof that the processor has the instructions that these kernels enable.
@@ -24,15 +24,19 @@ impl Avx512 {
         is_available.then_some(Self(()))
     }
 
-    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> Census {
+    pub(super) fn scan(self, window: &Window, len: usize, newlines: &mut Newlines) -> ScanCounts {
         // SAFETY: `self` proves that the processor has the instructions.
         unsafe { scan(window, len, newlines) }
     }
 
     /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
-    pub(super) fn first_eights(self, column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+    pub(super) fn parse_eight_digits(
+        self,
+        column: &mut Column<'_>,
+        naturals: &mut [u32],
+    ) -> Option<u32> {
         // SAFETY: `self` proves that the processor has the instructions.
-        unsafe { first_eights(column, naturals) }
+        unsafe { parse_eight_digits(column, naturals) }
     }
 
     pub(super) fn reals(self, column: Column<'_>, reals: &mut [f64]) {
@@ -42,7 +46,7 @@ impl Avx512 {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
-fn scan(window: &Window, len: usize, positions: &mut Newlines) -> Census {
+fn scan(window: &Window, len: usize, positions: &mut Newlines) -> ScanCounts {
     let (mut found, mut least) = (0, splat(b' '));
     for base in (0..len).step_by(64) {
         let Some(room) = positions.get_mut(found..).and_then(<[_]>::first_chunk_mut::<ROOM>) else {
@@ -67,11 +71,14 @@ fn scan(window: &Window, len: usize, positions: &mut Newlines) -> Census {
         }
         found += count;
     }
-    Census { newlines: found, has_unusual_bytes: _mm512_cmplt_epi8_mask(least, splat(b' ')) != 0 }
+    ScanCounts {
+        newlines: found,
+        has_unusual_bytes: _mm512_cmplt_epi8_mask(least, splat(b' ')) != 0,
+    }
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512vpopcntdq")]
-fn first_eights(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
+fn parse_eight_digits(column: &mut Column<'_>, naturals: &mut [u32]) -> Option<u32> {
     let zero = _mm512_setzero_si512();
     let (mut largest_digit, mut shortest, mut longest) = (zero, each(8), zero);
     let groups = column.starts.as_chunks::<GROUP>().0.iter().zip(column.ends.as_chunks_mut().0);

@@ -1,7 +1,7 @@
-//! The entries of any source, a few at a time: expanded, kept and turned as the options say.
+//! The entries of any source, a few at a time: expanded, selected and transposed as the options say.
 
 use super::listed::Entries;
-use super::open::Again;
+use super::open::Reopen;
 use super::{Body, ReadOptions, Reader, Selection};
 use crate::build::assemble::find_repeats;
 use crate::build::triplets::Triplets;
@@ -16,11 +16,11 @@ const LISTED_AT_ONCE: usize = 8 << 10;
 
 pub(super) type Consumer<'c, T> = dyn FnMut(&Triplets<T, u64>) -> Result<(), FileError> + 'c;
 
-pub(super) struct Flow<'a, T: Value> {
+pub(super) struct EntryStream<'a, T: Value> {
     feed: Feed<'a, T>,
-    shaper: Shaper<T>,
+    transform: Transform<T>,
     /// How to look for a pair on both sides, should both have entries.
-    second_look: Option<Again>,
+    second_look: Option<Reopen>,
 }
 
 enum Feed<'a, T: Value> {
@@ -28,8 +28,8 @@ enum Feed<'a, T: Value> {
     Listed(Entries<T>, Triplets<T, u64>),
 }
 
-/// Makes what a source stores into what was asked for.
-struct Shaper<T> {
+/// Expands the symmetry of the stored entries, and applies the selection and the operation.
+struct Transform<T> {
     header: Header,
     symmetry: Symmetry,
     selection: Selection,
@@ -37,21 +37,21 @@ struct Shaper<T> {
     positions: Option<Positions>,
     /// Every stored position so far, if repeats are sought.
     seen: Option<Vec<(u64, u64)>>,
-    shaped: Triplets<T, u64>,
+    output: Triplets<T, u64>,
     settings: Settings,
 }
 
-impl<'a, T: Value> Flow<'a, T> {
+impl<'a, T: Value> EntryStream<'a, T> {
     pub(super) fn new(reader: Reader<'a>) -> Result<Self, FileError> {
         let (header, options) = (reader.header, reader.options);
         let (expand, is_array) = (options.parse.get_expand(), header.layout() == Layout::Array);
-        let is_doubted = header.symmetry() != Symmetry::General
+        let may_store_pairs_twice = header.symmetry() != Symmetry::General
             && !is_array
             && !options.parse.get_trust_symmetry();
         let keeps_positions = options.refuse_duplicates && !is_array;
         let stored = ReadOptions { parse: options.parse, ..ReadOptions::new() };
-        let second_look = (is_doubted && !keeps_positions)
-            .then(|| reader.again(stored.expand(false).trust_symmetry(true)))
+        let second_look = (may_store_pairs_twice && !keeps_positions)
+            .then(|| reader.reopener(stored.expand(false).trust_symmetry(true)))
             .flatten();
 
         let Reader { body, selection, settings, .. } = reader;
@@ -71,9 +71,10 @@ impl<'a, T: Value> Flow<'a, T> {
             }
         };
         let symmetry = if expand { header.symmetry() } else { Symmetry::General };
-        let (seen, shaped) = (keeps_positions.then(Vec::new), Triplets::default());
-        let shaper = Shaper { header, symmetry, selection, positions, seen, shaped, settings };
-        Ok(Self { feed, shaper, second_look })
+        let (seen, output) = (keeps_positions.then(Vec::new), Triplets::default());
+        let transform =
+            Transform { header, symmetry, selection, positions, seen, output, settings };
+        Ok(Self { feed, transform, second_look })
     }
 
     /// Hands every entry before the end, or before the first error, to `consume`.
@@ -86,14 +87,15 @@ impl<'a, T: Value> Flow<'a, T> {
     pub(super) fn advance(&mut self, consume: &mut Consumer<'_, T>) -> Result<bool, FileError> {
         let (goes_on, has_both_sides) = match &mut self.feed {
             Feed::Text(stream) => {
-                let goes_on = stream.advance(&mut |stored| consume(self.shaper.shape(stored)?))?;
+                let goes_on =
+                    stream.advance(&mut |stored| consume(self.transform.apply(stored)?))?;
                 (goes_on, stream.tally().below && stream.tally().above)
             }
             Feed::Listed(entries, stored) => {
                 stored.truncate(0);
                 let mut next = entries.by_ref().take(LISTED_AT_ONCE);
                 next.try_for_each(|entry| entry.map(|entry| stored.push(entry)))?;
-                consume(self.shaper.shape(stored)?)?;
+                consume(self.transform.apply(stored)?)?;
                 (stored.len() == LISTED_AT_ONCE, false)
             }
         };
@@ -104,23 +106,28 @@ impl<'a, T: Value> Flow<'a, T> {
     }
 
     fn find_repeats(&mut self, has_both_sides: bool) -> Result<(), FileError> {
-        let duplicates = self.shaper.seen.is_some();
+        let duplicates = self.transform.seen.is_some();
         let seen = match self.second_look.take().filter(|_| has_both_sides) {
-            Some(again) => {
-                let mut second = Flow::<T>::new(again()?)?;
+            Some(reopen) => {
+                let mut second = EntryStream::<T>::new(reopen()?)?;
                 let mut seen = Vec::new();
-                let settings = &self.shaper.settings;
+                let settings = &self.transform.settings;
                 second.drain(&mut |stored| remember(&mut seen, stored, false, settings))?;
                 seen
             }
-            None => self.shaper.seen.take().unwrap_or_default(),
+            None => self.transform.seen.take().unwrap_or_default(),
         };
-        Ok(find_repeats(seen.iter().copied(), has_both_sides, duplicates, &self.shaper.settings)?)
+        Ok(find_repeats(
+            seen.iter().copied(),
+            has_both_sides,
+            duplicates,
+            &self.transform.settings,
+        )?)
     }
 }
 
-impl<T: Value> Shaper<T> {
-    fn shape<'t>(
+impl<T: Value> Transform<T> {
+    fn apply<'t>(
         &'t mut self,
         stored: &'t Triplets<T, u64>,
     ) -> Result<&'t Triplets<T, u64>, FileError> {
@@ -131,10 +138,10 @@ impl<T: Value> Shaper<T> {
         if !is_array && self.selection.is_identity() {
             return Ok(stored);
         }
-        self.shaped.truncate(0);
+        self.output.truncate(0);
         let mut keep = |entry: Entry<T, u64>| {
             let kept = self.selection.place(entry).filter(|_| !is_array || entry.value != T::ZERO);
-            kept.into_iter().for_each(|entry| self.shaped.push(entry));
+            kept.into_iter().for_each(|entry| self.output.push(entry));
         };
         match &mut self.positions {
             None => stored.entries().for_each(keep),
@@ -146,7 +153,7 @@ impl<T: Value> Shaper<T> {
                 }
             }
         }
-        Ok(&self.shaped)
+        Ok(&self.output)
     }
 }
 

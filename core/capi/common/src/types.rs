@@ -2,7 +2,7 @@
 
 use sparsely_core::descriptor::InvalidDescriptor;
 
-use super::error::{Complaint, Fault};
+use crate::error::{ArgumentError, Fault};
 
 pub const F32: i32 = 151;
 pub const F64: i32 = 152;
@@ -13,12 +13,12 @@ pub const INDEX_U16: i32 = 1;
 pub const INDEX_I32: i32 = 2;
 pub const INDEX_I64: i32 = 3;
 
-/// The descriptor with this `number`, or else `complaint`.
-pub fn descriptor<D>(number: i32, complaint: Complaint) -> Result<D, Complaint>
+/// The descriptor with this `number`, or else `message`.
+pub fn descriptor<D>(number: i32, message: ArgumentError) -> Result<D, ArgumentError>
 where
     D: TryFrom<i32, Error = InvalidDescriptor>,
 {
-    D::try_from(number).map_err(|_| complaint)
+    D::try_from(number).map_err(|_| message)
 }
 
 pub fn no_such_scalar(value_type: i32) -> Fault {
@@ -40,13 +40,16 @@ pub fn no_such_widths(offset_type: i32, index_type: i32) -> Fault {
 }
 
 /// Evaluates `$body`, a `Result`, once with each alias set to the types of the arm that matches.
+///
+/// The features that the arms name are those of the crate that calls the macro.
+#[macro_export]
 macro_rules! select {
     ($number:expr, $aliases:tt => $body:expr, $otherwise:expr;
      $($built:meta, $pattern:pat => $types:tt;)+) => {
         match $number {
             $(#[cfg($built)]
             $pattern => {
-                $crate::api::types::select!(@alias $aliases = $types);
+                $crate::select!(@alias $aliases = $types);
                 $body
             })+
             _ => Err($otherwise.into()),
@@ -56,24 +59,26 @@ macro_rules! select {
 }
 
 /// Evaluates `$body` with `$T` as the value type that `$number` names.
+#[macro_export]
 macro_rules! with_scalar {
     ($number:expr, $T:ident => $body:expr) => {{
-        use $crate::api::types;
-        types::select! {
+        use $crate::types;
+        $crate::select! {
             $number, ($T) => $body, types::no_such_scalar($number);
             feature = "f32", types::F32 => (f32);
             feature = "f64", types::F64 => (f64);
-            feature = "c32", types::C32 => (sparsely_core::Complex<f32>);
-            feature = "c64", types::C64 => (sparsely_core::Complex<f64>);
+            feature = "c32", types::C32 => ($crate::Complex<f32>);
+            feature = "c64", types::C64 => ($crate::Complex<f64>);
         }
     }};
 }
 
 /// Evaluates `$body` with `$I` as the index type that `$number` names.
+#[macro_export]
 macro_rules! with_index {
     ($number:expr, $I:ident => $body:expr) => {{
-        use $crate::api::types;
-        types::select! {
+        use $crate::types;
+        $crate::select! {
             $number, ($I) => $body, types::no_such_widths($number, $number);
             feature = "u16", types::INDEX_U16 => (u16);
             feature = "i32", types::INDEX_I32 => (i32);
@@ -83,18 +88,17 @@ macro_rules! with_index {
 }
 
 /// Evaluates `$body` with `$T`, `$O` and `$I` as the value, offset and index types of a CSR matrix.
+#[macro_export]
 macro_rules! with_csr_types {
     ($csr:expr, ($T:ident, $O:ident, $I:ident) => $body:expr) => {{
-        use $crate::api::types;
         let widths = ($csr.offset_type, $csr.index_type);
-        types::with_scalar!($csr.value_type, $T => types::select! {
-            widths, ($O, $I) => $body, types::no_such_widths(widths.0, widths.1);
-            feature = "u16", (types::INDEX_U16, types::INDEX_U16) => (u16, u16);
-            feature = "i32", (types::INDEX_I32, types::INDEX_I32) => (i32, i32);
-            all(feature = "i32", feature = "i64"), (types::INDEX_I64, types::INDEX_I32) => (i64, i32);
-            feature = "i64", (types::INDEX_I64, types::INDEX_I64) => (i64, i64);
+        $crate::with_scalar!($csr.value_type, $T => $crate::select! {
+            widths, ($O, $I) => $body, $crate::types::no_such_widths(widths.0, widths.1);
+            feature = "u16", ($crate::types::INDEX_U16, $crate::types::INDEX_U16) => (u16, u16);
+            feature = "i32", ($crate::types::INDEX_I32, $crate::types::INDEX_I32) => (i32, i32);
+            all(feature = "i32", feature = "i64"),
+                ($crate::types::INDEX_I64, $crate::types::INDEX_I32) => (i64, i32);
+            feature = "i64", ($crate::types::INDEX_I64, $crate::types::INDEX_I64) => (i64, i64);
         })
     }};
 }
-
-pub(crate) use {select, with_csr_types, with_index, with_scalar};

@@ -5,12 +5,12 @@ use core::ffi::c_void;
 use sparsely_core::mtx::{self, Event, Layout, ParseOptions};
 use sparsely_core::{Entry, Value};
 
-use super::error::{Fault, Report, Status, conclude};
-use super::header::{self, Header};
-use super::matrix::Coo;
-use super::memory::{Opaque, required, slice, span};
-use super::types::with_scalar;
-use super::version::described;
+use crate::error::{Fault, Report, Status, report_outcome};
+use crate::header::{self, Header};
+use crate::matrix::Coo;
+use crate::memory::{Opaque, required, slice, span};
+use crate::version::checked_argument;
+use crate::with_scalar;
 
 const LONGEST_NUMBER: usize = 64;
 
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn sparsely_parser_init(
         })
     });
     // SAFETY: the caller's pointer is valid.
-    unsafe { conclude(outcome, error) }
+    unsafe { report_outcome(outcome, error) }
 }
 
 #[unsafe(no_mangle)]
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn sparsely_parser_feed(
     // SAFETY: the caller vouches for the chunk and the arrays.
     let outcome = required(parser).and_then(|parser| unsafe {
         let mut rest = slice(chunk, size)?;
-        let outcome = parser.advance(Some(&mut rest), described(coo)?);
+        let outcome = parser.advance(Some(&mut rest), checked_argument(coo)?);
         taken = size.saturating_sub(rest.len());
         outcome
     });
@@ -172,7 +172,7 @@ pub unsafe extern "C" fn sparsely_parser_feed(
         if !used.is_null() {
             used.write(taken);
         }
-        conclude(outcome, error)
+        report_outcome(outcome, error)
     }
 }
 
@@ -184,7 +184,10 @@ pub unsafe extern "C" fn sparsely_parser_finish(
 ) -> Status {
     // SAFETY: the caller vouches for the arrays, and its pointer is valid.
     unsafe {
-        conclude(required(parser).and_then(|parser| parser.advance(None, described(coo)?)), error)
+        report_outcome(
+            required(parser).and_then(|parser| parser.advance(None, checked_argument(coo)?)),
+            error,
+        )
     }
 }
 

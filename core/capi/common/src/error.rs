@@ -1,4 +1,4 @@
-//! Status codes, and errors that are worded only on request.
+//! Status codes, and errors whose message is formatted only on request.
 
 use core::ffi::c_char;
 use core::fmt::{self, Write};
@@ -6,12 +6,11 @@ use core::fmt::{self, Write};
 use sparsely_core::mtx::{self, Place};
 use sparsely_core::{Error, FixedVec};
 
-use super::header::remedy_flag;
-use super::memory::{Opaque, slice_mut};
+use crate::header::remedy_flag;
+use crate::memory::{Opaque, slice_mut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i32)]
-#[allow(dead_code, reason = "some arise in the hosted library only")]
 pub enum Status {
     Ok,
     InvalidArgument,
@@ -27,12 +26,12 @@ pub enum Status {
 }
 
 /// What is wrong with an argument. It travels in registers, which saves flash over a [`Fault`].
-pub type Complaint = &'static str;
+pub type ArgumentError = &'static str;
 
 /// Why a call failed.
 #[derive(Clone, Debug)]
 pub enum Fault {
-    Argument(Complaint),
+    Argument(ArgumentError),
     Unsupported(&'static str),
     /// The array with this name is too short.
     Capacity(&'static str, u64),
@@ -40,9 +39,9 @@ pub enum Fault {
     Matrix(Error),
 }
 
-impl From<Complaint> for Fault {
-    fn from(complaint: Complaint) -> Self {
-        Self::Argument(complaint)
+impl From<ArgumentError> for Fault {
+    fn from(message: ArgumentError) -> Self {
+        Self::Argument(message)
     }
 }
 
@@ -79,16 +78,15 @@ impl fmt::Display for Fault {
 }
 
 /// The longest message that an error can hold as text.
-pub const WORDED_BYTES: usize = 200;
+pub const TEXT_BYTES: usize = 200;
 
 /// What a message is made from. All zero bytes are `None`.
 #[derive(Clone, Debug)]
 #[repr(u8)]
-#[allow(dead_code, reason = "only the hosted library has errors that it must word at once")]
 pub enum Detail {
     None,
     Fault(Fault),
-    Worded(FixedVec<u8, WORDED_BYTES>),
+    Text(FixedVec<u8, TEXT_BYTES>),
 }
 
 /// `sparsely_error`.
@@ -138,7 +136,7 @@ impl From<Fault> for Report {
 
 /// The status of `outcome`, whose fault goes to `error`.
 #[inline(never)]
-pub unsafe fn conclude(outcome: Result<(), Fault>, error: *mut Report) -> Status {
+pub unsafe fn report_outcome(outcome: Result<(), Fault>, error: *mut Report) -> Status {
     // SAFETY: the caller's pointer is valid.
     outcome.map_or_else(|fault| unsafe { Report::from(fault).deliver(error) }, |()| Status::Ok)
 }
@@ -174,7 +172,7 @@ pub unsafe extern "C" fn sparsely_error_message(
     match detail {
         // `Truncated` never fails.
         Some(Detail::Fault(fault)) => write!(message, "{fault}").unwrap_or(()),
-        Some(Detail::Worded(text)) => message.push(text),
+        Some(Detail::Text(text)) => message.push(text),
         Some(Detail::None) | None => {}
     }
     message.terminate()

@@ -4,7 +4,7 @@ use core::ffi::c_void;
 use core::mem::ManuallyDrop;
 use core::ops::Range;
 
-use super::error::{Complaint, Fault};
+use crate::error::{ArgumentError, Fault};
 
 /// A `T` in the `WORDS` words that the header sets aside for it.
 #[repr(C)]
@@ -41,11 +41,11 @@ pub type Span = Range<usize>;
 
 /// The addresses of `len` elements from `start`. An empty array may start anywhere.
 #[inline]
-pub fn span<T>(start: *const c_void, len: usize) -> Result<Span, Complaint> {
+pub fn span<T>(start: *const c_void, len: usize) -> Result<Span, ArgumentError> {
     span_of(start.addr(), len, size_of::<T>(), align_of::<T>() - 1)
 }
 
-fn span_of(start: usize, len: usize, size: usize, low_bits: usize) -> Result<Span, Complaint> {
+fn span_of(start: usize, len: usize, size: usize, low_bits: usize) -> Result<Span, ArgumentError> {
     let bytes = len.checked_mul(size).filter(|&bytes| bytes <= isize::MAX as usize);
     match bytes.and_then(|bytes| start.checked_add(bytes)) {
         _ if len == 0 => Ok(0..0),
@@ -57,7 +57,7 @@ fn span_of(start: usize, len: usize, size: usize, low_bits: usize) -> Result<Spa
 }
 
 /// Fails if one of the arrays to be `written` overlaps another, or one to be `read`.
-pub fn check_apart(mut written: &[Span], read: &[Span]) -> Result<(), Complaint> {
+pub fn check_apart(mut written: &[Span], read: &[Span]) -> Result<(), ArgumentError> {
     while let [one, others @ ..] = written {
         if others.iter().chain(read).any(|other| one.start < other.end && other.start < one.end) {
             return Err("an array that is written overlaps another");
@@ -69,7 +69,7 @@ pub fn check_apart(mut written: &[Span], read: &[Span]) -> Result<(), Complaint>
 
 /// # Safety
 /// Unless it is null, `start` points to `len` elements that nothing writes meanwhile.
-pub unsafe fn slice<'a, T>(start: *const c_void, len: usize) -> Result<&'a [T], Complaint> {
+pub unsafe fn slice<'a, T>(start: *const c_void, len: usize) -> Result<&'a [T], ArgumentError> {
     span::<T>(start, len)?;
     // SAFETY: `span` has ruled out what the caller does not vouch for.
     Ok(if len == 0 { &[] } else { unsafe { core::slice::from_raw_parts(start.cast(), len) } })
@@ -77,7 +77,10 @@ pub unsafe fn slice<'a, T>(start: *const c_void, len: usize) -> Result<&'a [T], 
 
 /// # Safety
 /// Unless it is null, `start` points to `len` elements that nothing else uses meanwhile.
-pub unsafe fn slice_mut<'a, T>(start: *mut c_void, len: usize) -> Result<&'a mut [T], Complaint> {
+pub unsafe fn slice_mut<'a, T>(
+    start: *mut c_void,
+    len: usize,
+) -> Result<&'a mut [T], ArgumentError> {
     span::<T>(start, len)?;
     if len == 0 {
         return Ok(&mut []);
@@ -88,7 +91,7 @@ pub unsafe fn slice_mut<'a, T>(start: *mut c_void, len: usize) -> Result<&'a mut
 
 /// # Safety
 /// Unless it is null, `scalar` points to a `T`.
-pub unsafe fn scalar<T: Copy>(scalar: *const c_void) -> Result<T, Complaint> {
+pub unsafe fn scalar<T: Copy>(scalar: *const c_void) -> Result<T, ArgumentError> {
     span::<T>(scalar, 1)?;
     // SAFETY: `span` has ruled out what the caller does not vouch for.
     Ok(unsafe { scalar.cast::<T>().read() })

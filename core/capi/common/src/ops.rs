@@ -5,11 +5,12 @@ use core::ffi::c_void;
 use sparsely_core::descriptor::{DiagType, FillMode, MatrixType};
 use sparsely_core::{Assembly, CsrRef, Index, Scalar, SolveOptions, SpmvOptions};
 
-use super::error::{Complaint, Fault, Report, Status, conclude};
-use super::matrix::{Coo, Csr, base};
-use super::memory::{Span, check_apart, scalar, slice, slice_mut, span};
-use super::types::{descriptor, with_csr_types};
-use super::version::described;
+use crate::error::{ArgumentError, Fault, Report, Status, report_outcome};
+use crate::matrix::{Coo, Csr, base};
+use crate::memory::{Span, check_apart, scalar, slice, slice_mut, span};
+use crate::types::descriptor;
+use crate::version::checked_argument;
+use crate::with_csr_types;
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sparsely_coo_to_csr(
@@ -17,8 +18,8 @@ pub unsafe extern "C" fn sparsely_coo_to_csr(
     csr: Option<&mut Csr>,
     error: *mut Report,
 ) -> Status {
-    let outcome = described(coo).and_then(|coo| {
-        let csr = described(csr)?;
+    let outcome = checked_argument(coo).and_then(|coo| {
+        let csr = checked_argument(csr)?;
         if (coo.value_type, coo.index_type) != (csr.value_type, csr.index_type) {
             return Err(Fault::Argument("the two matrices differ in value type or index type"));
         }
@@ -27,7 +28,7 @@ pub unsafe extern "C" fn sparsely_coo_to_csr(
         with_csr_types!(csr, (T, O, I) => unsafe { assemble::<T, O, I>(coo, csr) })
     });
     // SAFETY: the caller's pointer is valid.
-    unsafe { conclude(outcome, error) }
+    unsafe { report_outcome(outcome, error) }
 }
 
 unsafe fn assemble<T: Scalar, O: Index, I: Index>(coo: &Coo, csr: &mut Csr) -> Result<(), Fault> {
@@ -50,7 +51,7 @@ unsafe fn assemble<T: Scalar, O: Index, I: Index>(coo: &Coo, csr: &mut Csr) -> R
 }
 
 /// The descriptors of `op(A)`.
-pub fn spmv_options(op: i32, a: &Csr) -> Result<SpmvOptions, Complaint> {
+pub fn spmv_options(op: i32, a: &Csr) -> Result<SpmvOptions, ArgumentError> {
     Ok(SpmvOptions::new()
         .operation(descriptor(op, "the operation is not a sparsely_operation")?)
         .matrix_type(descriptor(a.matrix_type, "the matrix type is not a sparsely_matrix_type")?)
@@ -87,7 +88,7 @@ impl Vectors {
     pub unsafe fn borrow<'a, T>(
         self,
         matrix: &[Span],
-    ) -> Result<(&'a [T], &'a mut [T]), Complaint> {
+    ) -> Result<(&'a [T], &'a mut [T]), ArgumentError> {
         let Self { x, y, lengths } = self;
         let written = [span::<T>(y, lengths.1)?];
         check_apart(&written, matrix)?;
@@ -118,7 +119,7 @@ pub unsafe extern "C" fn sparsely_spmv(
     y: *mut c_void,
     error: *mut Report,
 ) -> Status {
-    let outcome = described(a).and_then(|a| {
+    let outcome = checked_argument(a).and_then(|a| {
         let options = spmv_options(op, a)?;
         let vectors = Vectors { x, y, lengths: options.vector_lengths((a.rows, a.cols)) };
         with_csr_types!(a, (T, O, I) => {
@@ -130,7 +131,7 @@ pub unsafe extern "C" fn sparsely_spmv(
         })
     });
     // SAFETY: the caller's pointer is valid.
-    unsafe { conclude(outcome, error) }
+    unsafe { report_outcome(outcome, error) }
 }
 
 #[unsafe(no_mangle)]
@@ -142,7 +143,7 @@ pub unsafe extern "C" fn sparsely_spsv(
     y: *mut c_void,
     error: *mut Report,
 ) -> Status {
-    let outcome = described(a).and_then(|a| {
+    let outcome = checked_argument(a).and_then(|a| {
         let given = spmv_options(op, a)?;
         if !matches!(given.get_matrix_type(), MatrixType::General | MatrixType::Triangular) {
             return Err(Fault::Unsupported("a solve needs a general or a triangular matrix"));
@@ -163,5 +164,5 @@ pub unsafe extern "C" fn sparsely_spsv(
         })
     });
     // SAFETY: the caller's pointer is valid.
-    unsafe { conclude(outcome, error) }
+    unsafe { report_outcome(outcome, error) }
 }

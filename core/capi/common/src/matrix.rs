@@ -5,10 +5,11 @@ use core::ffi::c_void;
 use sparsely_core::descriptor::IndexBase;
 use sparsely_core::{CooPattern, CooRef, CsrPattern, CsrRef, Error, Index, Matrix, Value};
 
-use super::error::{Complaint, Fault};
-use super::memory::{Span, check_apart, slice, slice_mut, span};
-use super::types::{descriptor, with_index};
-use super::version::Reserved;
+use crate::error::{ArgumentError, Fault};
+use crate::memory::{Span, check_apart, slice, slice_mut, span};
+use crate::types::descriptor;
+use crate::version::Reserved;
+use crate::with_index;
 
 /// `sparsely_coo`.
 #[derive(Clone, Copy, Debug)]
@@ -62,13 +63,13 @@ impl AsRef<Reserved> for Csr {
     }
 }
 
-pub fn base(number: i32) -> Result<IndexBase, Complaint> {
+pub fn base(number: i32) -> Result<IndexBase, ArgumentError> {
     descriptor(number, "the base is not 0 or 1")
 }
 
 impl Coo {
     /// The addresses of the entries held.
-    pub fn spans<T, I>(&self) -> Result<[Span; 3], Complaint> {
+    pub fn spans<T, I>(&self) -> Result<[Span; 3], ArgumentError> {
         let indices = |start| span::<I>(start, self.nnz);
         Ok([
             indices(self.row_indices)?,
@@ -92,7 +93,7 @@ impl Coo {
     ///
     /// # Safety
     /// The arrays have room for `capacity` entries, with values of type `T`.
-    pub unsafe fn room<'a, T>(&self, input: Span) -> Result<Room<'a, T>, Fault> {
+    pub unsafe fn room<'a, T>(&self, input: Span) -> Result<OutputArrays<'a, T>, Fault> {
         let (base, capacity) = (base(self.base)?, self.capacity);
         let [rows, cols] = [self.row_indices, self.col_indices].map(|start| Indices {
             start,
@@ -102,13 +103,13 @@ impl Coo {
         });
         check_apart(&[rows.span()?, cols.span()?, span::<T>(self.values, capacity)?], &[input])?;
         // SAFETY: the caller vouches for the array, and it overlaps no other.
-        Ok(Room { major: rows, cols, values: unsafe { slice_mut(self.values, capacity)? } })
+        Ok(OutputArrays { major: rows, cols, values: unsafe { slice_mut(self.values, capacity)? } })
     }
 }
 
 impl Csr {
     /// The addresses of the offsets and of the entries held.
-    pub fn spans<T, O, I>(&self) -> Result<[Span; 3], Complaint> {
+    pub fn spans<T, O, I>(&self) -> Result<[Span; 3], ArgumentError> {
         Ok([
             span::<O>(self.offsets, self.rows.saturating_add(1))?,
             span::<I>(self.col_indices, self.nnz)?,
@@ -148,7 +149,7 @@ impl Csr {
 }
 
 /// The arrays of a matrix that is being filled.
-pub struct Room<'a, T> {
+pub struct OutputArrays<'a, T> {
     /// The row indices, or the offsets.
     pub major: Indices,
     pub cols: Indices,

@@ -4,8 +4,8 @@ use sparsely_core::Symmetry;
 use sparsely_core::descriptor::IndexBase;
 use sparsely_core::mtx::{self, Field, Layout, Object, ParseOptions, Remedy};
 
-use super::error::Complaint;
-use super::version::Reserved;
+use crate::error::ArgumentError;
+use crate::version::Reserved;
 
 pub const STORED_ONLY: u32 = 1;
 pub const ZERO_BASED: u32 = 2;
@@ -20,12 +20,12 @@ pub const FIELDS: [Field; 4] = [Field::Pattern, Field::Integer, Field::Real, Fie
 pub const SYMMETRIES: [Symmetry; 4] =
     [Symmetry::General, Symmetry::Symmetric, Symmetry::SkewSymmetric, Symmetry::Hermitian];
 
-pub fn check_flags(flags: u32) -> Result<(), Complaint> {
+pub fn check_flags(flags: u32) -> Result<(), ArgumentError> {
     let known = STORED_ONLY | ZERO_BASED | IGNORE_EXTRA_COLUMNS | AS_GENERAL | TRUST_SYMMETRY;
     if flags & !known == 0 { Ok(()) } else { Err("the flags are not a sum of those that apply") }
 }
 
-pub fn parse_options(flags: u32) -> Result<ParseOptions, Complaint> {
+pub fn parse_options(flags: u32) -> Result<ParseOptions, ArgumentError> {
     check_flags(flags)?;
     let has = |flag| flags & flag != 0;
     Ok(ParseOptions::new()

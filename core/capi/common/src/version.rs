@@ -2,8 +2,8 @@
 
 use core::ops::Deref;
 
-use super::error::{Complaint, Fault};
-use super::memory::required;
+use crate::error::{ArgumentError, Fault};
+use crate::memory::required;
 
 /// `SPARSELY_VERSION`.
 pub const VERSION: u32 = number(env!("CARGO_PKG_VERSION_MAJOR")) * 1_000_000
@@ -27,14 +27,14 @@ pub struct Reserved([u64; 4]);
 
 impl Reserved {
     /// Whatever is let through today would gain a meaning later.
-    pub fn check(&self) -> Result<(), Complaint> {
+    pub fn check(&self) -> Result<(), ArgumentError> {
         let is_clear = self.0.iter().all(|&word| word == 0);
         if is_clear { Ok(()) } else { Err("the reserved words of a structure are not zero") }
     }
 }
 
 /// The matrix that an argument points to, unless it is null or uses its reserved words.
-pub fn described<M: Deref<Target: AsRef<Reserved>>>(matrix: Option<M>) -> Result<M, Fault> {
+pub fn checked_argument<M: Deref<Target: AsRef<Reserved>>>(matrix: Option<M>) -> Result<M, Fault> {
     let matrix = required(matrix)?;
     matrix.as_ref().check()?;
     Ok(matrix)

@@ -1,1 +1,0 @@
-../../../core/capi/include/sparsely_core.h
