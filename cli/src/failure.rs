@@ -1,17 +1,15 @@
 //! How a command fails: what it says, and its exit status.
 
-use std::fmt::{self, Write as _};
-use std::io::{self, Write as _};
-use std::path::Path;
 use std::process::ExitCode;
+use std::{fmt, io};
 
 use sparsely_std::mtx::{Banner, Cause, Remedy};
 use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory, binary, tns};
 
-use crate::memory::budget_for;
-use crate::reading::Spelling;
+use crate::process::memory::budget_for;
+use crate::terminal::{Printable, Spelling, say};
 
-const ALLOWS: &str = "allows that much";
+const ALLOWS_THAT_MUCH: &str = "allows that much";
 
 #[derive(Debug)]
 pub enum Failure {
@@ -43,11 +41,6 @@ impl Failure {
     }
 }
 
-/// Prints to standard error. If that fails too, nobody is left to tell.
-pub fn say(text: &dyn fmt::Display) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
 fn is_closed_pipe(error: &FileError) -> bool {
     matches!(error.kind(), FileErrorKind::Io(error) if error.kind() == io::ErrorKind::BrokenPipe)
 }
@@ -69,10 +62,19 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self::Operation(match error {
             Error::Budget { needed, .. } => {
-                format!("{error}\nhelp: --max-memory {} {ALLOWS}", budget_for(needed))
+                format!("{error}\nhelp: --max-memory {} {ALLOWS_THAT_MUCH}", budget_for(needed))
             }
             _ => error.to_string(),
         })
+    }
+}
+
+impl From<sparsely_gpu::Error> for Failure {
+    fn from(error: sparsely_gpu::Error) -> Self {
+        match error {
+            sparsely_gpu::Error::Matrix(error) => error.into(),
+            _ => Self::Operation(error.to_string()),
+        }
     }
 }
 
@@ -158,7 +160,7 @@ fn advice(error: &FileError) -> Vec<Advice> {
 fn advice_for_kind(kind: &FileErrorKind) -> Option<Advice> {
     let (flag, value, effect) = match kind {
         FileErrorKind::Memory(OutOfMemory { needed, budget: Some(_), .. }) => {
-            return Some(Advice::new("--max-memory", Some(&budget_for(*needed)), ALLOWS));
+            return Some(Advice::new("--max-memory", Some(&budget_for(*needed)), ALLOWS_THAT_MUCH));
         }
         FileErrorKind::Member(all) if !all.names().is_empty() => {
             ("--member", Some("PATH"), "chooses one")
@@ -196,29 +198,4 @@ fn advice_for_kind(kind: &FileErrorKind) -> Option<Advice> {
         _ => return None,
     };
     Some(Advice::new(flag, value, effect))
-}
-
-/// Text from a file, with whatever a terminal might act on escaped.
-pub struct Printable<'a>(pub &'a [u8]);
-
-impl<'a> Printable<'a> {
-    pub fn path(path: &'a Path) -> Self {
-        Self(path.as_os_str().as_encoded_bytes())
-    }
-}
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for chunk in self.0.utf8_chunks() {
-            for character in chunk.valid().chars() {
-                match character {
-                    '\t' => f.write_char(' '),
-                    '\\' | '\'' | '"' => f.write_char(character),
-                    _ => write!(f, "{}", character.escape_debug()),
-                }?;
-            }
-            write!(f, "{}", chunk.invalid().escape_ascii())?;
-        }
-        Ok(())
-    }
 }

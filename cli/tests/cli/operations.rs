@@ -105,6 +105,7 @@ fn failed_operations_say_why() {
 fn benchmarks_compute_the_whole_result() {
     for (job, checksum) in [
         ("spmv --format hyb", 19.75),
+        ("spmv --no-plan", 19.75),
         ("spmm -n 2 --order 0", 39.5),
         ("spsv --uplo L --diag U", 10.875),
         ("spsv --format coo --uplo L", 2.078125),

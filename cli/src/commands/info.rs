@@ -1,0 +1,179 @@
+//! `sparsely info`.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::{Value as Json, json};
+use sparsely_std::{Reader, Settings, StorageMut};
+
+use crate::failure::Failure;
+use crate::input::{Context, Operand, ReadFlags};
+use crate::terminal::Printable;
+
+/// Describes a matrix: its source, header, counts, row lengths and bandwidth
+///
+/// It keeps no entries, so a position that is stored twice counts twice.
+#[derive(Args)]
+#[command(after_help = "Example:\n  sparsely info matrix.mtx --json")]
+pub struct Info {
+    /// The file
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+/// Each fact as a line of the table, and as members of the JSON object.
+#[derive(Default)]
+struct Facts {
+    lines: Vec<(&'static str, String)>,
+    object: serde_json::Map<String, Json>,
+}
+
+impl Facts {
+    fn add(&mut self, label: &'static str, text: String, mut members: Json) {
+        self.lines.push((label, text));
+        self.object.extend(members.as_object_mut().map(std::mem::take).unwrap_or_default());
+    }
+}
+
+impl Info {
+    pub fn run(self) -> Result<(), Failure> {
+        let context = Context::new(&self.read)?;
+        let file = context.open(&self.file, self.read.options())?;
+        let mut facts = Facts::default();
+        describe_source(&file.reader, &mut facts);
+        match file.reader.tensor_shape() {
+            Some(shape) if shape.len() > 2 => {
+                describe_tensor(&file.reader, shape, &mut facts);
+                file.reader.check().map_err(|error| error.in_file(file.name))?;
+            }
+            _ => describe_matrix(file, &context.settings, &mut facts)?,
+        }
+        let mut out = io::stdout().lock();
+        if self.json {
+            return Ok(writeln!(out, "{}", Json::from(facts.object))?);
+        }
+        let mut lines = facts.lines.iter();
+        Ok(lines.try_for_each(|(label, text)| {
+            writeln!(out, "{label:11} {}", Printable(text.as_bytes()))
+        })?)
+    }
+}
+
+fn describe_source(reader: &Reader<'_>, facts: &mut Facts) {
+    let format = reader.format().map_or("generated", |format| format.as_str());
+    let containers: Vec<_> = reader.containers().iter().map(|layer| layer.as_str()).collect();
+    let text = containers.iter().rev().fold(format.to_owned(), |text, layer| text + " in " + layer);
+    facts.add("format", text, json!({ "format": format, "containers": containers }));
+    if let Some(member) = reader.member() {
+        facts.add("member", member.into(), json!({ "member": member }));
+    }
+    if let Some((name, record)) = reader.record() {
+        let (kind, values) = (record.kind().to_string(), record.value_type().to_string());
+        let text = format!("{name}{}{kind} of {values}", if name.is_empty() { "" } else { ": " });
+        facts.add(
+            "record",
+            text,
+            json!({ "record": { "name": name, "kind": kind, "values": values } }),
+        );
+    }
+}
+
+fn describe_tensor(reader: &Reader<'_>, shape: &[u64], facts: &mut Facts) {
+    let (field, stored) = (reader.header().field().as_str(), reader.header().entries());
+    facts.add("header", format!("tensor {field}"), json!({ "object": "tensor", "field": field }));
+    let sizes: Vec<_> = shape.iter().map(u64::to_string).collect();
+    facts.add("shape", sizes.join(" x "), json!({ "rank": shape.len(), "shape": shape }));
+    facts.add("entries", format!("{stored} stored"), json!({ "stored": stored }));
+}
+
+fn describe_matrix(
+    file: Operand<'_>,
+    settings: &Settings,
+    facts: &mut Facts,
+) -> Result<(), Failure> {
+    let header = file.header();
+    let (object, layout) = (header.object().as_str(), header.layout().as_str());
+    let (field, symmetry) = (header.field().as_str(), header.symmetry().as_str());
+    let ((rows, cols), stored) = (header.shape(), header.entries());
+
+    let mut lengths = RowLengths::default();
+    let (mut lower, mut upper, mut expanded) = (0, 0, 0u64);
+    file.for_each_position(&mut |batch_rows, batch_cols| {
+        for (&row, &col) in batch_rows.iter().zip(batch_cols) {
+            (lower, upper) =
+                (row.saturating_sub(col).max(lower), col.saturating_sub(row).max(upper));
+        }
+        expanded += batch_rows.len() as u64;
+        lengths.count(batch_rows, (rows, expanded), settings)
+    })?;
+    let filled = lengths.filled();
+    let (max, empty) = (filled.clone().max().unwrap_or(0), rows - filled.clone().count() as u64);
+    let min = filled.min().filter(|_| empty == 0).unwrap_or(0);
+    let mean = expanded as f64 / rows.max(1) as f64;
+
+    facts.add(
+        "header",
+        format!("{object} {layout} {field} {symmetry}"),
+        json!({ "object": object, "layout": layout, "field": field, "symmetry": symmetry }),
+    );
+    facts.add("shape", format!("{rows} x {cols}"), json!({ "rows": rows, "cols": cols }));
+    facts.add(
+        "entries",
+        format!("{stored} stored, {expanded} expanded"),
+        json!({ "stored": stored, "expanded": expanded }),
+    );
+    facts.add(
+        "row length",
+        format!("{min} to {max}, mean {mean:.2}, {empty} empty"),
+        json!({ "row_length": { "min": min, "mean": mean, "max": max, "empty": empty } }),
+    );
+    facts.add(
+        "bandwidth",
+        format!("{lower} below, {upper} above"),
+        json!({ "bandwidth": { "lower": lower, "upper": upper } }),
+    );
+    Ok(())
+}
+
+/// A count for each row: in a map until there are enough entries to justify an array.
+#[derive(Default)]
+struct RowLengths {
+    few: HashMap<u64, u64>,
+    all: Vec<u64>,
+}
+
+impl RowLengths {
+    /// Counts a batch, which brings a matrix of `height` rows to `entries` entries.
+    fn count(
+        &mut self,
+        rows: &[u64],
+        (height, entries): (u64, u64),
+        settings: &Settings,
+    ) -> Result<(), Failure> {
+        if self.all.is_empty() && entries >= height / 32 {
+            settings.check_memory(height.saturating_mul(8))?;
+            self.all.try_resize(height.try_into().unwrap_or(usize::MAX), 0)?;
+            std::mem::take(&mut self.few)
+                .into_iter()
+                .for_each(|(row, len)| self.all[row as usize] = len);
+        }
+        if self.all.is_empty() {
+            settings.check_memory(40 * self.few.len() as u64)?;
+            rows.iter().for_each(|&row| *self.few.entry(row).or_default() += 1);
+        } else {
+            rows.iter().for_each(|&row| self.all[row as usize] += 1);
+        }
+        Ok(())
+    }
+
+    /// The lengths of the rows that are not empty.
+    fn filled(&self) -> impl Iterator<Item = u64> + Clone {
+        self.few.values().chain(&self.all).copied().filter(|&len| len > 0)
+    }
+}
