@@ -51,6 +51,7 @@ mod io;
 mod matrix;
 mod ops;
 mod scalar;
+pub mod solvers;
 mod text;
 
 pub use num_complex::Complex;

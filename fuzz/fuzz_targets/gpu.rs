@@ -5,9 +5,9 @@
 
 use libfuzzer_sys::fuzz_target;
 use sparsely_gpu::host::descriptor::{DiagType, FillMode, IndexBase, MatrixType, Operation};
-use sparsely_gpu::host::internal::Operator;
-use sparsely_gpu::host::{CooPattern, Settings};
-use sparsely_gpu::internal::{Entry, Key, Levels, Rows, Source, THREADS, TILE, Tiles};
+use sparsely_gpu::host::internal::{Allocator, Operator, Source};
+use sparsely_gpu::host::{CooPattern, Settings, SparsePattern};
+use sparsely_gpu::internal::{Entry, Key, Levels, Rows, THREADS, TILE, Tiles, rows_of};
 
 fuzz_target!(|data: &[u8]| {
     check_entry(data);
@@ -35,29 +35,30 @@ fuzz_target!(|data: &[u8]| {
     let pattern = CooPattern::new(shape, IndexBase::Zero, rows, cols).unwrap();
     let settings = &Settings::new().threads(1);
 
-    let rows = Rows::new(&pattern, operator, settings).unwrap();
-    let mut expected = Vec::new();
+    let mut rows = rows_of(&pattern.as_any(), operator, settings).unwrap();
+let unit = (0..height).filter(|_| operator.has_unit_diagonal());
+let mut expected: Vec<_> = unit.map(|i| (i, i, None)).collect();
     operator.for_each_term(&pattern, |term| expected.push((term.row, term.col, Some(term.slot))));
-    expected.extend((0..height).filter(|_| operator.has_unit_diagonal()).map(|i| (i, i, None)));
     expected.sort_by_key(|entry| entry.0);
     assert_eq!(listed(&rows), expected);
     check_tiles(&rows, &Tiles::new(&rows, warp, narrowing, settings).unwrap(), warp);
     expected.sort_by_key(|entry| (entry.0, entry.1));
-    assert_eq!(listed(&rows.sorted(settings).unwrap()), expected);
+    rows.sort_rows(&mut Allocator::new(settings)).unwrap();
+assert_eq!(listed(&rows), expected);
 
     if shape.0 == shape.1 {
         let forward = operator.fill_mode == FillMode::Lower;
-        let keeps = |row, col| row != col && (row > col) == forward;
-        let strict = Rows::filtered(&pattern, operator, &keeps, settings).unwrap();
+        let triangle = Operator { operation: Operation::None, matrix_type: MatrixType::Triangular, ..operator };
+let strict = Rows::off_diagonal(&pattern.as_any(), triangle, &mut Allocator::new(settings)).unwrap();
         check_levels(&strict, &Levels::new(&strict, forward, warp, settings).unwrap(), warp);
     }
 });
 
 /// The row, the column and the slot of each entry.
 fn listed(rows: &Rows) -> Vec<(usize, usize, Option<usize>)> {
-    let slot = |entry| Some(rows.source(entry)).filter(|&s| s != Source::UNIT).map(|s| s.0 / 4);
-    let of_row = |row| rows.row(row).map(move |entry| (row, rows.cols[entry], slot(entry)));
-    (0..rows.height()).flat_map(of_row).collect()
+    let slot = |entry| Some(rows.source(entry)).filter(|&s| s != u64::UNIT).map(|s| s as usize / 2);
+    let of_row = |row| rows.span(row).map(move |entry| (row, rows.cols[entry] as usize, slot(entry)));
+    (0..rows.shape.0).flat_map(of_row).collect()
 }
 
 fn check_tiles(rows: &Rows, tiles: &Tiles, warp: usize) {
@@ -76,7 +77,7 @@ fn check_tiles(rows: &Rows, tiles: &Tiles, warp: usize) {
             }
             let slot = place % THREADS * (TILE / THREADS) + place / THREADS;
             let code = usize::from(tiles.narrow[columns * TILE + slot]);
-            tiles.windows[columns * 32..][..windows][code >> 11] + code % 2048
+            tiles.windows[columns * 32..][..windows][code >> 11] + code as u64 % 2048
         }));
         if height > 0 {
             assert_eq!(first_row, ends.len() - 1);
@@ -93,25 +94,25 @@ fn check_tiles(rows: &Rows, tiles: &Tiles, warp: usize) {
         }
     }
     assert!(long_rows.next().is_none() && pieces == tiles.pieces);
-    assert!(cols == rows.cols && ends == rows.offsets);
+    assert!(cols == rows.cols && ends.iter().map(|&end| end as u64).eq(rows.offsets.iter().copied()));
 }
 
 /// Every row is solved once, after those that it needs, and never by the same warp as they.
 fn check_levels(strict: &Rows, levels: &Levels, warp: usize) {
-    let (mut solved, mut place) = (vec![false; strict.height()], 0);
+    let (mut solved, mut place) = (vec![false; strict.shape.0], 0);
     for &task in &levels.tasks {
         let (count, bits) = (task as usize >> 8 & 0xff, task & 0xff);
         assert!(task as usize >> 16 == place && count << bits <= warp);
         for place in place..place + count {
-            let (ours, theirs) = (levels.entries.row(place), strict.row(levels.order[place]));
+            let (ours, theirs) = (levels.entries.span(place), strict.span(levels.order[place] as usize));
             assert_eq!(levels.entries.cols[ours.clone()], strict.cols[theirs.clone()]);
             assert!(
                 ours.map(|entry| levels.entries.source(entry))
                     .eq(theirs.clone().map(|entry| strict.source(entry)))
             );
-            assert!(strict.cols[theirs].iter().all(|&col| solved[col]));
+            assert!(strict.cols[theirs].iter().all(|&col| solved[col as usize]));
         }
-        levels.order[place..][..count].iter().for_each(|&row| solved[row] = true);
+        levels.order[place..][..count].iter().for_each(|&row| solved[row as usize] = true);
         place += count;
     }
     assert!(place == solved.len() && !solved.contains(&false));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::{Backend, host};
+use crate::host;
 
 /// Why work could not be done on a GPU.
 #[derive(Clone, PartialEq, Eq)]
@@ -30,8 +30,8 @@ pub enum Error {
     /// The driver has no device of that number.
     #[non_exhaustive]
     MissingDevice {
-        /// The driver.
-        backend: Backend,
+        /// The back end: `cuda` or `hip`.
+        backend: &'static str,
         /// The number that was asked for.
         ordinal: usize,
         /// How many devices there are.
@@ -86,6 +86,15 @@ pub enum Error {
 impl From<host::Error> for Error {
     fn from(error: host::Error) -> Self {
         Self::Matrix(error)
+    }
+}
+
+/// The fault of the operands, as the CPU would report it. Any other error is given back.
+impl TryFrom<Error> for host::Error {
+    type Error = Error;
+
+    fn try_from(error: Error) -> Result<Self, Error> {
+        if let Error::Matrix(error) = error { Ok(error) } else { Err(error) }
     }
 }
 

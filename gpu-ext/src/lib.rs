@@ -2,7 +2,8 @@
 //!
 //! The drivers and their compilers are loaded at run time, so this builds without a toolkit, and on
 //! a machine without a GPU [`Device::open`] says what is missing. Patterns, descriptors and files
-//! are in [`host`].
+//! are in [`host`]. A [`Device`] is an [`Executor`](host::Executor), and the [solvers](host::solvers)
+//! run on its [`VectorPlan`] and [`PackedSpmvPlan`].
 //!
 //! ```no_run
 //! use sparsely_gpu::host::descriptor::{IndexBase, Operation};
@@ -22,27 +23,26 @@
 //! ```
 
 mod analysis;
-mod backend;
 mod compile;
-mod config;
 mod error;
 mod ops;
 mod runtime;
+mod solvers;
 mod sys;
 
 pub use sparsely_std as host;
 
-pub use backend::{Architecture, Backend};
-pub use compile::{Compiler, Kernel};
-pub use config::Config;
+pub use compile::{Architecture, Compiler, Config, Kernel};
 pub use error::Error;
 pub use ops::*;
 pub use runtime::{Buffer, Device, DeviceInfo, Event, Stream};
+pub use solvers::VectorPlan;
+pub use sys::Backend;
 
 /// What the tests and the fuzzer reach. None of it is a stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::analysis::{Levels, Rows, Source, Tiles};
+    pub use crate::analysis::{Levels, Rows, Tiles, rows_of};
     pub use crate::compile::cache::{Entry, Key};
     pub use crate::compile::{THREADS, TILE, Widths};
 }

@@ -37,6 +37,7 @@ mod io;
 mod matrix;
 mod ops;
 mod runtime;
+pub mod solvers;
 
 pub use sparsely_core::*;
 
@@ -60,6 +61,8 @@ pub use runtime::env;
 pub use runtime::report::{Report, Warning};
 pub use runtime::settings::{Settings, SettingsError};
 pub use runtime::simd::{Simd, SimdError};
+pub use solvers::executor::{self, Executor};
+pub use solvers::vector::VectorPlan;
 
 /// What `sparsely-gpu` shares with this crate. None of it is a stable interface.
 #[doc(hidden)]
@@ -68,4 +71,5 @@ pub mod internal {
 
     pub use crate::analysis::{RowList, Source, Walk, assign_levels};
     pub use crate::runtime::allocator::Allocator;
+    pub use crate::solvers::executor::interface::SealedExecutor;
 }

@@ -29,7 +29,7 @@ fn run(world: &SimpleCommunicator) -> Result<(), Box<dyn Error>> {
         return Err("usage: sparsely-mpi-example MATRIX SOLUTION".into());
     };
     let rows = load::own_rows(matrix.as_ref(), world)?;
-    let (x, iterations) = solve::conjugate_gradients(&rows, world)?;
+    let (x, iterations) = solve::for_ones(&rows, world)?;
     if world.rank() == 0 {
         println!("{} ranks, {iterations} iterations", world.size());
         sparsely_std::save(

@@ -1,6 +1,5 @@
-//! Conjugate gradients, where each rank has some rows of the matrix and of every vector.
-
-use std::error::Error;
+//! The library's conjugate gradients, where each rank has some rows of the matrix and of every
+//! vector. Only the dot products and the product with the matrix communicate.
 
 use mpi::Count;
 use mpi::collective::SystemOperation;
@@ -8,50 +7,89 @@ use mpi::datatype::PartitionMut;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
 use sparsely_std::descriptor::Operation;
-use sparsely_std::{CsrVec, Settings, SpmvPlan};
+use sparsely_std::solvers::{Identity, LinearOperator, Stopping, VectorSpace, cg};
+use sparsely_std::{CsrVec, Error, PackedSpmvPlan, Settings, VectorPlan};
 
 use crate::load::{share, starts};
 
-/// How small the residual gets, relative to the right-hand side.
-const TOLERANCE: f64 = 1e-12;
-
 /// The whole solution for a right-hand side of ones, and the number of iterations.
-pub fn conjugate_gradients(
+pub fn for_ones(
     rows: &CsrVec<f64>,
     world: &SimpleCommunicator,
-) -> Result<(Vec<f64>, usize), Box<dyn Error>> {
-    let ((own, size), ranks) = (rows.shape(), world.size() as usize);
+) -> Result<(Vec<f64>, usize), Box<dyn std::error::Error>> {
+    let ((own, size), ranks, settings) = (rows.shape(), world.size() as usize, Settings::new());
     let counts: Vec<_> = (0..ranks).map(|rank| share(size, rank, ranks).len() as Count).collect();
-    let starts = starts(&counts);
-    let gather = |own: &[f64], whole: &mut [f64]| {
-        world
-            .all_gather_varcount_into(own, &mut PartitionMut::new(whole, &counts[..], &starts[..]));
+    let mut a = DistributedMatrix {
+        own_rows: PackedSpmvPlan::new(rows, Operation::None, &settings)?,
+        whole: vec![0.0; size],
+        starts: starts(&counts),
+        counts,
+        world,
     };
-    let dot = |a: &[f64], b: &[f64]| {
-        let (own, mut sum) = (a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>(), 0.0);
-        world.all_reduce_into(&own, &mut sum, SystemOperation::sum());
-        sum
-    };
+    let mut space = DistributedVectors { local: VectorPlan::new(&settings)?, world };
 
-    let mut plan = SpmvPlan::new(rows.pattern(), Operation::None, &Settings::new())?;
-    let (mut x, mut residual, mut direction) = (vec![0.0; own], vec![1.0; own], vec![1.0; own]);
-    let (mut whole, mut product) = (vec![0.0; size], vec![0.0; own]);
-    let mut square = size as f64;
-    for iteration in 0..=10 * size {
-        if square <= TOLERANCE * TOLERANCE * size as f64 {
-            gather(&x, &mut whole);
-            return Ok((whole, iteration));
-        }
-        gather(&direction, &mut whole);
-        plan.run(1.0, rows.values(), &whole, 0.0, &mut product)?;
-        let step = square / dot(&direction, &product);
-        if !(step > 0.0 && step.is_finite()) {
-            break;
-        }
-        x.iter_mut().zip(&direction).for_each(|(x, d)| *x += step * d);
-        residual.iter_mut().zip(&product).for_each(|(r, p)| *r -= step * p);
-        let before = std::mem::replace(&mut square, dot(&residual, &residual));
-        direction.iter_mut().zip(&residual).for_each(|(d, r)| *d = r + square / before * *d);
+    let (b, mut x, mut work) = (vec![1.0; own], vec![0.0; own], [(); 3].map(|()| vec![0.0; own]));
+    let stopping = Stopping::new().rtol(1e-12);
+    let outcome = cg(&mut space, &mut a, Identity, &b, &mut x, &mut work, stopping)?.into_result()?;
+    a.gather(&x);
+    Ok((a.whole, outcome.iterations))
+}
+
+struct DistributedVectors<'a> {
+    local: VectorPlan<f64>,
+    world: &'a SimpleCommunicator,
+}
+
+impl VectorSpace for DistributedVectors<'_> {
+    type Scalar = f64;
+    type Vector = [f64];
+    type Error = Error;
+
+    fn axpby(&mut self, alpha: f64, x: &[f64], beta: f64, y: &mut [f64]) -> Result<(), Error> {
+        self.local.axpby(alpha, x, beta, y)
     }
-    Err("the iteration does not converge: the matrix must be symmetric positive definite".into())
+
+    fn dots(&mut self, pairs: &[[&[f64]; 2]], sums: &mut [f64]) -> Result<(), Error> {
+        let mut own = vec![0.0; sums.len()];
+        self.local.dots(pairs, &mut own)?;
+        self.world.all_reduce_into(&own[..], sums, SystemOperation::sum());
+        Ok(())
+    }
+
+    fn sum_of_squares(&mut self, scale: f64, x: &[f64]) -> Result<f64, Error> {
+        let (own, mut sum) = (self.local.sum_of_squares(scale, x)?, 0.0);
+        self.world.all_reduce_into(&own, &mut sum, SystemOperation::sum());
+        Ok(sum)
+    }
+}
+
+struct DistributedMatrix<'a> {
+    own_rows: PackedSpmvPlan<f64>,
+    /// The vector that was gathered last.
+    whole: Vec<f64>,
+    /// How many rows each rank has, and where they start.
+    counts: Vec<Count>,
+    starts: Vec<Count>,
+    world: &'a SimpleCommunicator,
+}
+
+impl DistributedMatrix<'_> {
+    fn gather(&mut self, own: &[f64]) {
+        let mut parts = PartitionMut::new(&mut self.whole[..], &self.counts[..], &self.starts[..]);
+        self.world.all_gather_varcount_into(own, &mut parts);
+    }
+}
+
+impl LinearOperator for DistributedMatrix<'_> {
+    type Vector = [f64];
+    type Error = Error;
+
+    fn shape(&self) -> (usize, usize) {
+        (self.whole.len(), self.whole.len())
+    }
+
+    fn apply(&mut self, x: &[f64], y: &mut [f64]) -> Result<(), Error> {
+        self.gather(x);
+        self.own_rows.apply(&self.whole, y)
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Rows, filled, group_bits};
+use super::lanes::group_bits;
+use super::rows::Rows;
 use crate::Error;
 use crate::compile::{THREADS, TILE};
 use crate::host::Settings;
@@ -23,7 +24,7 @@ pub struct Tiles {
     /// The columns of the narrow tiles, in the order in which threads load them.
     pub narrow: Vec<u16>,
     /// The first column of each window of the narrow tiles.
-    pub windows: Vec<usize>,
+    pub windows: Vec<u64>,
     /// The entries of the other tiles.
     pub wide: Vec<Range<usize>>,
     /// How many entries those are.
@@ -46,24 +47,25 @@ impl Tiles {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let narrow = settings.room(if narrowing { rows.cols.len() } else { 0 })?;
-        let row_ends = filled(0, rows.height(), settings)?;
+        let row_ends = settings.zeros(rows.shape.0)?;
         let mut tiles = Self { narrow, row_ends, ..Self::default() };
         let add = |tiles: &mut Self, entries, first_row, height| {
             tiles.add(rows, entries, first_row, height, warp, narrowing);
         };
         let mut row = 0;
-        while row < rows.height() {
-            let start = rows.offsets[row];
-            let ends = rows.offsets[row + 1..].iter().take(TILE / 2).map(|end| end - start);
+        while row < rows.shape.0 {
+            let start = rows.span(row).start;
+            let ends =
+                rows.offsets[row + 1..].iter().take(TILE / 2).map(|&end| end as usize - start);
             let mut height = 0;
             for end in ends.take_while(|&end| end <= TILE) {
                 tiles.row_ends[row + height] = end as u16;
                 height += 1;
             }
             if height > 0 {
-                add(&mut tiles, start..rows.offsets[row + height], row, height);
+                add(&mut tiles, start..rows.span(row + height - 1).end, row, height);
             } else {
-                let (first_piece, end) = (tiles.pieces, rows.offsets[row + 1]);
+                let (first_piece, end) = (tiles.pieces, rows.span(row).end);
                 for from in (start..end).step_by(TILE) {
                     let piece = tiles.pieces;
                     add(&mut tiles, from..end.min(from + TILE), piece, 0);
@@ -85,7 +87,7 @@ impl Tiles {
         warp: usize,
         narrowing: bool,
     ) {
-        // Narrow columns are padded to a whole tile, which a half-empty one does not repay.
+        // Narrow columns are padded to a whole tile, so a half-empty tile would save nothing.
         let worthwhile = narrowing && entries.len() > TILE / 2;
         let windows = if worthwhile { self.add_narrow(&rows.cols[entries.clone()]) } else { 0 };
         let columns = if windows > 0 {
@@ -104,17 +106,17 @@ impl Tiles {
     }
 
     /// Stores `cols` as a narrow tile and gives its number of windows, or 0 if it has too many.
-    fn add_narrow(&mut self, cols: &[usize]) -> usize {
+    fn add_narrow(&mut self, cols: &[u64]) -> usize {
         let (start, items) = (self.narrow.len(), TILE / THREADS);
         self.narrow.resize(start + TILE, 0);
         let codes = &mut self.narrow[start..];
-        let (mut windows, mut used) = ([usize::MAX; WINDOWS], 0);
-        // A guess at each window's number, by its low bits, spares nearly every search.
+        let (mut windows, mut used) = ([u64::MAX; WINDOWS], 0);
+        // A cache of each window's number, keyed by its low bits, avoids nearly every search.
         let mut guesses = [0u8; 256];
         for (item, cols) in cols.chunks(THREADS).enumerate() {
             for (thread, &col) in cols.iter().enumerate() {
                 let window = col >> WINDOW_BITS << WINDOW_BITS;
-                let guess = &mut guesses[(col >> WINDOW_BITS) % 256];
+                let guess = &mut guesses[(col >> WINDOW_BITS) as usize % 256];
                 if windows[usize::from(*guess)] != window {
                     let number = windows[..used].iter().position(|&w| w == window).unwrap_or(used);
                     if number == WINDOWS {

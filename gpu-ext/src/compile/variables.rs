@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::Kernel;
+use super::architecture::Architecture;
+use super::catalogue::Kernel;
+use crate::Error;
 use crate::host::env::{Environment, ProcessEnvironment, Variable};
-use crate::{Architecture, Backend, Error};
+use crate::sys::Backend;
 
 /// `native`, unless `TRITON_OVERRIDE_ARCH` names another architecture of its back end.
 pub(super) fn architecture(
@@ -59,7 +61,7 @@ fn wants_log(variables: &ProcessEnvironment) -> bool {
 
 /// What is to be shown of one kernel's compilation.
 #[derive(Default, PartialEq)]
-pub(super) struct Shown<'a> {
+pub(super) struct Diagnostics<'a> {
     pub(super) source: bool,
     pub(super) assembly: bool,
     pub(super) log: bool,
@@ -67,7 +69,7 @@ pub(super) struct Shown<'a> {
     pub(super) reproducer: Option<&'a Path>,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> Diagnostics<'a> {
     pub(super) fn of(kernel: Kernel, backend: Backend, variables: &'a ProcessEnvironment) -> Self {
         let on = |variable| variables.boolean(variable);
         let named = variables.bytes(Variable::MlirEnableDump);
@@ -82,7 +84,7 @@ impl<'a> Shown<'a> {
         }
     }
 
-    pub(super) fn is_nothing(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 }

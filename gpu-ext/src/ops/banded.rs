@@ -3,12 +3,12 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use crate::compile::Program;
+use crate::Error;
+use crate::compile::{Kernel, Program};
 use crate::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm};
 use crate::host::internal::Method;
 use crate::host::{Interleaved, Scalar};
-use crate::runtime::{Argument, Arguments, Fault, Function, Outcome, Span};
-use crate::{Buffer, Device, Error, Kernel};
+use crate::runtime::{Argument, Arguments, Buffer, Device, Fault, Function, PivotStatus, Span};
 
 /// The solver of a batch of tridiagonal systems, and its scratch.
 ///
@@ -28,7 +28,7 @@ struct Banded<T, const N: usize> {
     layout: Interleaved,
     method: Method,
     scratch: Buffer<T>,
-    outcome: Arc<Outcome>,
+    status: Arc<PivotStatus>,
     kernel: Function,
 }
 
@@ -56,12 +56,12 @@ impl<T: Scalar> GtsvPlan<T> {
         self.0.run(diagonals, x)
     }
 
-    /// Waits for the last run, and tells how it went.
+    /// Waits for the last run, and reports whether it failed.
     ///
     /// # Errors
     /// [`Singular`](crate::host::Error::Singular) with the first such system, or the driver or the run failed.
     pub fn check(&self) -> Result<(), Error> {
-        self.0.outcome.check()
+        self.0.status.check()
     }
 }
 
@@ -91,13 +91,13 @@ impl<T: Scalar> GpsvPlan<T> {
     /// # Errors
     /// As [`GtsvPlan::check`].
     pub fn check(&self) -> Result<(), Error> {
-        self.0.outcome.check()
+        self.0.status.check()
     }
 }
 
 impl<T: Scalar, const N: usize> Banded<T, N> {
     fn run(&mut self, diagonals: [&Buffer<T>; N], x: &mut Buffer<T>) -> Result<(), Error> {
-        let Self { device, layout, scratch, outcome, .. } = &*self;
+        let Self { device, layout, scratch, status, .. } = &*self;
         layout.check_arrays(&diagonals.map(Buffer::len), x.len())?;
         let mut spans = [Span::EMPTY; N];
         for (span, diagonal) in spans.iter_mut().zip(diagonals) {
@@ -110,11 +110,11 @@ impl<T: Scalar, const N: usize> Banded<T, N> {
             Method::Pivoting => 1,
             Method::Rotating => 2,
         };
-        let run = outcome.start()?;
-        let arguments: [&dyn Argument; _] =
-            [&method, &rows, &count, &stride, &spans, &unknowns, scratch, &outcome.words];
+        let run = status.start()?;
+        let arguments: &[&dyn Argument] =
+            &[&method, &rows, &count, &stride, &spans, &unknowns, scratch, &status.words];
         // SAFETY: every array has room for the layout, for which the scratch was sized.
-        unsafe { self.kernel.launch(count.min(layout.slots()), &arguments)? };
+        unsafe { self.kernel.launch(count.min(layout.slots()), arguments)? };
         x.set_solved_by((layout.slots() > 0).then_some(run));
         Ok(())
     }
@@ -131,7 +131,7 @@ impl<T: Scalar, const N: usize> Banded<T, N> {
             layout,
             method,
             scratch: Buffer::allocate(scratch, device)?,
-            outcome: Outcome::new(Fault::Singular { rows: layout.rows() }, device)?,
+            status: PivotStatus::new(Fault::Singular { rows: layout.rows() }, device)?,
             kernel: device
                 .function(Kernel::without_indices(Program::Banded, T::DATA_TYPE), name)?,
         })

@@ -2,16 +2,17 @@
 
 use std::marker::PhantomData;
 
-use super::pattern::{Coo, Numbers, Sources, Target};
+use super::dense::DenseBuffer;
+use super::pattern::{Coo, Indices, Sources, Target};
 use super::view::Scale;
-use crate::analysis::{Rows, accumulate};
+use crate::Error;
+use crate::analysis::{counts_to_starts, sorted_rows_of, validated};
 use crate::compile::Program;
 use crate::host::descriptor::{IndexBase, Operation};
-use crate::host::internal::Operator;
+use crate::host::internal::Walk;
 use crate::host::{self, Array, Axis, CompressedPattern, CooPattern, CscPattern, CsrPattern};
 use crate::host::{Index, Pattern, Scalar, SparsePattern};
-use crate::runtime::{Function, Span};
-use crate::{Buffer, DenseBuffer, Device, Error};
+use crate::runtime::{Buffer, Device, Function, Span};
 
 /// Makes matrices of one pattern dense. Entries at one position add up.
 #[derive(Debug)]
@@ -32,10 +33,12 @@ impl<T: Scalar> ToDensePlan<T> {
     /// # Errors
     /// Memory runs out, or the compiler or the driver fails.
     pub fn new(pattern: &impl SparsePattern, device: &Device) -> Result<Self, Error> {
-        let settings = device.settings();
-        let rows =
-            Rows::new(pattern, Operator::general(Operation::None), settings)?.sorted(settings)?;
-        let target = Target::new(device, T::DATA_TYPE, rows.widths());
+        Self::analyse(&validated(pattern)?, device)
+    }
+
+    fn analyse(pattern: &dyn Walk, device: &Device) -> Result<Self, Error> {
+        let rows = sorted_rows_of(pattern, device.settings())?;
+        let target = Target::holding(device, T::DATA_TYPE, &[&rows]);
         Ok(Self {
             device: device.clone(),
             shape: pattern.shape(),
@@ -117,7 +120,7 @@ impl<T: Scalar> DenseBuffer<T> {
         &self,
         op: Operation,
         device: &Device,
-    ) -> Result<(Vec<u64>, Numbers, Buffer<T>), Error> {
+    ) -> Result<(Vec<u64>, Indices, Buffer<T>), Error> {
         self.values().check_solved()?;
         let (shape, lanes) = (self.shape(), self.input(op, device)?);
         let (count, width) = lanes.view.shape;
@@ -142,7 +145,7 @@ impl<T: Scalar> DenseBuffer<T> {
 /// Turns the counts that a kernel left into starts, and gives those and the end.
 pub(super) fn counts_to_offsets(counts: &mut Buffer<u64>) -> Result<Vec<u64>, Error> {
     let mut offsets = counts.to_vec()?;
-    let end = accumulate(&mut offsets);
+    let end = counts_to_starts(&mut offsets);
     counts.upload(&offsets)?;
     offsets.push(end);
     Ok(offsets)
@@ -153,7 +156,7 @@ pub(super) fn download_pattern<A: Axis, O: Index, I: Index>(
     shape: (usize, usize),
     base: IndexBase,
     offsets: &[u64],
-    indices: &Numbers,
+    indices: &Indices,
 ) -> Result<CompressedPattern<A, Vec<O>, Vec<I>>, Error> {
     let offset = numbering::<O>(indices.len(), base)?;
     let index = numbering::<I>(A::orient(shape).1.saturating_sub(1), base)?;

@@ -1,10 +1,10 @@
 //! Dense matrices on the device.
 
 use super::view::{Input, View};
+use crate::Error;
 use crate::host::descriptor::Operation;
 use crate::host::{self, Array, Batch, Dense, DensePattern, DenseVec, Pattern, Scalar, Storage};
-use crate::runtime::Run;
-use crate::{Buffer, Device, Error};
+use crate::runtime::{Buffer, Device, Run};
 
 /// A dense matrix in device memory, in either order and with a leading dimension.
 #[derive(Debug)]
@@ -98,7 +98,7 @@ impl<T: Scalar> DenseBuffer<T> {
 pub struct BatchBuffer<T> {
     pattern: DensePattern,
     values: Buffer<T>,
-    pub(super) spacing: Spacing,
+    pub(super) spacing: BatchLayout,
 }
 
 impl<T: Scalar> BatchBuffer<T> {
@@ -112,7 +112,7 @@ impl<T: Scalar> BatchBuffer<T> {
         count: usize,
         stride: usize,
     ) -> Result<Self, Error> {
-        let spacing = Spacing::new(count, stride, pattern.slots(), values.len())?;
+        let spacing = BatchLayout::new(count, stride, pattern.slots(), values.len())?;
         Ok(Self { pattern, values, spacing })
     }
 
@@ -177,12 +177,12 @@ impl<T: Scalar> BatchBuffer<T> {
 
 /// How many matrices one buffer holds, and how far apart their values start.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spacing {
+pub(super) struct BatchLayout {
     count: usize,
     stride: usize,
 }
 
-impl Spacing {
+impl BatchLayout {
     /// Checks it as [`Batch`] does, for matrices of `slots` in an array of `len`.
     pub(super) fn new(
         count: usize,
@@ -198,7 +198,7 @@ impl Spacing {
         Ok(Self { count, stride })
     }
 
-    /// Where the matrix of product `number` starts: a batch of one serves every product.
+    /// Where the matrix of product `number` starts. A batch of one uses its matrix for every product.
     pub(super) fn start(self, number: usize) -> usize {
         if self.count == 1 { 0 } else { number * self.stride }
     }

@@ -12,7 +12,6 @@ mod spgemm;
 mod spmm;
 mod spmv;
 mod tiled;
-mod vector;
 mod view;
 
 pub use banded::{GpsvPlan, GtsvPlan};
@@ -23,4 +22,3 @@ pub use solve::SolvePlan;
 pub use spgemm::{SpgemmPlan, SpgemmValues};
 pub use spmm::SpmmPlan;
 pub use spmv::{PackedSpmvPlan, SpmvPlan};
-pub use vector::VectorPlan;

@@ -2,23 +2,24 @@
 
 use std::ffi::CStr;
 
+use crate::Error;
 use crate::analysis::Rows;
-use crate::compile::{Program, Widths};
+use crate::compile::{Kernel, Program, Widths};
 use crate::host::descriptor::{DataType, Operation};
-use crate::runtime::{Argument, Arguments, Function, Span};
-use crate::{Buffer, Device, Error, Kernel};
+use crate::host::internal::Source;
+use crate::runtime::{Argument, Arguments, Buffer, Device, Function, Span};
 
 /// The index of a slot that holds no entry. It stays all ones when it is narrowed.
-pub(super) const PADDING: usize = usize::MAX;
+pub(super) const PADDING: u64 = u64::MAX;
 
 /// Offsets or indices.
 #[derive(Debug)]
-pub(super) enum Numbers {
+pub(super) enum Indices {
     Narrow(Buffer<u32>),
     Wide(Buffer<u64>),
 }
 
-impl Numbers {
+impl Indices {
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Narrow(numbers) => numbers.len(),
@@ -35,7 +36,7 @@ impl Numbers {
     }
 }
 
-impl Argument for Numbers {
+impl Argument for Indices {
     fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         match self {
             Self::Narrow(numbers) => numbers.write(to),
@@ -56,6 +57,15 @@ impl<'a> Target<'a> {
         Self { device, widths: needed.max(device.least_widths()), data_type }
     }
 
+    /// For a plan that uploads each of `lists`.
+    pub(super) fn holding(device: &'a Device, data_type: DataType, lists: &[&Rows]) -> Self {
+        let widths = lists.iter().map(|rows| {
+            let source = rows.sources.iter().copied().map(kernel_source).max().unwrap_or(0);
+            Widths::holding(rows.cols.len().max(source as usize), rows.shape.0.max(rows.shape.1))
+        });
+        Self::new(device, data_type, widths.max().unwrap_or(Widths::Narrow))
+    }
+
     /// For a plan that has indices into this shape, and no offsets.
     pub(super) fn indexing(device: &'a Device, data_type: DataType, shape: (usize, usize)) -> Self {
         Self::new(device, data_type, Widths::holding(0, shape.0.max(shape.1)))
@@ -65,27 +75,27 @@ impl<'a> Target<'a> {
         self.device.function(Kernel::new(program, self.data_type, self.widths), name)
     }
 
-    pub(super) fn offsets(&self, all: &[usize]) -> Result<Numbers, Error> {
+    pub(super) fn offsets(&self, all: &[u64]) -> Result<Indices, Error> {
         self.upload(self.widths.offset_bits(), all.len(), all.iter().copied())
     }
 
-    pub(super) fn indices(&self, all: &[usize]) -> Result<Numbers, Error> {
+    pub(super) fn indices(&self, all: &[u64]) -> Result<Indices, Error> {
         self.indices_from(all.len(), all.iter().copied())
     }
 
     pub(super) fn indices_from(
         &self,
         len: usize,
-        all: impl Iterator<Item = usize>,
-    ) -> Result<Numbers, Error> {
+        all: impl Iterator<Item = u64>,
+    ) -> Result<Indices, Error> {
         self.upload(self.widths.index_bits(), len, all)
     }
 
     /// Room for indices that a kernel will write.
-    pub(super) fn unwritten_indices(&self, len: usize) -> Result<Numbers, Error> {
+    pub(super) fn unwritten_indices(&self, len: usize) -> Result<Indices, Error> {
         Ok(match self.widths.index_bits() {
-            32 => Numbers::Narrow(Buffer::allocate(len, self.device)?),
-            _ => Numbers::Wide(Buffer::allocate(len, self.device)?),
+            32 => Indices::Narrow(Buffer::allocate(len, self.device)?),
+            _ => Indices::Wide(Buffer::allocate(len, self.device)?),
         })
     }
 
@@ -94,12 +104,14 @@ impl<'a> Target<'a> {
     }
 
     pub(super) fn coo(&self, rows: &Rows) -> Result<Coo, Error> {
-        let row_of_each = self.indices_from(rows.cols.len(), rows.row_of_each())?;
+        let repeated = |row| std::iter::repeat_n(row as u64, rows.span(row).len());
+        let row_of_each =
+            self.indices_from(rows.cols.len(), (0..rows.shape.0).flat_map(repeated))?;
         Ok(Coo { rows: row_of_each, cols: self.indices(&rows.cols)? })
     }
 
     pub(super) fn sources(&self, rows: &Rows) -> Result<Sources, Error> {
-        let all = rows.sources.iter().map(|source| source.0);
+        let all = rows.sources.iter().copied().map(kernel_source);
         self.upload(self.widths.offset_bits(), all.len(), all).map(|map| Sources(Some(map)))
     }
 
@@ -107,26 +119,32 @@ impl<'a> Target<'a> {
         &self,
         bits: u32,
         len: usize,
-        all: impl Iterator<Item = usize>,
-    ) -> Result<Numbers, Error> {
+        all: impl Iterator<Item = u64>,
+    ) -> Result<Indices, Error> {
         let device = self.device;
         if bits == 32 {
             let mut narrow = device.settings().room(len)?;
             all.for_each(|number| narrow.push(number as u32));
-            Buffer::from_slice(&narrow, device).map(Numbers::Narrow)
+            Buffer::from_slice(&narrow, device).map(Indices::Narrow)
         } else {
             let mut wide = device.settings().room(len)?;
-            all.for_each(|number| wide.push(number as u64));
-            Buffer::from_slice(&wide, device).map(Numbers::Wide)
+            all.for_each(|number| wide.push(number));
+            Buffer::from_slice(&wide, device).map(Indices::Wide)
         }
     }
+}
+
+/// A [`Source`] as a kernel's `Values` reads it: four times the slot, plus one to conjugate it, or
+/// 2 for the one of a unit diagonal.
+fn kernel_source(source: u64) -> u64 {
+    if source == u64::UNIT { 2 } else { source / 2 * 4 + source % 2 }
 }
 
 /// Compressed rows. As one argument, a kernel's `Rows`.
 #[derive(Debug)]
 pub(super) struct Csr {
-    pub(super) offsets: Numbers,
-    pub(super) cols: Numbers,
+    pub(super) offsets: Indices,
+    pub(super) cols: Indices,
 }
 
 impl Argument for Csr {
@@ -139,18 +157,18 @@ impl Argument for Csr {
 /// Entries that are grouped by row.
 #[derive(Debug)]
 pub(super) struct Coo {
-    pub(super) rows: Numbers,
-    pub(super) cols: Numbers,
+    pub(super) rows: Indices,
+    pub(super) cols: Indices,
 }
 
-/// The way from a plan's entries to the caller's values. By default, they are in the same order.
+/// The map from a plan's entries to the caller's values. By default, they are in the same order.
 #[derive(Debug, Default)]
-pub(super) struct Sources(Option<Numbers>);
+pub(super) struct Sources(Option<Indices>);
 
 impl Sources {
-    /// How many entries are found by way of it.
+    /// The number of entries that are mapped: all or none.
     pub(super) fn len(&self) -> usize {
-        self.0.as_ref().map_or(0, Numbers::len)
+        self.0.as_ref().map_or(0, Indices::len)
     }
 
     /// The values of `op(A)`, given those of `A`.

@@ -2,12 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::pattern::{Numbers, PADDING, Target};
-use crate::analysis::{Walk, filled, group_bits, validated};
+use super::dense::DenseBuffer;
+use super::pattern::{Indices, PADDING, Target};
+use crate::Error;
+use crate::analysis::{filled, group_bits, validated};
 use crate::compile::Program;
+use crate::host::internal::Walk;
 use crate::host::{Array, Scalar, SddmmOptions, SparsePattern};
-use crate::runtime::{Argument, Factor, Function};
-use crate::{Buffer, DenseBuffer, Device, Error};
+use crate::runtime::{Argument, Buffer, Device, Function, ScalarArgument};
 
 /// `C = alpha op(A) op(B) + beta C` at the stored positions of one pattern of `C`.
 #[derive(Debug)]
@@ -16,8 +18,8 @@ pub struct SddmmPlan<T> {
     options: SddmmOptions,
     shape: (usize, usize),
     /// The position of each slot.
-    rows: Numbers,
-    cols: Numbers,
+    rows: Indices,
+    cols: Indices,
     kernel: Function,
     value: PhantomData<T>,
 }
@@ -32,14 +34,18 @@ impl<T: Scalar> SddmmPlan<T> {
         options: SddmmOptions,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::walked(&validated(pattern)?, options, device)
+        Self::analyse(&validated(pattern)?, options, device)
     }
 
-    fn walked(pattern: &dyn Walk, options: SddmmOptions, device: &Device) -> Result<Self, Error> {
+    fn analyse(pattern: &dyn Walk, options: SddmmOptions, device: &Device) -> Result<Self, Error> {
         let (shape, slots) = (pattern.shape(), pattern.slots());
         let mut rows = filled(PADDING, slots, device.settings())?;
         let mut cols = filled(PADDING, slots, device.settings())?;
-        pattern.for_each_entry(&mut |at| (rows[at.slot], cols[at.slot]) = (at.row, at.col));
+        pattern.walk(0..slots, &mut |entries| {
+            for at in entries {
+                (rows[at.value], cols[at.value]) = (at.row as u64, at.col as u64);
+            }
+        });
         let target = Target::indexing(device, T::DATA_TYPE, shape);
         Ok(Self {
             device: device.clone(),
@@ -75,9 +81,9 @@ impl<T: Scalar> SddmmPlan<T> {
         // Lanes share a dot product only where that has them read neighbouring elements.
         let bits =
             group_bits(if a.view.has_contiguous_rows() { depth / 4 } else { 1 }, device.warp());
-        let arguments: [&dyn Argument; _] =
-            [rows, cols, &bits, &a, &b, &depth, &Factor(alpha), &Factor(beta), &c];
+        let arguments: &[&dyn Argument] =
+            &[rows, cols, &bits, &a, &b, &depth, &ScalarArgument(alpha), &ScalarArgument(beta), &c];
         // SAFETY: `c` has a value for each position, and those lie within the checked shapes.
-        unsafe { self.kernel.launch(rows.len() << bits, &arguments) }
+        unsafe { self.kernel.launch(rows.len() << bits, arguments) }
     }
 }

@@ -1,16 +1,17 @@
 //! Triangular solves, for one right-hand side and for several.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::pattern::{Csr, Numbers, Sources, Target};
+use super::dense::DenseBuffer;
+use super::pattern::{Csr, Indices, Sources, Target};
 use super::view::{Input, View};
-use crate::analysis::{Levels, Rows, Walk, validated};
+use crate::Error;
+use crate::analysis::{Levels, rows_of, select, validated};
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{AnalysisPolicy, DataType, DiagType, Operation};
+use crate::host::internal::Walk;
 use crate::host::{Array, Scalar, SolveOptions, SparsePattern};
-use crate::runtime::{Argument, Factor, Fault, Function, Outcome, Run};
-use crate::{Buffer, DenseBuffer, Device, Error};
+use crate::runtime::{Argument, Buffer, Device, Fault, Function, PivotStatus, Run, ScalarArgument};
 
 /// `op(A) y = alpha x` for one triangle of one pattern, with the values given at each run.
 ///
@@ -24,23 +25,24 @@ pub struct SolvePlan<T> {
     /// Empty for a unit diagonal.
     pivots: Buffer<T>,
     /// The first row with a zero pivot, and the last ticket that a block took.
-    outcome: Arc<Outcome>,
+    status: Arc<PivotStatus>,
     find_pivots: Function,
     forget: Function,
     substitute: Function,
 }
 
-/// It serves either diagonal type, and a transpose with or without conjugation.
+/// One analysis is valid for either diagonal type, and a transpose with or without conjugation.
 #[derive(Debug)]
 struct Analysis {
+    /// Stands for the pattern, of which the plan keeps no copy on the host.
     fingerprint: u64,
     size: usize,
     slots: usize,
     widths: Widths,
     tasks: Buffer<u64>,
-    order: Numbers,
+    order: Indices,
     strict: (Csr, Sources),
-    diagonal: (Numbers, Sources),
+    diagonal: (Indices, Sources),
 }
 
 impl<T: Scalar> SolvePlan<T> {
@@ -53,9 +55,8 @@ impl<T: Scalar> SolvePlan<T> {
         options: impl Into<SolveOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        let options = options.into().for_pattern(&validated(pattern)?)?;
-        let analysis = Analysis::new(&pattern.as_any(), options, T::DATA_TYPE, device)?;
-        Self::with_analysis(Arc::new(analysis), options, device)
+        let pattern = validated(pattern)?;
+        Self::analyse(&pattern, options.into().for_pattern(&pattern)?, device)
     }
 
     /// Another plan on this one's device. It shares this one's analysis if the options' policy is
@@ -68,15 +69,8 @@ impl<T: Scalar> SolvePlan<T> {
         pattern: &impl SparsePattern,
         options: impl Into<SolveOptions>,
     ) -> Result<Self, Error> {
-        let options = options.into().for_pattern(&validated(pattern)?)?;
-        if options.get_analysis_policy() == AnalysisPolicy::Reuse
-            && fingerprint(&pattern.as_any(), options) == self.analysis.fingerprint
-            && (pattern.shape().0, pattern.slots()) == (self.analysis.size, self.analysis.slots)
-        {
-            Self::with_analysis(self.analysis.clone(), options, &self.device)
-        } else {
-            Self::new(pattern, options, &self.device)
-        }
+        let pattern = validated(pattern)?;
+        self.reuse_or_analyse(&pattern, options.into().for_pattern(&pattern)?)
     }
 
     /// Whether both plans run on one analysis.
@@ -126,12 +120,31 @@ impl<T: Scalar> SolvePlan<T> {
         unsafe { self.solve(alpha, values, known, unknown) }.map(|run| c.set_solved_by(run))
     }
 
-    /// Waits for the last run, and tells how it went.
+    /// Waits for the last run, and reports whether it failed.
     ///
     /// # Errors
     /// [`ZeroPivot`](crate::host::Error::ZeroPivot) with the first such row, or the driver or the run failed.
     pub fn check(&self) -> Result<(), Error> {
-        self.outcome.check()
+        self.status.check()
+    }
+
+    fn analyse(pattern: &dyn Walk, options: SolveOptions, device: &Device) -> Result<Self, Error> {
+        let analysis = Analysis::new(pattern, options, T::DATA_TYPE, device)?;
+        Self::with_analysis(Arc::new(analysis), options, device)
+    }
+
+    fn reuse_or_analyse(&self, pattern: &dyn Walk, options: SolveOptions) -> Result<Self, Error> {
+        let triangle = |options: SolveOptions| (options.get_fill_mode(), options.is_forward());
+        let Analysis { size, slots, fingerprint, .. } = *self.analysis;
+        if options.get_analysis_policy() == AnalysisPolicy::Reuse
+            && triangle(options) == triangle(self.options)
+            && (pattern.shape().0, pattern.slots(), pattern.fingerprint())
+                == (size, slots, fingerprint)
+        {
+            Self::with_analysis(self.analysis.clone(), options, &self.device)
+        } else {
+            Self::analyse(pattern, options, &self.device)
+        }
     }
 
     fn with_analysis(
@@ -146,7 +159,7 @@ impl<T: Scalar> SolvePlan<T> {
             options,
             analysis,
             pivots: Buffer::allocate(pivots, device)?,
-            outcome: Outcome::new(Fault::ZeroPivot, device)?,
+            status: PivotStatus::new(Fault::ZeroPivot, device)?,
             find_pivots: target.function(Program::Solve, c"find_pivots")?,
             forget: target.function(Program::Solve, c"forget")?,
             substitute: target.function(Program::Solve, c"substitute")?,
@@ -163,21 +176,21 @@ impl<T: Scalar> SolvePlan<T> {
         b: Input<'_, T>,
         c: View<'_, T>,
     ) -> Result<Option<Run>, Error> {
-        let (pivots, state) = (&self.pivots, &self.outcome.words);
+        let (pivots, state) = (&self.pivots, &self.status.words);
         let Analysis { tasks, order, strict: (rows, sources), diagonal, .. } = &*self.analysis;
         let (values, op) = (values.input_on(&self.device)?, self.options.get_operation());
         let (size, width) = &c.shape;
 
-        let run = self.outcome.start()?;
+        let run = self.status.start()?;
         let stored = diagonal.1.of(values, op);
-        let (a, alpha) = (sources.of(values, op), Factor(alpha));
-        let arguments: [&dyn Argument; _] =
-            [tasks, order, &rows.offsets, &rows.cols, &a, pivots, &alpha, &b, width, &c, state];
+        let (a, alpha) = (sources.of(values, op), ScalarArgument(alpha));
+        let arguments: &[&dyn Argument] =
+            &[tasks, order, &rows.offsets, &rows.cols, &a, pivots, &alpha, &b, width, &c, state];
         // SAFETY: the caller vouches for the operands, and the analysis is of a validated pattern.
         unsafe {
             self.find_pivots.launch(pivots.len(), &[&diagonal.0, &stored, pivots, state])?;
             self.forget.launch(c.elements(), &[size, width, state, &c])?;
-            self.substitute.launch(tasks.len() * width * self.device.warp(), &arguments)?;
+            self.substitute.launch(tasks.len() * width * self.device.warp(), arguments)?;
         }
         Ok((c.elements() > 0).then_some(run))
     }
@@ -192,14 +205,22 @@ impl Analysis {
     ) -> Result<Self, Error> {
         let (operator, settings) =
             (options.diag_type(DiagType::NonUnit).operator(), device.settings());
-        let part = |on_diagonal: bool| {
-            Rows::walked(pattern, operator, &|row, col| (row == col) == on_diagonal, settings)
+        let (strict, diagonal) = {
+            let triangle = rows_of(pattern, operator, settings)?;
+            let part = |on_diagonal: bool| {
+                select(
+                    &triangle,
+                    0..triangle.shape.0,
+                    |row, col| (row == col) == on_diagonal,
+                    settings,
+                )
+            };
+            (part(false)?, part(true)?)
         };
-        let diagonal = part(true)?;
-        let levels = Levels::new(&part(false)?, options.is_forward(), device.warp(), settings)?;
-        let target = Target::new(device, data_type, diagonal.widths().max(levels.entries.widths()));
+        let levels = Levels::new(&strict, options.is_forward(), device.warp(), settings)?;
+        let target = Target::holding(device, data_type, &[&diagonal, &levels.entries]);
         Ok(Self {
-            fingerprint: fingerprint(pattern, options),
+            fingerprint: pattern.fingerprint(),
             size: pattern.shape().0,
             slots: pattern.slots(),
             widths: target.widths,
@@ -209,19 +230,4 @@ impl Analysis {
             diagonal: (target.offsets(&diagonal.offsets)?, target.sources(&diagonal)?),
         })
     }
-}
-
-/// A hash of all that an analysis depends on. The plan keeps no pattern on the host to compare.
-fn fingerprint(pattern: &dyn Walk, options: SolveOptions) -> u64 {
-    let mix = |hash: u64, word: usize| {
-        (hash ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
-    };
-    let mut positions = 0;
-    pattern.for_each_entry(&mut |at| {
-        positions = [at.row, at.col, at.slot].into_iter().fold(positions, mix);
-    });
-    let mut hasher = DefaultHasher::new();
-    (positions, pattern.shape(), options.get_fill_mode() as i32, options.is_forward())
-        .hash(&mut hasher);
-    hasher.finish()
 }

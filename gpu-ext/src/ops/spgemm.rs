@@ -3,14 +3,14 @@
 use std::marker::PhantomData;
 
 use super::convert::{counts_to_offsets, download_pattern};
-use super::pattern::{Csr, Numbers, Sources, Target};
-use crate::analysis::{Rows, filled};
+use super::pattern::{Csr, Indices, Sources, Target};
+use crate::Error;
+use crate::analysis::{Rows, rows_of, sorted_rows_of};
 use crate::compile::Program;
 use crate::host::descriptor::{IndexBase, Operation};
-use crate::host::internal::Operator;
-use crate::host::{self, Array, CsrPattern, Index, Scalar, Spgemm};
-use crate::runtime::{Argument, Factor, Function, Span};
-use crate::{Buffer, Device, Error};
+use crate::host::internal::{Operator, Walk};
+use crate::host::{self, AnyPattern, Array, CsrPattern, Index, Scalar, Spgemm};
+use crate::runtime::{Argument, Buffer, Device, Function, ScalarArgument, Span};
 
 /// More warps than this would only queue, each with scratch of its own.
 const MOST_WARPS: usize = 8192;
@@ -51,7 +51,7 @@ pub struct SpgemmPlan<T> {
     /// `A`, `B` and `D`. Without a `D`, the last is empty.
     operands: [(Csr, Sources); 3],
     offsets: Buffer<u64>,
-    cols: Numbers,
+    cols: Indices,
     numeric: Function,
     value: PhantomData<T>,
 }
@@ -80,31 +80,36 @@ impl<T: Scalar> SpgemmPlan<T> {
         budget: u64,
         device: &Device,
     ) -> Result<Self, Error> {
-        let as_stored = Operator::general(Operation::None);
-        let rows_of =
-            |pattern: CsrPattern<&[O], &[I]>| Rows::new(&pattern, as_stored, device.settings());
-        let ([a, b], d) = (product.factors(), product.addend().map(rows_of).transpose()?);
-        Self::of_rows(rows_of(a)?, rows_of(b)?, d, product.get_base(), budget, device)
+        let ([a, b], d) =
+            (product.factors().map(AnyPattern::Csr), product.addend().map(AnyPattern::Csr));
+        [&a, &b].into_iter().chain(&d).try_for_each(AnyPattern::validate)?;
+        Self::analyse(
+            [&a, &b],
+            d.as_ref().map(|d| d as &dyn Walk),
+            product.get_base(),
+            budget,
+            device,
+        )
     }
 
-    fn of_rows(
-        a: Rows,
-        b: Rows,
-        d: Option<Rows>,
+    fn analyse(
+        [a, b]: [&dyn Walk; 2],
+        d: Option<&dyn Walk>,
         base: IndexBase,
         budget: u64,
         device: &Device,
     ) -> Result<Self, Error> {
-        let (shape, settings) = ((a.height(), b.width), device.settings());
+        let (shape, settings) = ((a.shape().0, b.shape().1), device.settings());
+        let a = rows_of(a, Operator::general(Operation::None), settings)?;
+        let b = sorted_rows_of(b, settings)?;
         let d = match d {
-            Some(d) => d.sorted(settings)?,
+            Some(d) => sorted_rows_of(d, settings)?,
             None => {
-                let offsets = filled(0, shape.0 + 1, settings)?;
-                Rows { width: shape.1, offsets, cols: Vec::new(), sources: Vec::new() }
+                let offsets = settings.zeros(shape.0 + 1)?;
+                Rows { shape, offsets, cols: Vec::new(), sources: Vec::new() }
             }
         };
-        let b = b.sorted(settings)?;
-        let target = Target::new(device, T::DATA_TYPE, a.widths().max(b.widths()).max(d.widths()));
+        let target = Target::holding(device, T::DATA_TYPE, &[&a, &b, &d]);
         let upload = |rows| Ok::<_, Error>((target.csr(rows)?, target.sources(rows)?));
         let operands = [upload(&a)?, upload(&b)?, upload(&d)?];
 
@@ -156,12 +161,13 @@ impl<T: Scalar> SpgemmPlan<T> {
         };
         let (a, c) = (a.input_on(device)?, c.output_on(device)?);
         let b = b_sources.of(b.input_on(device)?, Operation::None);
-        let (d, alpha, beta) = (d_sources.of(d, Operation::None), Factor(alpha), Factor(beta));
-        let arguments: [&dyn Argument; _] =
-            [of_a, &a, of_b, &b, of_d, &d, &alpha, &beta, &self.offsets, &self.cols, &c];
+        let (d, alpha, beta) =
+            (d_sources.of(d, Operation::None), ScalarArgument(alpha), ScalarArgument(beta));
+        let arguments: &[&dyn Argument] =
+            &[of_a, &a, of_b, &b, of_d, &d, &alpha, &beta, &self.offsets, &self.cols, &c];
         // SAFETY: each array of values is as long as its pattern, and the pattern of `C` was found
         // from these very operands.
-        unsafe { self.numeric.launch(self.shape.0 * device.warp(), &arguments) }
+        unsafe { self.numeric.launch(self.shape.0 * device.warp(), arguments) }
     }
 }
 
@@ -175,7 +181,7 @@ struct Symbolic<'a> {
 }
 
 impl Symbolic<'_> {
-    fn run(&self) -> Result<(Vec<u64>, Numbers), Error> {
+    fn run(&self) -> Result<(Vec<u64>, Indices), Error> {
         let Target { device, widths, .. } = *self.target;
         let offset_bytes = (self.shape.0 as u64 + 1) * 8;
         let warps = self.warps_beside(offset_bytes)?;
@@ -219,15 +225,15 @@ impl Symbolic<'_> {
         warps: usize,
         fill: bool,
         starts: &Buffer<u64>,
-        cols: &Numbers,
+        cols: &Indices,
     ) -> Result<(), Error> {
         let (device, [(a, _), (b, _), (d, _)], words) =
             (self.target.device, self.operands, self.words());
         let marks = Buffer::<u32>::zeros(warps * words, device)?;
         let kernel = self.target.function(Program::Spgemm, c"symbolic")?;
-        let arguments: [&dyn Argument; _] = [a, b, d, &marks, &words, &fill, starts, cols];
+        let arguments: &[&dyn Argument] = &[a, b, d, &marks, &words, &fill, starts, cols];
         // SAFETY: the operands are validated and their shapes agree, and each warp has a mark for
         // every column.
-        unsafe { kernel.launch(warps * device.warp(), &arguments) }
+        unsafe { kernel.launch(warps * device.warp(), arguments) }
     }
 }

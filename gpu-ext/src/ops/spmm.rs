@@ -1,18 +1,18 @@
 //! The product of a sparse and a dense matrix.
 
-use super::dense::Spacing;
-use super::padded::Blocks;
+use super::dense::{BatchBuffer, BatchLayout, DenseBuffer};
+use super::padded::{Blocks, Padded};
 use super::pattern::{Coo, Csr, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
 use super::view::{Input, Product, Scale};
-use crate::analysis::{Rows, group_bits, validated};
+use crate::Error;
+use crate::analysis::{Rows, group_bits, mean_length, rows_of, validated};
 use crate::compile::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS, THREADS};
 use crate::host::descriptor::{Operation, SpmmAlgorithm};
-use crate::host::internal::Operator;
-use crate::host::{self, AnyPattern, Array, Scalar, SparsePattern, SpmmOptions};
-use crate::runtime::{Factor, Function};
-use crate::{BatchBuffer, Buffer, DenseBuffer, Device, Error};
+use crate::host::internal::{Operator, Walk};
+use crate::host::{self, Array, Scalar, SparsePattern, SpmmOptions};
+use crate::runtime::{Buffer, Device, Function, ScalarArgument};
 
 /// `C = alpha op(A) op(B) + beta C` for one pattern of `A`, with any number of columns.
 ///
@@ -50,21 +50,34 @@ impl<T: Scalar> SpmmPlan<T> {
     ) -> Result<Self, Error> {
         let options = options.into();
         options.check_format(pattern.format())?;
+        let pattern = validated(pattern)?;
+        Self::analyse(&pattern, Padded::of(&pattern), options, device)
+    }
+
+    fn analyse(
+        pattern: &dyn Walk,
+        padded: Option<Padded>,
+        options: SpmmOptions,
+        device: &Device,
+    ) -> Result<Self, Error> {
         let (shape, slots) = (pattern.shape(), pattern.slots());
-        let (sources, method) =
-            match (validated(pattern)?, options.get_algorithm(), options.get_operation_a()) {
-                (AnyPattern::BlockedEll(blocked), SpmmAlgorithm::BlockedEll, Operation::None) => {
-                    let target = Target::indexing(device, T::DATA_TYPE, shape);
-                    let kernel = target.function(Program::SpmmBlocked, c"spmm_blocked")?;
-                    let blocks = Blocks::new(&target, &blocked)?;
-                    (Sources::default(), Method::Blocked { kernel, blocks })
-                }
-                (_, algorithm, op) => {
-                    let rows = Rows::new(pattern, Operator::general(op), device.settings())?;
-                    let target = Target::new(device, T::DATA_TYPE, rows.widths());
-                    (target.sources(&rows)?, Method::by_rows(&target, &rows, algorithm)?)
-                }
-            };
+        let (sources, method) = match (padded, options.get_algorithm(), options.get_operation_a()) {
+            (
+                Some(Padded::Blocked { block, blocks }),
+                SpmmAlgorithm::BlockedEll,
+                Operation::None,
+            ) => {
+                let target = Target::indexing(device, T::DATA_TYPE, shape);
+                let kernel = target.function(Program::SpmmBlocked, c"spmm_blocked")?;
+                let blocks = Blocks::new(&target, pattern, block, blocks)?;
+                (Sources::default(), Method::Blocked { kernel, blocks })
+            }
+            (_, algorithm, op) => {
+                let rows = rows_of(pattern, Operator::general(op), device.settings())?;
+                let target = Target::holding(device, T::DATA_TYPE, &[&rows]);
+                (target.sources(&rows)?, Method::by_rows(&target, &rows, algorithm)?)
+            }
+        };
         Ok(Self { device: device.clone(), options, shape, slots, sources, method })
     }
 
@@ -95,7 +108,7 @@ impl<T: Scalar> SpmmPlan<T> {
     /// at `i * stride`, so a `stride` of zero shares them, as a batch `b` of one shares `B`.
     ///
     /// # Errors
-    /// As [`run`](Self::run), or `values` or `b` do not serve every product.
+    /// As [`run`](Self::run), or `values` or `b` do not hold a matrix for every product.
     pub fn run_batched(
         &mut self,
         alpha: T,
@@ -105,8 +118,12 @@ impl<T: Scalar> SpmmPlan<T> {
         c: &mut BatchBuffer<T>,
     ) -> Result<(), Error> {
         let (Self { device, options, .. }, count) = (&*self, c.count());
-        let of_a =
-            Spacing::new(if stride == 0 { 1 } else { count }, stride, self.slots, values.len())?;
+        let of_a = BatchLayout::new(
+            if stride == 0 { 1 } else { count },
+            stride,
+            self.slots,
+            values.len(),
+        )?;
         options.check_operands(self.shape, b.pattern(), c.pattern())?;
         if ![1, count].contains(&b.count()) {
             let found = b.count();
@@ -137,14 +154,14 @@ impl<T: Scalar> Method<T> {
             SpmmAlgorithm::CsrRowSplit => Self::SplitRow {
                 kernel: target.function(Program::SpmmRows, c"spmm_split_row")?,
                 rows: target.csr(rows)?,
-                group_bits: group_bits(rows.mean_length() / 4, target.device.warp()),
+                group_bits: group_bits(mean_length(rows) / 4, target.device.warp()),
             },
             // The merge algorithm is the segmented one, once offsets are expanded into rows.
             SpmmAlgorithm::CsrMerge | SpmmAlgorithm::CooSegmented => {
-                Self::Segmented(Segmented::new(target, rows, Join::SecondPass(band))?)
+                Self::Segmented(Segmented::new(target, target.coo(rows)?, Join::SecondPass(band))?)
             }
             SpmmAlgorithm::CooSegmentedAtomic => {
-                Self::Segmented(Segmented::new(target, rows, Join::Atomic)?)
+                Self::Segmented(Segmented::new(target, target.coo(rows)?, Join::Atomic)?)
             }
             SpmmAlgorithm::CooAtomic => Self::Atomic {
                 kernel: target.function(Program::SpmmAtomic, c"spmm_atomic")?,
@@ -170,7 +187,7 @@ impl<T: Scalar> Method<T> {
         if product.c.elements() == 0 {
             return Ok(());
         }
-        let (alpha, beta) = (&Factor(product.alpha), &Factor(product.beta));
+        let (alpha, beta) = (&ScalarArgument(product.alpha), &ScalarArgument(product.beta));
         let (Product { b, c, .. }, (height, width)) = (&product, product.c.shape);
         let by_groups = |kernel: &Function, Csr { offsets, cols }: &Csr, bits, columns| {
             let threads = (height * width.div_ceil(columns)) << bits;

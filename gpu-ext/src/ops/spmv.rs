@@ -1,17 +1,18 @@
 //! The matrix-vector product.
 
-use super::padded::{Blocks, ell_cols};
-use super::pattern::{Csr, Numbers, Sources, Target, Values};
+use super::padded::{Blocks, Padded, split_ell};
+use super::pattern::{Csr, Indices, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
 use super::view::{Input, Product, View};
-use crate::analysis::{Rows, group_bits, validated};
+use crate::Error;
+use crate::analysis::{Rows, group_bits, mean_length, rows_of, validated};
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{MatrixType, Operation, SpmvAlgorithm};
-use crate::host::{AnyPattern, Array, EllPattern, Index, Matrix, Pattern, Scalar};
-use crate::host::{SparsePattern, SpmvOptions, Storage};
-use crate::runtime::{Factor, Function};
-use crate::{Buffer, Device, Error};
+use crate::host::internal::Walk;
+use crate::host::solvers::LinearOperator;
+use crate::host::{Array, Matrix, Scalar, SparsePattern, SpmvOptions, Storage};
+use crate::runtime::{Buffer, Device, Function, ScalarArgument};
 
 /// `y = alpha op(A) x + beta y` for one pattern, with the values given at each run.
 ///
@@ -43,7 +44,7 @@ enum Method<T> {
     /// ELL, and for HYB the entries that follow its slots.
     Ell {
         kernel: Function,
-        cols: Numbers,
+        cols: Indices,
         rest: Option<Box<Segmented<T>>>,
     },
     Blocked {
@@ -62,25 +63,28 @@ impl<T: Scalar> SpmvPlan<T> {
         options: impl Into<SpmvOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        Self::of_any(&validated(pattern)?, options.into(), device)
+        let pattern = validated(pattern)?;
+        let options = options.into().for_pattern(&pattern)?;
+        Self::analyse(&pattern, Padded::of(&pattern), options, device)
     }
 
-    fn of_any<O: Index, I: Index>(
-        pattern: &AnyPattern<&[O], &[I]>,
+    fn analyse(
+        pattern: &dyn Walk,
+        padded: Option<Padded>,
         options: SpmvOptions,
         device: &Device,
     ) -> Result<Self, Error> {
-        let options = options.for_pattern(pattern)?;
         let (shape, slots) = (pattern.shape(), pattern.slots());
-        let (widths, sources, method) = match Method::in_own_layout(pattern, options, device)? {
-            Some((widths, method)) => (widths, Sources::default(), method),
-            None => {
-                let rows = Rows::new(pattern, options.operator(), device.settings())?;
-                let target = Target::new(device, T::DATA_TYPE, rows.widths());
-                let method = Method::by_rows(&target, &rows, options.get_algorithm())?;
-                (target.widths, target.sources(&rows)?, method)
-            }
-        };
+        let (widths, sources, method) =
+            match Method::in_own_layout(pattern, padded, options, device)? {
+                Some((widths, method)) => (widths, Sources::default(), method),
+                None => {
+                    let rows = rows_of(pattern, options.operator(), device.settings())?;
+                    let target = Target::holding(device, T::DATA_TYPE, &[&rows]);
+                    let method = Method::by_rows(&target, &rows, options.get_algorithm())?;
+                    (target.widths, target.sources(&rows)?, method)
+                }
+            };
         Ok(Self { device: device.clone(), options, shape, slots, widths, sources, method })
     }
 
@@ -104,6 +108,12 @@ impl<T: Scalar> SpmvPlan<T> {
         unsafe { self.multiply(alpha, a, x, beta, y) }
     }
 
+    /// The rows and the columns of `op(A)`.
+    pub(crate) fn operator_shape(&self) -> (usize, usize) {
+        let (cols, rows) = self.options.vector_lengths(self.shape);
+        (rows, cols)
+    }
+
     /// # Safety
     /// `a` has a value for each of the plan's entries.
     unsafe fn multiply(
@@ -125,8 +135,9 @@ impl<T: Scalar> SpmvPlan<T> {
 
 impl<T: Scalar> Method<T> {
     /// The kernel of a padded format, if the stored rows are those of `op(A)`.
-    fn in_own_layout<O: Index, I: Index>(
-        pattern: &AnyPattern<&[O], &[I]>,
+    fn in_own_layout(
+        pattern: &dyn Walk,
+        padded: Option<Padded>,
         options: SpmvOptions,
         device: &Device,
     ) -> Result<Option<(Widths, Self)>, Error> {
@@ -135,44 +146,33 @@ impl<T: Scalar> Method<T> {
             return Ok(None);
         }
         let target = Target::indexing(device, T::DATA_TYPE, pattern.shape());
-        let method = match *pattern {
-            AnyPattern::Ell(ell) => Self::ell(&target, &ell, None)?,
-            AnyPattern::BlockedEll(blocked) => Self::Blocked {
-                kernel: target.function(Program::SpmvBlocked, c"spmv_blocked")?,
-                blocks: Blocks::new(&target, &blocked)?,
-            },
-            AnyPattern::Hyb(hyb) => {
-                let coo = AnyPattern::<&[O], _>::Coo(*hyb.coo());
-                let rest = Rows::new(&coo, options.operator(), device.settings())?;
-                if !rest.sources.is_empty() {
+        let method = match padded {
+            None => return Ok(None),
+            Some(Padded::Ell { slots }) => {
+                let Some((cols, rest)) = split_ell(&target, pattern, slots)? else {
                     return Ok(None);
-                }
-                let rest = Segmented::new(&target, &rest, Join::SecondPass(1))?;
-                Self::ell(&target, hyb.ell(), Some(Box::new(rest)))?
+                };
+                let segmented = || Segmented::new(&target, rest, Join::SecondPass(1)).map(Box::new);
+                let rest = (pattern.slots() > slots).then(segmented).transpose()?;
+                Self::Ell { kernel: target.function(Program::SpmvEll, c"spmv_ell")?, cols, rest }
             }
-            _ => return Ok(None),
+            Some(Padded::Blocked { block, blocks }) => Self::Blocked {
+                kernel: target.function(Program::SpmvBlocked, c"spmv_blocked")?,
+                blocks: Blocks::new(&target, pattern, block, blocks)?,
+            },
         };
         Ok(Some((target.widths, method)))
-    }
-
-    fn ell<I: Index>(
-        target: &Target<'_>,
-        pattern: &EllPattern<&[I]>,
-        rest: Option<Box<Segmented<T>>>,
-    ) -> Result<Self, Error> {
-        let kernel = target.function(Program::SpmvEll, c"spmv_ell")?;
-        Ok(Self::Ell { kernel, cols: ell_cols(target, pattern)?, rest })
     }
 
     fn by_rows(target: &Target<'_>, rows: &Rows, algorithm: SpmvAlgorithm) -> Result<Self, Error> {
         Ok(match algorithm {
             SpmvAlgorithm::Coo => {
-                Self::Segmented(Segmented::new(target, rows, Join::SecondPass(1))?)
+                Self::Segmented(Segmented::new(target, target.coo(rows)?, Join::SecondPass(1))?)
             }
             SpmvAlgorithm::CsrStream => Self::Stream {
                 kernel: target.function(Program::SpmvStream, c"spmv_stream")?,
                 rows: target.csr(rows)?,
-                group_bits: group_bits(rows.mean_length() / 2 + 1, target.device.warp()).max(1),
+                group_bits: group_bits(mean_length(rows) / 2 + 1, target.device.warp()).max(1),
             },
             _ => {
                 let (program, narrowing) =
@@ -189,7 +189,7 @@ impl<T: Scalar> Method<T> {
     /// # Safety
     /// `a` has a value for each entry, and `product` fits the plan and is of two whole vectors.
     unsafe fn run(&self, a: Values<'_, T>, product: Product<'_, T>) -> Result<(), Error> {
-        let (alpha, beta) = (&Factor(product.alpha), &Factor(product.beta));
+        let (alpha, beta) = (&ScalarArgument(product.alpha), &ScalarArgument(product.beta));
         let (x, y, height) = (&product.b.view.array, &product.c.array, product.c.shape.0);
         // SAFETY: the caller vouches for the operands, and each kernel gets arrays that were made
         // for it from a validated pattern.
@@ -235,13 +235,21 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         options: impl Into<SpmvOptions>,
         device: &Device,
     ) -> Result<Self, Error> {
-        validated(matrix.pattern())?;
-        let plan = SpmvPlan::new(matrix.pattern(), options.into().for_matrix(matrix)?, device)?;
+        let pattern = validated(matrix.pattern())?;
+        let options = options.into().for_matrix(matrix)?;
+        Self::pack(
+            SpmvPlan::analyse(&pattern, Padded::of(&pattern), options, device)?,
+            matrix.values(),
+            device,
+        )
+    }
+
+    fn pack(plan: SpmvPlan<T>, values: &[T], device: &Device) -> Result<Self, Error> {
         let pack = Target::new(device, T::DATA_TYPE, plan.widths)
             .function(Program::Elementwise, c"pack")?;
         let len = if plan.sources.len() > 0 { plan.sources.len() } else { plan.slots };
         let mut packed = Self { plan, pack, values: Buffer::allocate(len, device)? };
-        packed.set_values(&Buffer::from_slice(matrix.values(), device)?)?;
+        packed.set_values(&Buffer::from_slice(values, device)?)?;
         Ok(packed)
     }
 
@@ -272,5 +280,19 @@ impl<T: Scalar> PackedSpmvPlan<T> {
         let a = in_order.of(self.values.input_on(&self.plan.device)?, Operation::None);
         // SAFETY: the copy has a value for each of the plan's entries, in their order.
         unsafe { self.plan.multiply(alpha, a, x, beta, y) }
+    }
+}
+
+/// The `op(A)` that the plan was made for.
+impl<T: Scalar> LinearOperator for PackedSpmvPlan<T> {
+    type Vector = Buffer<T>;
+    type Error = Error;
+
+    fn shape(&self) -> (usize, usize) {
+        self.plan.operator_shape()
+    }
+
+    fn apply(&mut self, x: &Buffer<T>, y: &mut Buffer<T>) -> Result<(), Error> {
+        self.run(T::ONE, x, T::ZERO, y)
     }
 }

@@ -1,12 +1,12 @@
 //! CSR-Adaptive, for one vector and for several.
 
-use super::pattern::{Numbers, Target, Values};
+use super::pattern::{Indices, Target, Values};
 use super::view::Product;
+use crate::Error;
 use crate::analysis::{Rows, Tiles};
 use crate::compile::{Program, THREADS};
 use crate::host::Scalar;
-use crate::runtime::{Argument, Arguments, Factor, Function};
-use crate::{Buffer, Error};
+use crate::runtime::{Argument, Arguments, Buffer, Function, ScalarArgument};
 
 /// [`Tiles`] on the device. As an argument, a kernel's `Tiling`.
 #[derive(Debug)]
@@ -14,8 +14,8 @@ pub(super) struct Tiled<T> {
     tiles: Buffer<u64>,
     row_ends: Buffer<u16>,
     narrow: Buffer<u16>,
-    windows: Numbers,
-    wide: Numbers,
+    windows: Indices,
+    wide: Indices,
     long_rows: Buffer<u64>,
     /// What each warp sums of each piece of a long row.
     partials: Buffer<T>,
@@ -58,7 +58,7 @@ impl<T: Scalar> Tiled<T> {
         a: Values<'_, T>,
         product: Product<'_, T>,
     ) -> Result<(), Error> {
-        let (alpha, beta) = (Factor(product.alpha), Factor(product.beta));
+        let (alpha, beta) = (ScalarArgument(product.alpha), ScalarArgument(product.beta));
         let (x, y) = (product.b.view.array, product.c.array);
         // SAFETY: the caller vouches for the operands, and the tiles are those of the plan's rows.
         unsafe {
@@ -78,12 +78,13 @@ impl<T: Scalar> Tiled<T> {
         a: Values<'_, T>,
         band: Product<'_, T>,
     ) -> Result<(), Error> {
-        let (alpha, beta, width) = (Factor(band.alpha), Factor(band.beta), band.width());
-        let arguments: [&dyn Argument; _] =
-            [self, &a, &band.b, &width, &alpha, &beta, &band.c, &self.partials];
+        let (alpha, beta, width) =
+            (ScalarArgument(band.alpha), ScalarArgument(band.beta), band.width());
+        let arguments: &[&dyn Argument] =
+            &[self, &a, &band.b, &width, &alpha, &beta, &band.c, &self.partials];
         // SAFETY: as in `run_vector`.
         unsafe {
-            kernel.launch(self.threads(), &arguments)?;
+            kernel.launch(self.threads(), arguments)?;
             self.join(band)
         }
     }
@@ -95,19 +96,20 @@ impl<T: Scalar> Tiled<T> {
     /// # Safety
     /// As for `band` in [`run_band`](Self::run_band).
     unsafe fn join(&self, band: Product<'_, T>) -> Result<(), Error> {
-        let (alpha, beta, width) = (Factor(band.alpha), Factor(band.beta), band.width());
+        let (alpha, beta, width) =
+            (ScalarArgument(band.alpha), ScalarArgument(band.beta), band.width());
         let threads = self.long_rows.len() / 3 * width * self.warp;
-        let arguments: [&dyn Argument; _] =
-            [&self.long_rows, &self.partials, &width, &alpha, &beta, &band.c];
+        let arguments: &[&dyn Argument] =
+            &[&self.long_rows, &self.partials, &width, &alpha, &beta, &band.c];
         // SAFETY: the long rows are rows of `C`, and each of their pieces has its partial sums.
-        unsafe { self.join.launch(threads, &arguments) }
+        unsafe { self.join.launch(threads, arguments) }
     }
 }
 
 impl<T> Argument for Tiled<T> {
     fn write<'a>(&'a self, to: &mut Arguments<'a>) {
-        let arrays: [&dyn Argument; _] =
-            [&self.tiles, &self.row_ends, &self.narrow, &self.windows, &self.wide];
-        arrays.into_iter().for_each(|array| array.write(to));
+        let arrays: &[&dyn Argument] =
+            &[&self.tiles, &self.row_ends, &self.narrow, &self.windows, &self.wide];
+        arrays.iter().for_each(|array| array.write(to));
     }
 }

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::compile::Program;
 use crate::host::descriptor::Operation;
 use crate::host::{DensePattern, Pattern, Scalar};
-use crate::runtime::{Argument, Arguments, Factor, Function, Span};
+use crate::runtime::{Argument, Arguments, Function, ScalarArgument, Span};
 
 /// A kernel's `DenseOut`.
 #[derive(Clone, Copy)]
@@ -131,6 +131,6 @@ impl Scale {
     pub(super) unsafe fn run<T: Scalar>(&self, beta: T, c: View<'_, T>) -> Result<(), Error> {
         let threads = if beta == T::ONE { 0 } else { c.elements() };
         // SAFETY: the kernel writes only the elements of `c`.
-        unsafe { self.0.launch(threads, &[&c.shape.0, &c.shape.1, &Factor(beta), &c]) }
+        unsafe { self.0.launch(threads, &[&c.shape.0, &c.shape.1, &ScalarArgument(beta), &c]) }
     }
 }

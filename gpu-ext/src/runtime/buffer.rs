@@ -3,12 +3,16 @@
 use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
+use super::device::Device;
+use super::launch::{Argument, Arguments};
 use super::order::{Access, Order, ordered};
-use super::{Argument, Arguments, Run};
+use super::stream::Stream;
+use crate::Error;
 use crate::host::{self, Array, StorageMut, Value};
 use crate::sys::driver::{self, Address, Driver, call};
-use crate::{Device, Error, Stream};
 
 /// An array in a device's memory.
 ///
@@ -23,6 +27,20 @@ pub struct Buffer<T> {
     /// The solve that last wrote here, which may have failed.
     solve: Option<Run>,
     element: PhantomData<T>,
+}
+
+/// One run of a solver. Its output keeps it, so that no failure goes unseen.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub(super) check: Arc<dyn DeferredCheck>,
+    pub(super) number: u64,
+}
+
+/// Knows whether a solver's runs have failed.
+pub(super) trait DeferredCheck: Send + Sync + RefUnwindSafe {
+    /// Gives the failure of run `number`, unless the plan has reported it or has run again. It
+    /// reads on the output's `stream`, which follows the run: the plan and its stream may be gone.
+    fn unreported(&self, number: u64, stream: &Stream) -> Result<(), Error>;
 }
 
 impl<T: Value> Buffer<T> {
@@ -165,9 +183,9 @@ impl<T: Value> Buffer<T> {
         self.solve = run;
     }
 
-    /// Fails if these are the unknowns of a solve whose failure nobody has been told.
+    /// Fails if these are the unknowns of a solve whose failure has not been reported.
     pub(crate) fn check_solved(&self) -> Result<(), Error> {
-        self.solve.as_ref().map_or(Ok(()), |run| run.unchecked_fault(self.stream()))
+        self.solve.as_ref().map_or(Ok(()), |run| run.check.unreported(run.number, self.stream()))
     }
 
     pub(super) fn stream(&self) -> &Stream {
@@ -272,7 +290,7 @@ impl<T> Drop for Buffer<T> {
         let stream = &self.order.stream;
         if self.owned {
             // SAFETY: the memory is ours, and no queued work is left to use it.
-            stream.context().retire(|d| _ = unsafe { (d.common.free.call)(self.address) });
+            stream.context().free(|d| _ = unsafe { (d.common.free.call)(self.address) });
         } else if self.len > 0 {
             // The owner may free or reuse the memory next. A failure shows in the next call.
             _ = self.order.join_readers().and(stream.synchronize());

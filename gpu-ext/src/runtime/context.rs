@@ -3,31 +3,46 @@
 use std::ffi::{CStr, c_int};
 use std::ptr;
 
+use crate::Error;
+use crate::compile::Architecture;
 use crate::sys::driver::{self, Driver, Handle, HipProperties, Vendor, call};
-use crate::{Architecture, DeviceInfo, Error};
+
+/// What a device is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// Its number within its back end.
+    pub ordinal: usize,
+    /// The vendor's name for it.
+    pub name: String,
+    /// Its memory in bytes.
+    pub memory: u64,
+    /// Its architecture.
+    pub architecture: Architecture,
+}
 
 /// A handle of the driver's, which may be used from any thread.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shared(pub(super) Handle);
+pub(super) struct RawHandle(pub(super) Handle);
 
 // SAFETY: both drivers are thread-safe, and we never look behind a handle.
-unsafe impl Send for Shared {}
+unsafe impl Send for RawHandle {}
 // SAFETY: as above.
-unsafe impl Sync for Shared {}
+unsafe impl Sync for RawHandle {}
 
 /// On CUDA it is the device's primary context, so that pointers from its runtime API are valid.
 pub(super) struct Context {
     pub(super) driver: Driver,
     pub(super) info: DeviceInfo,
     device: c_int,
-    primary: Shared,
+    primary: RawHandle,
 }
 
 impl Context {
     pub(super) fn open(driver: Driver, ordinal: usize) -> Result<Self, Error> {
         let count = count_devices(&driver)?;
         if ordinal >= count {
-            return Err(Error::MissingDevice { backend: driver.backend, ordinal, count });
+            return Err(Error::MissingDevice { backend: driver.backend.as_str(), ordinal, count });
         }
         let (device, info) = describe(&driver, ordinal)?;
         let mut primary = ptr::null_mut();
@@ -35,7 +50,7 @@ impl Context {
             // SAFETY: the device exists, and `drop` releases the context.
             unsafe { call!(driver, cuda.context_retain, &mut primary, device)? };
         }
-        Ok(Self { driver, info, device, primary: Shared(primary) })
+        Ok(Self { driver, info, device, primary: RawHandle(primary) })
     }
 
     /// Does `work` with this device current, and then gives the thread back the one it had.
@@ -65,7 +80,7 @@ impl Context {
     }
 
     /// Gives something back to the driver once no queued work can still use it.
-    pub(super) fn retire(&self, release: impl FnOnce(&Driver)) {
+    pub(super) fn free(&self, release: impl FnOnce(&Driver)) {
         // A failure here is the device's, and has no one to go to. The next call reports it.
         _ = self.enter(|driver| {
             // SAFETY: a context is current.
@@ -130,7 +145,8 @@ fn architecture(driver: &Driver, device: c_int) -> Result<Architecture, Error> {
             format!("sm_{major}{minor}").parse()
         }
         Vendor::Hip(hip) => {
-            let mut all = HipProperties { before: [0; _], architecture: [0; _], after: [0; _] };
+            let mut all =
+                HipProperties { before: [0; 1160], architecture: [0; 256], after: [0; 56] };
             // SAFETY: the structure has the size that the function's name promises.
             unsafe { call!(driver, hip.properties, &mut all, device)? };
             text(&all.architecture).parse()

@@ -1,16 +1,18 @@
 //! An open GPU.
 
 use std::collections::HashMap;
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::context::{self, Context};
+use super::context::{self, Context, DeviceInfo};
 use super::launch::{Function, Module};
-use crate::compile::{Kernel, Widths};
+use super::stream::Stream;
+use crate::Error;
+use crate::compile::{Compiler, Config, Kernel, Widths};
 use crate::host::Settings;
+use crate::sys::Backend;
 use crate::sys::driver::Driver;
-use crate::{Architecture, Backend, Compiler, Config, Error, Stream};
 
 /// A GPU, and the stream on which its buffers and plans work. Clones share both.
 #[derive(Clone)]
@@ -25,20 +27,6 @@ struct Kernels {
     loaded: Mutex<HashMap<Kernel, Arc<Module>>>,
 }
 
-/// What a device is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DeviceInfo {
-    /// Its number within its back end.
-    pub ordinal: usize,
-    /// The vendor's name for it.
-    pub name: String,
-    /// Its memory in bytes.
-    pub memory: u64,
-    /// Its architecture.
-    pub architecture: Architecture,
-}
-
 impl Device {
     /// The devices of a back end, of which there is at least one.
     ///
@@ -47,7 +35,7 @@ impl Device {
     pub fn list(backend: Backend, config: &Config) -> Result<Vec<DeviceInfo>, Error> {
         let driver = Driver::load(backend, config.driver.as_deref())?;
         match context::count_devices(&driver)? {
-            0 => Err(Error::MissingDevice { backend, ordinal: 0, count: 0 }),
+            0 => Err(Error::MissingDevice { backend: backend.as_str(), ordinal: 0, count: 0 }),
             count => (0..count).map(|ordinal| Ok(context::describe(&driver, ordinal)?.1)).collect(),
         }
     }
@@ -138,6 +126,27 @@ impl Device {
         let code = self.kernels.compiler.code(kernel)?;
         let module = Arc::new(Module::load(self.stream.context().clone(), code)?);
         Ok(loaded().entry(kernel).or_insert(module).clone())
+    }
+}
+
+impl Stream {
+    /// A new stream, for [`Device::with_stream`]. Like a device's own, it keeps in order with the
+    /// vendor's legacy default stream, and so with a plain `cudaMemcpy` or `hipMemcpy`.
+    ///
+    /// # Errors
+    /// The driver fails.
+    pub fn new(device: &Device) -> Result<Self, Error> {
+        Self::create(device.stream().context().clone())
+    }
+
+    /// Borrows the caller's `cudaStream_t` or `hipStream_t`. Null is the default stream.
+    ///
+    /// # Safety
+    /// The stream must be one of `device` (on CUDA, of its primary context), and must outlive
+    /// this value, its clones, and the buffers and plans that work on it. The per-thread default
+    /// stream is another one on each thread, so with it none of them may leave this thread.
+    pub unsafe fn from_raw(stream: *mut c_void, device: &Device) -> Self {
+        Self::borrowed(stream, device.stream().context().clone())
     }
 }
 

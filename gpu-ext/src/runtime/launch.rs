@@ -4,17 +4,18 @@ use std::ffi::{CStr, c_uint, c_void};
 use std::sync::Arc;
 use std::{fmt, ptr};
 
-use super::context::{Context, Shared};
+use super::context::{Context, RawHandle};
 use super::order::{Access, ordered};
+use super::stream::Stream;
+use crate::Error;
 use crate::compile::THREADS;
 use crate::host::{self, Scalar};
 use crate::sys::driver::call;
-use crate::{Error, Stream};
 
 /// Machine code on a device.
 pub(super) struct Module {
     context: Arc<Context>,
-    handle: Shared,
+    handle: RawHandle,
     /// A driver that loads lazily may read the image long after it was given.
     _image: Arc<[u8]>,
 }
@@ -26,21 +27,21 @@ impl Module {
         context.enter(|d| unsafe {
             call!(d, d.common.module_load, &mut handle, image.as_ptr().cast())
         })?;
-        Ok(Self { context, handle: Shared(handle), _image: image })
+        Ok(Self { context, handle: RawHandle(handle), _image: image })
     }
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
         // SAFETY: the module is ours, and none of its kernels is left to run.
-        self.context.retire(|d| _ = unsafe { (d.common.module_unload.call)(self.handle.0) });
+        self.context.free(|d| _ = unsafe { (d.common.module_unload.call)(self.handle.0) });
     }
 }
 
 /// A kernel, and the stream that it runs on.
 pub(crate) struct Function {
     module: Arc<Module>,
-    handle: Shared,
+    handle: RawHandle,
     stream: Stream,
 }
 
@@ -51,7 +52,7 @@ impl Function {
         module.context.enter(|d| unsafe {
             call!(d, d.common.module_function, &mut handle, module.handle.0, name.as_ptr())
         })?;
-        Ok(Self { module, handle: Shared(handle), stream })
+        Ok(Self { module, handle: RawHandle(handle), stream })
     }
 
     /// Queues the kernel on at least `threads` threads, in whole blocks, and in order with what
@@ -75,7 +76,12 @@ impl Function {
         let rows = u16::try_from(blocks.div_ceil(WIDEST)).or(Err(host::Error::IndexOverflow))?;
         let (x, y) = (blocks.div_ceil(rows.into()) as c_uint, c_uint::from(rows));
 
-        let mut packed = Arguments { words: [0; _], len: 0, accesses: [None; _], operands: 0 };
+        let mut packed = Arguments {
+            words: [0; MOST_WORDS],
+            len: 0,
+            accesses: [None; MOST_OPERANDS],
+            operands: 0,
+        };
         let mut starts = [0; MOST_ARGUMENTS];
         for (start, argument) in starts.iter_mut().zip(arguments) {
             *start = packed.len;
@@ -105,12 +111,13 @@ impl fmt::Debug for Function {
 }
 
 const MOST_ARGUMENTS: usize = 16;
+const MOST_WORDS: usize = 4 * MOST_ARGUMENTS;
 /// The buffers of the caller's that one kernel takes, at most.
 const MOST_OPERANDS: usize = 8;
 
 /// The arguments of one launch. Every field of every parameter takes whole 64-bit words.
 pub(crate) struct Arguments<'a> {
-    words: [u64; 4 * MOST_ARGUMENTS],
+    words: [u64; MOST_WORDS],
     len: usize,
     accesses: [Option<Access<'a>>; MOST_OPERANDS],
     operands: usize,
@@ -148,9 +155,9 @@ impl Argument for bool {
 }
 
 /// A kernel's `Scalar`.
-pub(crate) struct Factor<T>(pub(crate) T);
+pub(crate) struct ScalarArgument<T>(pub(crate) T);
 
-impl<T: Scalar> Argument for Factor<T> {
+impl<T: Scalar> Argument for ScalarArgument<T> {
     fn write<'a>(&'a self, to: &mut Arguments<'a>) {
         let mut words = [0u64; 2];
         const { assert!(size_of::<T>() <= size_of::<[u64; 2]>()) };

@@ -5,12 +5,13 @@ mod context;
 mod device;
 mod launch;
 mod order;
-mod outcome;
+mod pivots;
 mod stream;
 
 pub use buffer::Buffer;
-pub(crate) use buffer::Span;
-pub use device::{Device, DeviceInfo};
-pub(crate) use launch::{Argument, Arguments, Factor, Function};
-pub(crate) use outcome::{Fault, Outcome, Run};
+pub(crate) use buffer::{Run, Span};
+pub use context::DeviceInfo;
+pub use device::Device;
+pub(crate) use launch::{Argument, Arguments, Function, ScalarArgument};
+pub(crate) use pivots::{Fault, PivotStatus};
 pub use stream::{Event, Stream};

@@ -6,7 +6,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{Error, Event, Stream};
+use super::stream::{Event, Stream};
+use crate::Error;
 
 /// The streams whose reads of one buffer can overlap. It is fixed, so that a run allocates nothing.
 const MOST_READERS: usize = 8;

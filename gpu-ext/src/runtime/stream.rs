@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{fmt, ptr};
 
-use super::context::{Context, Shared};
+use super::context::{Context, RawHandle};
+use crate::Error;
 use crate::sys::driver::{self, Handle, call};
-use crate::{Device, Error};
 
 /// A queue of work on a device. Clones are the same queue.
 ///
@@ -18,38 +18,13 @@ pub struct Stream(Arc<Queue>);
 
 struct Queue {
     context: Arc<Context>,
-    handle: Shared,
+    handle: RawHandle,
     owned: bool,
     /// The event that [`Stream::mark`] records each time.
     mark: OnceLock<Arc<Event>>,
 }
 
 impl Stream {
-    /// A new stream, for [`Device::with_stream`]. Like a device's own, it keeps in order with the
-    /// vendor's legacy default stream, and so with a plain `cudaMemcpy` or `hipMemcpy`.
-    ///
-    /// # Errors
-    /// The driver fails.
-    pub fn new(device: &Device) -> Result<Self, Error> {
-        Self::create(device.stream().context().clone())
-    }
-
-    /// Borrows the caller's `cudaStream_t` or `hipStream_t`. Null is the default stream.
-    ///
-    /// # Safety
-    /// The stream must be one of `device` (on CUDA, of its primary context), and must outlive
-    /// this value, its clones, and the buffers and plans that work on it. The per-thread default
-    /// stream is another one on each thread, so with it none of them may leave this thread.
-    pub unsafe fn from_raw(stream: *mut c_void, device: &Device) -> Self {
-        let context = device.stream().context().clone();
-        Self(Arc::new(Queue {
-            context,
-            handle: Shared(stream),
-            owned: false,
-            mark: OnceLock::new(),
-        }))
-    }
-
     /// The `cudaStream_t` or `hipStream_t`.
     pub fn as_raw(&self) -> *mut c_void {
         self.0.handle.0
@@ -91,7 +66,17 @@ impl Stream {
         context.enter(|d| unsafe {
             call!(d, d.common.stream_create, &mut handle, driver::STREAM_BLOCKING)
         })?;
-        Ok(Self(Arc::new(Queue { context, handle: Shared(handle), owned: true, mark })))
+        Ok(Self(Arc::new(Queue { context, handle: RawHandle(handle), owned: true, mark })))
+    }
+
+    /// A stream that is not destroyed on drop.
+    pub(super) fn borrowed(handle: Handle, context: Arc<Context>) -> Self {
+        Self(Arc::new(Queue {
+            context,
+            handle: RawHandle(handle),
+            owned: false,
+            mark: OnceLock::new(),
+        }))
     }
 
     /// As [`record`](Self::record), in the stream's one event. A wait that is already queued keeps
@@ -122,7 +107,7 @@ impl Drop for Queue {
     fn drop(&mut self) {
         if self.owned {
             // SAFETY: the stream is ours, and this was the last reference to it.
-            self.context.retire(|d| _ = unsafe { (d.common.stream_destroy.call)(self.handle.0) });
+            self.context.free(|d| _ = unsafe { (d.common.stream_destroy.call)(self.handle.0) });
         }
     }
 }
@@ -136,7 +121,7 @@ impl fmt::Debug for Stream {
 /// A point in a stream's work, from [`Stream::record`].
 pub struct Event {
     context: Arc<Context>,
-    handle: Shared,
+    handle: RawHandle,
 }
 
 impl Event {
@@ -169,7 +154,7 @@ impl Event {
         let mut handle = ptr::null_mut();
         // SAFETY: it writes one handle.
         context.enter(|d| unsafe { call!(d, d.common.event_create, &mut handle, flags) })?;
-        Ok(Self { context: context.clone(), handle: Shared(handle) })
+        Ok(Self { context: context.clone(), handle: RawHandle(handle) })
     }
 }
 

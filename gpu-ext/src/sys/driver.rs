@@ -3,8 +3,9 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::path::Path;
 
-use super::{Library, Status};
-use crate::{Backend, Error};
+use super::backend::Backend;
+use super::library::{Library, Status};
+use crate::Error;
 
 /// A context, a stream, an event, a module or a function.
 pub(crate) type Handle = *mut c_void;

@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::mem::offset_of;
 use std::process::Command;
 
+use super::backend::Backend;
 use super::driver::{self, HipProperties};
 use super::rtc;
-use crate::Backend;
 
 /// A function's name, parameter types and result type, as Rust spells them.
 pub(super) type Declaration = (&'static str, &'static [&'static str], &'static str);

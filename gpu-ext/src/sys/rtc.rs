@@ -4,9 +4,10 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::path::Path;
 use std::ptr;
 
+use super::backend::Backend;
 use super::driver::Handle;
-use super::{Library, Status, Symbol};
-use crate::{Backend, Error};
+use super::library::{Library, Status, Symbol};
+use crate::Error;
 
 functions! {
     /// What both compilers have.

@@ -6,11 +6,11 @@ macro_rules! functions {
     }) => {
         $(#[$doc])*
         pub(crate) struct $table {
-            $(pub(crate) $field: super::Symbol<unsafe extern "C" fn($($parameter),*) -> $result>,)+
+            $(pub(crate) $field: super::library::Symbol<unsafe extern "C" fn($($parameter),*) -> $result>,)+
         }
 
         impl $table {
-            fn load(library: &super::Library, backend: crate::Backend) -> Result<Self, Error> {
+            fn load(library: &super::library::Library, backend: super::backend::Backend) -> Result<Self, Error> {
                 // SAFETY: `headers.rs` checks each of these types against the vendors' headers.
                 unsafe {
                     Ok(Self { $($field: library.symbol(functions!(@pick backend, $($name),+))?,)+ })
@@ -19,7 +19,7 @@ macro_rules! functions {
 
             /// The name, the parameter types and the result type of each function.
             #[cfg(test)]
-            pub(super) fn declarations(backend: crate::Backend) -> Vec<super::headers::Declaration> {
+            pub(super) fn declarations(backend: super::backend::Backend) -> Vec<super::headers::Declaration> {
                 vec![$((
                     functions!(@pick backend, $($name),+),
                     &[$(stringify!($parameter)),*],

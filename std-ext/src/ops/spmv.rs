@@ -73,9 +73,9 @@ impl Settings {
 /// ```
 #[derive(Debug)]
 pub struct SpmvPlan<T> {
-    shape: (usize, usize),
+    pub(crate) shape: (usize, usize),
     slots: usize,
-    options: SpmvOptions,
+    pub(crate) options: SpmvOptions,
     list: AnyRowList,
     schedule: Schedule<T>,
 }

@@ -1,35 +1,75 @@
-//! The shared property suite, on the plans.
+//! The shared property suite, on the plans and on the single calls.
 
-use sparsely_std::Complex;
-use sparsely_suite::{banded, sddmm, solve, spgemm, spmm, spmv, tuned_types};
+use sparsely_std::{Complex, Dense, Index, PackedSolvePlan, Scalar};
+use sparsely_suite::spgemm::Product;
+use sparsely_suite::{self as suite, plans, tuned_types};
 
-use crate::backend::{Packed, Plans};
+use crate::backend::{SETTINGS, under_all_settings};
 
 macro_rules! operations {
-    ($($test:ident: $operation:ident on $backend:ident),+) => {$(
+    ($($test:ident: $($check:ident)::+ ($($argument:expr)?);)+) => {$(
         #[test]
         fn $test() {
-            tuned_types!($operation::check(&$backend, 4));
-            $operation::check::<f64, u16, u16>(&$backend, 2);
+            tuned_types!($($check)::+($($argument,)? 4));
+            $($check)::+::<f64, u16, u16>($($argument,)? 2);
         }
     )+};
 }
 
-operations!(
-    spmv: spmv on Plans,
-    packed_spmv: spmv on Packed,
-    spmm: spmm on Plans,
-    solve: solve on Plans,
-    packed_solve: solve on Packed,
-    spgemm: spgemm on Plans,
-    spgemm_in_one_call: spgemm on Packed,
-    sddmm: sddmm on Plans
-);
+operations! {
+    spmv: plans::spmv(&SETTINGS);
+    packed_spmv: plans::packed_spmv(&SETTINGS);
+    spmv_in_one_call: check_spmv_call();
+    spmm: plans::spmm(&SETTINGS);
+    solve: plans::solve(&SETTINGS);
+    packed_solve: check_packed_solve();
+    spgemm: plans::spgemm(&SETTINGS);
+    spgemm_in_one_call: check_spgemm_call();
+    sddmm: plans::sddmm(&SETTINGS);
+}
 
 #[test]
 fn banded() {
-    banded::check::<f32>(&Plans, 2);
-    banded::check::<f64>(&Plans, 1);
-    banded::check::<Complex<f32>>(&Plans, 2);
-    banded::check::<Complex<f64>>(&Plans, 2);
+    plans::banded::<f32>(&SETTINGS, 2);
+    plans::banded::<f64>(&SETTINGS, 1);
+    plans::banded::<Complex<f32>>(&SETTINGS, 2);
+    plans::banded::<Complex<f64>>(&SETTINGS, 2);
+}
+
+fn check_spmv_call<T: Scalar, I: Index, O: Index>(one_in: usize) {
+    suite::spmv::check::<T, I, O>(one_in, &|options, alpha, a, x, beta, y| {
+        under_all_settings(y, |settings, y| settings.spmv(options, alpha, &a, x, beta, y))
+    });
+}
+
+fn check_packed_solve<T: Scalar, I: Index, O: Index>(one_in: usize) {
+    suite::solve::check::<T, I, O>(
+        one_in,
+        &|options, alpha, a, x, y| {
+            under_all_settings(y, |settings, y| {
+                PackedSolvePlan::new(&a, options, settings)?.spsv(alpha, x, y)
+            })
+        },
+        &|options, alpha, a, operation_b, b, c| {
+            let (layout, c) = c.into_parts();
+            under_all_settings(c, |settings, c| {
+                let mut plan = PackedSolvePlan::new(&a, options, settings)?;
+                plan.spsm(alpha, operation_b, &b, &mut Dense::new(layout, c)?)
+            })
+        },
+    );
+}
+
+fn check_spgemm_call<T: Scalar, I: Index, O: Index>(one_in: usize) {
+    suite::spgemm::check::<T, I, O>(one_in, &|product, runs| {
+        plans::same_on_each(&SETTINGS, |settings| {
+            let mut found = Product { offsets: vec![], cols: vec![], values: vec![] };
+            for &values in runs {
+                let (pattern, c) = settings.spgemm_with(product, values)?.into_parts();
+                (found.offsets, found.cols) = pattern.into_arrays();
+                found.values.push(c);
+            }
+            Ok(found)
+        })
+    });
 }

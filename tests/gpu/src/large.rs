@@ -4,7 +4,8 @@ use sparsely_gpu::host::descriptor::{FillMode, IndexBase, Operation, Order};
 use sparsely_gpu::host::descriptor::{SpmmAlgorithm, SpmvAlgorithm};
 use sparsely_gpu::host::{self, Coo, CooPattern, Dense, DensePattern, SparseRef, Spgemm};
 use sparsely_gpu::host::{SpgemmValues, SpmmOptions, SpmvOptions};
-use sparsely_gpu::{Buffer, DenseBuffer, Device, Error, SolvePlan, SpgemmPlan, SpmmPlan, SpmvPlan};
+use sparsely_gpu::{Buffer, DenseBuffer, Device, Error};
+use sparsely_gpu::{PackedSpmvPlan, SolvePlan, SpgemmPlan, SpmmPlan, SpmvPlan};
 use sparsely_suite::same_bits;
 
 use crate::matrices::{self, Matrix, agree, numbers};
@@ -77,10 +78,13 @@ fn spmv(
     host::spmv(options, 0.5, &a, &x, -2.0, &mut expected)?;
     let (mut plan, x) =
         (SpmvPlan::new(a.pattern(), options, device)?, Buffer::from_slice(&x, device)?);
+    let mut y = Buffer::from_slice(&old, device)?;
+    PackedSpmvPlan::new(&a, options, device)?.run(0.5, &x, -2.0, &mut y)?;
+    let packed = y.to_vec()?;
     twice(options, (&expected, true), || {
-        let mut y = Buffer::from_slice(&old, device)?;
+        y.upload(&old)?;
         plan.run(0.5, values, &x, -2.0, &mut y)?;
-        y.to_vec()
+        y.to_vec().inspect(|y| assert!(same_bits(y, &packed), "packing changed {options:?}"))
     })
 }
 

@@ -2,19 +2,19 @@
 
 #![allow(clippy::missing_errors_doc, reason = "an error is a failed check")]
 
-mod adapter;
 pub mod bench;
+mod conversions;
 pub mod large;
 pub mod matrices;
-pub mod vectors;
 
-use adapter::Gpu;
 use sparsely_gpu::Device;
 use sparsely_gpu::host::{Complex, Index, Scalar};
 use sparsely_gpu::internal::Widths;
+use sparsely_suite::plans;
 
 /// The parts of the property suite.
-pub const OPERATIONS: [&str; 7] = ["spmv", "spmm", "solve", "spgemm", "sddmm", "dense", "banded"];
+pub const OPERATIONS: [&str; 9] =
+    ["spmv", "packed spmv", "spmm", "solve", "spgemm", "sddmm", "dense", "banded", "cg"];
 
 /// One part of the suite for one value type, on one in so many of its cases.
 pub type Check = fn(operation: &str, &Device, Widths, one_in: usize);
@@ -33,15 +33,17 @@ fn check<T: Scalar, I: Index, O: Index>(
     widths: Widths,
     one_in: usize,
 ) {
-    let gpu = &Gpu(device.with_least_widths(widths));
+    let gpu = &[device.with_least_widths(widths)];
     match operation {
-        "spmv" => sparsely_suite::spmv::check::<T, I, O>(gpu, one_in),
-        "spmm" => sparsely_suite::spmm::check::<T, I, O>(gpu, one_in),
-        "solve" => sparsely_suite::solve::check::<T, I, O>(gpu, one_in),
-        "spgemm" => sparsely_suite::spgemm::check::<T, I, O>(gpu, one_in),
-        "sddmm" => sparsely_suite::sddmm::check::<T, I, O>(gpu, one_in),
-        "dense" => sparsely_suite::dense::check::<T, I, O>(gpu, one_in),
-        "banded" => sparsely_suite::banded::check::<T>(gpu, one_in),
+        "spmv" => plans::spmv::<T, I, O>(gpu, one_in),
+        "spmm" => plans::spmm::<T, I, O>(gpu, one_in),
+        "solve" => plans::solve::<T, I, O>(gpu, one_in),
+        "spgemm" => plans::spgemm::<T, I, O>(gpu, one_in),
+        "sddmm" => plans::sddmm::<T, I, O>(gpu, one_in),
+        "dense" => conversions::check::<T, I, O>(&gpu[0], one_in),
+        "banded" => plans::banded::<T>(gpu, one_in),
+        "packed spmv" => plans::packed_spmv::<T, I, O>(gpu, one_in),
+        "cg" => plans::cg::<T>(gpu),
         other => panic!("the suite has no part {other}"),
     }
 }

@@ -6,7 +6,8 @@ use std::time::Instant;
 use sparsely_gpu::host::{Report, Settings};
 use sparsely_gpu::internal::Widths;
 use sparsely_gpu::{Compiler, Config, Device, Error, Kernel};
-use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large, vectors};
+use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large};
+use sparsely_suite::vectors;
 
 const USAGE: &str = "usage: gpu-check COMMAND
   suite [N]        the property suite for every type, on one in N of its cases
@@ -78,7 +79,7 @@ fn suite(device: &Device, one_in: usize) -> Outcome {
             }
         });
     }
-    attempt("vectors".into(), &|| vectors::check(device).unwrap());
+    attempt("vectors".into(), &|| vectors::check(device));
     attempt("large matrices".into(), &|| large::check(device, 40usize.div_ceil(one_in)).unwrap());
     if failures == 0 { Ok(()) } else { Err(format!("{failures} checks failed").into()) }
 }

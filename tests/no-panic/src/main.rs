@@ -9,6 +9,7 @@ mod binary;
 mod embedded;
 mod formats;
 mod kernels;
+mod solvers;
 mod tables;
 mod text;
 
@@ -56,6 +57,7 @@ extern "C" fn _start() {
     formats::all::<f32, u16>();
     kernels::all::<f32, u16>();
     kernels::quantised::<i8, u16>();
+    solvers::all::<f32, u16>();
     embedded::io::<f32, u16>();
     embedded::log();
     tables::all();
@@ -69,6 +71,7 @@ extern "C" fn _start() {
         formats::all::<Complex<f64>, u64>();
         kernels::all::<Complex<f64>, i64>();
         kernels::quantised::<i16, u32>();
+        solvers::all::<Complex<f64>, i64>();
         embedded::io::<Complex<f64>, u64>();
     }
 }

@@ -35,9 +35,9 @@ const RUNS_FOR_TILES: u32 = 32;
 /// ```
 #[derive(Debug)]
 pub struct PackedSpmvPlan<T> {
-    shape: (usize, usize),
+    pub(crate) shape: (usize, usize),
     slots: usize,
-    options: SpmvOptions,
+    pub(crate) options: SpmvOptions,
     settings: Settings,
     /// Those of the [`RowList`], if the format does not store the rows of `op(A)`.
     sources: Vec<u32>,

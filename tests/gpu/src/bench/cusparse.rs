@@ -63,6 +63,15 @@ pub struct Operand {
     values: Buffer<f64>,
 }
 
+impl Operand {
+    /// Keeps `array` alive, and gives its device pointer.
+    fn keep(&self, array: Buffer<u32>) -> Handle {
+        let pointer = raw(&array);
+        self.indices.borrow_mut().push(array);
+        pointer
+    }
+}
+
 fn raw<T: Value>(buffer: &Buffer<T>) -> Handle {
     buffer.as_raw().cast()
 }
@@ -219,15 +228,11 @@ impl Cusparse {
 
     /// Uploads an array that lives as long as `owner`.
     fn attach(&self, owner: &Operand, items: &[u32]) -> Handle {
-        let mut arrays = owner.indices.borrow_mut();
-        raw(arrays.push_mut(Buffer::from_slice(items, &self.device).unwrap()))
+        owner.keep(Buffer::from_slice(items, &self.device).unwrap())
     }
 
     fn scratch(&self, owner: &Operand, bytes: usize) -> Handle {
-        raw(owner
-            .indices
-            .borrow_mut()
-            .push_mut(Buffer::zeros(bytes / 4 + 1, &self.device).unwrap()))
+        owner.keep(Buffer::zeros(bytes / 4 + 1, &self.device).unwrap())
     }
 
     fn vector(&self, buffer: &Buffer<f64>) -> Option<Handle> {

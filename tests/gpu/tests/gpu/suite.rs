@@ -2,7 +2,8 @@
 
 use sparsely_gpu::Backend;
 use sparsely_gpu::internal::Widths;
-use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large, vectors};
+use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large};
+use sparsely_suite::vectors;
 
 use crate::stand_in::{device, is_full};
 
@@ -43,7 +44,7 @@ fn large_matrices_agree_with_core_on_hip() {
 
 #[test]
 fn vectors_are_summed_and_multiplied() {
-    Backend::ALL.iter().for_each(|&backend| vectors::check(&device(backend)).unwrap());
+    Backend::ALL.iter().for_each(|&backend| vectors::check(&device(backend)));
 }
 
 #[test]

@@ -5,37 +5,22 @@ use sparsely_core::{Error, Interleaved, Scalar};
 
 use crate::model::{NAN, ZERO, size};
 use crate::spmv::pairs;
-use crate::{Core, Draw, Number, narrow, widen};
+use crate::{Draw, Number, narrow, plain, widen};
 
-/// What is tested.
-pub trait Backend<T> {
-    /// As [`sparsely_core::gtsv_interleaved`].
-    fn gtsv(
-        &self,
-        algorithm: GtsvInterleavedAlgorithm,
-        layout: Interleaved,
-        diagonals: [&[T]; 3],
-        x: &mut [T],
-    ) -> Result<(), Error>;
+/// What is tested: it takes the diagonals, from the lowest, and the right-hand sides.
+pub type Solve<'f, T> = &'f dyn Fn(Solver, Interleaved, &[Vec<T>], &mut [T]) -> Result<(), Error>;
 
-    /// As [`sparsely_core::gpsv_interleaved`].
-    fn gpsv(
-        &self,
-        algorithm: GpsvInterleavedAlgorithm,
-        layout: Interleaved,
-        diagonals: [&[T]; 5],
-        x: &mut [T],
-    ) -> Result<(), Error>;
-}
-
+/// An algorithm for either number of diagonals.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Solver {
+pub enum Solver {
+    /// Three.
     Tri(GtsvInterleavedAlgorithm),
+    /// Five.
     Penta(GpsvInterleavedAlgorithm),
 }
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar>(backend: &impl Backend<T>, one_in: usize) {
+pub fn check<T: Scalar>(one_in: usize, solve: Solve<'_, T>) {
     let draw = &mut Draw::new::<T, (), ()>(one_in);
     let tri = GtsvInterleavedAlgorithm::ALL.iter().copied().map(Solver::Tri);
     let solvers: Vec<_> =
@@ -44,7 +29,7 @@ pub fn check<T: Scalar>(backend: &impl Backend<T>, one_in: usize) {
         for count in [0, 1, 3, 8, 37, 150] {
             if draw.takes(rows * count > 2000) {
                 let layout = Interleaved::with_stride(rows, count, count + draw.pick(&[0, 0, 3]));
-                check_batch(backend, solver, layout.unwrap(), draw);
+                check_batch(solve, solver, layout.unwrap(), draw);
             }
         }
     }
@@ -53,32 +38,16 @@ pub fn check<T: Scalar>(backend: &impl Backend<T>, one_in: usize) {
         for (diagonal, x) in [(5, 6), (6, 5)] {
             let (layout, mut x) = (Interleaved::new(3, 2), vec![T::ONE; x]);
             let diagonals = vec![vec![-T::ONE; diagonal]; 5];
-            let error = run(&Core, solver, layout, &diagonals, &mut x).unwrap_err();
-            assert_eq!(run(backend, solver, layout, &diagonals, &mut x), Err(error));
+            let error = plain::banded(solver, layout, &diagonals, &mut x).unwrap_err();
+            assert_eq!(solve(solver, layout, &diagonals, &mut x), Err(error));
             assert!(x.iter().all(|&x| x == T::ONE), "{error} changed x");
-        }
-    }
-}
-
-fn run<T: Scalar>(
-    backend: &impl Backend<T>,
-    solver: Solver,
-    layout: Interleaved,
-    diagonals: &[Vec<T>],
-    x: &mut [T],
-) -> Result<(), Error> {
-    let diagonal = |number: usize| &diagonals[number][..];
-    match solver {
-        Solver::Tri(algorithm) => backend.gtsv(algorithm, layout, std::array::from_fn(diagonal), x),
-        Solver::Penta(algorithm) => {
-            backend.gpsv(algorithm, layout, std::array::from_fn(diagonal), x)
         }
     }
 }
 
 /// Solves systems whose solutions are known, of which up to two are singular.
 fn check_batch<T: Scalar>(
-    backend: &impl Backend<T>,
+    solve: Solve<'_, T>,
     solver: Solver,
     layout: Interleaved,
     draw: &mut Draw,
@@ -117,7 +86,7 @@ fn check_batch<T: Scalar>(
 
     let diagonals: Vec<_> = diagonals.iter().map(|diagonal| narrow::<T>(diagonal)).collect();
     let mut found = narrow(&x);
-    let outcome = run(backend, solver, layout, &diagonals, &mut found);
+    let outcome = solve(solver, layout, &diagonals, &mut found);
     let first = singular.iter().min().map(|&(system, row)| Error::Singular { system, row });
     assert_eq!(outcome.err(), first, "{solver:?} {layout:?}");
     let scale = |_| size(Number::new(2.0, 2.0));

@@ -6,23 +6,22 @@ use sparsely_core::{Pattern, Scalar, SparseRef};
 
 use crate::model::{NAN, ZERO};
 use crate::spmv::pairs;
-use crate::{Core, Draw, Kind, Sample, Stored, narrow, widen};
+use crate::{Draw, Kind, Sample, Stored, narrow, plain, widen};
 
-/// What is tested.
-pub trait Backend<T, I, O> {
-    /// As [`Conversion::to_dense`](sparsely_core::Conversion::to_dense).
-    fn to_dense(&self, a: SparseRef<'_, T, I, O>, dense: DenseMut<'_, T>) -> Result<(), Error>;
+/// What is tested, as [`Conversion::to_dense`](sparsely_core::Conversion::to_dense).
+pub type ToDense<'f, T, I, O> =
+    &'f dyn Fn(SparseRef<'_, T, I, O>, DenseMut<'_, T>) -> Result<(), Error>;
 
-    /// Converts `dense` to COO, CSR or CSC, and lists the result's entries in their stored order.
-    fn to_sparse(
-        &self,
-        dense: DenseRef<'_, T>,
-        format: SparseFormat,
-    ) -> Result<Vec<Entry<T>>, Error>;
-}
+/// The way back: it converts to COO, CSR or CSC, and lists the entries in their stored order.
+pub type ToSparse<'f, T> =
+    &'f dyn Fn(DenseRef<'_, T>, SparseFormat) -> Result<Vec<Entry<T>>, Error>;
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
+pub fn check<T: Scalar, I: Index, O: Index>(
+    one_in: usize,
+    to_dense: ToDense<'_, T, I, O>,
+    to_sparse: ToSparse<'_, T>,
+) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
     for case @ (&kind, &format) in pairs(Kind::ALL, SparseFormat::ALL) {
         if !draw.takes(kind.is_large()) {
@@ -31,13 +30,13 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let sample = Sample::new(kind, false, draw);
         let (a, pattern) = (Stored::new(&sample, format, draw).arrays(), draw.layout(sample.shape));
         let mut found = narrow(&vec![NAN; pattern.slots()]);
-        backend.to_dense(a.matrix(), Dense::new(pattern, &mut found[..]).unwrap()).unwrap();
+        to_dense(a.matrix(), Dense::new(pattern, &mut found[..]).unwrap()).unwrap();
         sample.model().assert_matches((&widen(&found), &pattern), sample.terms(), draw, &case);
 
         let mut sorted = sample.sorted(draw);
         let values = narrow(&sorted.model().stored(&pattern));
         let format = draw.pick(&[SparseFormat::Coo, SparseFormat::Csr, SparseFormat::Csc]);
-        let found = backend.to_sparse(Dense::new(pattern, &values[..]).unwrap(), format).unwrap();
+        let found = to_sparse(Dense::new(pattern, &values[..]).unwrap(), format).unwrap();
         let found: Vec<_> =
             found.iter().map(|at| (at.row, at.col, widen(&[at.value])[0])).collect();
         sorted.entries.retain(|entry| entry.2 != ZERO);
@@ -51,7 +50,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     let (a, mut old) = (Stored::new(&sample, SparseFormat::Csr, draw).arrays(), [T::ONE; 12]);
     let mut wrong =
         Dense::new(DensePattern::new((4, 3), Order::Row).unwrap(), &mut old[..]).unwrap();
-    let error = Core.to_dense(a.matrix(), wrong.view_mut()).unwrap_err();
-    assert_eq!(backend.to_dense(a.matrix(), wrong), Err(error));
+    let error = plain::to_dense(a.matrix(), wrong.view_mut()).unwrap_err();
+    assert_eq!(to_dense(a.matrix(), wrong), Err(error));
     assert_eq!(old, [T::ONE; 12], "{error} changed the output");
 }

@@ -1,8 +1,8 @@
 //! The seeded property tests that every back end runs, against plain dense arithmetic.
 //!
-//! Each operation has a module with a `Backend` trait and a `check` function. A back end
-//! implements the trait for the value, index and offset types that it has, and calls `check` for
-//! them, usually through [`all_types!`] or [`tuned_types!`]. [`Core`] is the model to follow.
+//! Each operation has a module with a `check` function, which takes the call under test. [`plain`]
+//! has those of `sparsely-core`. With the feature `executor`, `plans` runs each check on any
+//! `Executor`. Types are usually chosen by [`all_types!`] or [`tuned_types!`].
 //!
 //! A check tries every format with every descriptor value, and with every [`Kind`] of matrix.
 //! Whatever must not be read holds NaN: padding, the other triangle, a unit diagonal, and the
@@ -12,9 +12,12 @@
 #![allow(clippy::missing_errors_doc, reason = "a back end fails as `sparsely-core` does")]
 
 pub mod banded;
+pub mod cg;
 pub mod dense;
 mod model;
-mod plain;
+pub mod plain;
+#[cfg(feature = "executor")]
+pub mod plans;
 mod sample;
 pub mod sddmm;
 pub mod solve;
@@ -22,9 +25,10 @@ pub mod spgemm;
 pub mod spmm;
 pub mod spmv;
 mod stored;
+#[cfg(feature = "executor")]
+pub mod vectors;
 
 pub use model::{Draw, Model, Number, narrow, same_bits, widen};
-pub use plain::Core;
 pub use sample::{Kind, Sample};
 pub use sparsely_core::Complex;
 pub use stored::{Arrays, Stored};

@@ -8,24 +8,20 @@ use sparsely_core::{SddmmOptions, Sparse};
 
 use crate::model::{NAN, ZERO, narrow_one, size};
 use crate::spmv::pairs;
-use crate::{Core, Draw, Kind, Model, Sample, Stored, narrow, widen};
+use crate::{Draw, Kind, Model, Sample, Stored, narrow, plain, widen};
 
-/// What is tested.
-pub trait Backend<T, I, O> {
-    /// As [`sparsely_core::sddmm`].
-    fn sddmm(
-        &self,
-        options: SddmmOptions,
-        alpha: T,
-        a: DenseRef<'_, T>,
-        b: DenseRef<'_, T>,
-        beta: T,
-        c: Sparse<&[O], &[I], &mut [T]>,
-    ) -> Result<(), Error>;
-}
+/// What is tested, with the arguments of [`sparsely_core::sddmm`].
+pub type Sddmm<'f, T, I, O> = &'f dyn Fn(
+    SddmmOptions,
+    T,
+    DenseRef<'_, T>,
+    DenseRef<'_, T>,
+    T,
+    Sparse<&[O], &[I], &mut [T]>,
+) -> Result<(), Error>;
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
+pub fn check<T: Scalar, I: Index, O: Index>(one_in: usize, sddmm: Sddmm<'_, T, I, O>) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
     for case @ (kind, format, op_a, op_b) in cases(draw) {
         let sample = Sample::new(kind, false, draw);
@@ -40,7 +36,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let old = widen(&arrays.values);
         let mut found = narrow(&if beta == ZERO { vec![NAN; old.len()] } else { old.clone() });
         let (a_values, b_values) = (narrow(&a.stored(&a_layout)), narrow(&b.stored(&b_layout)));
-        let outcome = backend.sddmm(
+        let outcome = sddmm(
             SddmmOptions::new().operation_a(op_a).operation_b(op_b),
             narrow_one(alpha),
             Dense::new(a_layout, &a_values[..]).unwrap(),
@@ -68,8 +64,8 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     for [a, b] in [[(4, 2), (2, 4)], [(3, 2), (3, 4)], [(3, 2), (2, 3)]].map(|ab| ab.map(dense)) {
         let mut old = arrays.values.clone();
         let mut c = Matrix::new(arrays.pattern(), &mut old[..]).unwrap();
-        let error = Core.sddmm(options, T::ONE, a, b, T::ZERO, c.view_mut()).unwrap_err();
-        assert_eq!(backend.sddmm(options, T::ONE, a, b, T::ZERO, c), Err(error));
+        let error = plain::sddmm(options, T::ONE, a, b, T::ZERO, c.view_mut()).unwrap_err();
+        assert_eq!(sddmm(options, T::ONE, a, b, T::ZERO, c), Err(error));
         assert_eq!(old, arrays.values, "{error} changed C");
     }
 }

@@ -7,34 +7,28 @@ use sparsely_core::{Scalar, SolveOptions, SparseRef};
 
 use crate::model::{NAN, ZERO, narrow_one, size};
 use crate::spmv::pairs;
-use crate::{Core, Draw, Kind, Model, Number, Sample, Stored, narrow, widen};
+use crate::{Draw, Kind, Model, Number, Sample, Stored, narrow, plain, widen};
 
-/// What is tested.
-pub trait Backend<T, I, O> {
-    /// As [`sparsely_core::spsv`].
-    fn spsv(
-        &self,
-        options: SolveOptions,
-        alpha: T,
-        a: SparseRef<'_, T, I, O>,
-        x: &[T],
-        y: &mut [T],
-    ) -> Result<(), Error>;
+/// What is tested, with the arguments of [`sparsely_core::spsv`] but no workspace.
+pub type Spsv<'f, T, I, O> =
+    &'f dyn Fn(SolveOptions, T, SparseRef<'_, T, I, O>, &[T], &mut [T]) -> Result<(), Error>;
 
-    /// As [`sparsely_core::spsm`].
-    fn spsm(
-        &self,
-        options: SolveOptions,
-        alpha: T,
-        a: SparseRef<'_, T, I, O>,
-        operation_b: Operation,
-        b: DenseRef<'_, T>,
-        c: DenseMut<'_, T>,
-    ) -> Result<(), Error>;
-}
+/// The same for [`sparsely_core::spsm`].
+pub type Spsm<'f, T, I, O> = &'f dyn Fn(
+    SolveOptions,
+    T,
+    SparseRef<'_, T, I, O>,
+    Operation,
+    DenseRef<'_, T>,
+    DenseMut<'_, T>,
+) -> Result<(), Error>;
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
+pub fn check<T: Scalar, I: Index, O: Index>(
+    one_in: usize,
+    spsv: Spsv<'_, T, I, O>,
+    spsm: Spsm<'_, T, I, O>,
+) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
     for case @ (kind, format, options) in cases(draw) {
         let mut sample = well_conditioned(kind, options, draw);
@@ -49,8 +43,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         };
 
         let (x, mut y) = (Model::random((rows, 1), draw), narrow(&vec![NAN; rows]));
-        let outcome =
-            backend.spsv(options, narrow_one(alpha), a.matrix(), &narrow(&x.vector()), &mut y);
+        let outcome = spsv(options, narrow_one(alpha), a.matrix(), &narrow(&x.vector()), &mut y);
         assert_eq!(outcome, Ok(()), "{case:?}");
         let vector = DensePattern::new((rows, 1), Order::Row).unwrap();
         verify(draw, &x, &y, &vector);
@@ -63,26 +56,30 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
             (narrow(&b.stored(&b_layout)), narrow(&vec![NAN; c_layout.slots()]));
         let b_matrix = Dense::new(b_layout, &b_values[..]).unwrap();
         let c = Dense::new(c_layout, &mut found[..]).unwrap();
-        let outcome = backend.spsm(options, narrow_one(alpha), a.matrix(), op_b, b_matrix, c);
+        let outcome = spsm(options, narrow_one(alpha), a.matrix(), op_b, b_matrix, c);
         assert_eq!(outcome, Ok(()), "{case:?}");
         verify(draw, &b.op(op_b), &found, &c_layout);
     }
-    check_errors(backend, draw);
+    check_errors(spsv, spsm, draw);
 }
 
-fn check_errors<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, draw: &mut Draw) {
+fn check_errors<T: Scalar, I: Index, O: Index>(
+    spsv: Spsv<'_, T, I, O>,
+    spsm: Spsm<'_, T, I, O>,
+    draw: &mut Draw,
+) {
     let ones = [T::ONE; 12];
     let fails = |options, a: SparseRef<'_, T, I, O>, [x, y]: [usize; 2]| {
         let (x, mut old) = (&ones[..x], ones);
-        let error = Core.spsv(options, -T::ONE, a, x, &mut old[..y]).unwrap_err();
-        assert_eq!(backend.spsv(options, -T::ONE, a, x, &mut old[..y]), Err(error));
+        let error = plain::spsv(options, -T::ONE, a, x, &mut old[..y]).unwrap_err();
+        assert_eq!(spsv(options, -T::ONE, a, x, &mut old[..y]), Err(error));
 
         let layout = |rows| DensePattern::new((rows, 2), Order::Column).unwrap();
         let (b, none) = (Dense::new(layout(x.len()), &ones[..]).unwrap(), Operation::None);
         let mut c = Dense::new(layout(y), &mut old[..]).unwrap();
-        let expected = Core.spsm(options, -T::ONE, a, none, b, c.view_mut());
+        let expected = plain::spsm(options, -T::ONE, a, none, b, c.view_mut());
         assert!(expected.is_err());
-        assert_eq!(backend.spsm(options, -T::ONE, a, none, b, c), expected);
+        assert_eq!(spsm(options, -T::ONE, a, none, b, c), expected);
         assert_eq!(old, ones, "{error} changed the output");
         error
     };

@@ -8,17 +8,12 @@ use sparsely_core::{Spgemm, SpgemmValues};
 
 use crate::model::{NAN, ZERO, narrow_one};
 use crate::spmv::pairs;
-use crate::{Arrays, Core, Draw, Kind, Model, Sample, Stored, narrow, widen};
+use crate::{Arrays, Draw, Kind, Model, Sample, Stored, narrow, plain, widen};
 
-/// What is tested.
-pub trait Backend<T, I, O> {
-    /// Runs the count and the symbolic stage once, and the numeric one for each set of `values`.
-    fn spgemm(
-        &self,
-        product: Spgemm<'_, I, O>,
-        values: &[SpgemmValues<'_, T>],
-    ) -> Result<Product<T, I, O>, Error>;
-}
+/// What is tested: it runs the count and the symbolic stage once, and the numeric one for each set
+/// of values.
+pub type Multiply<'f, T, I, O> =
+    &'f dyn Fn(Spgemm<'_, I, O>, &[SpgemmValues<'_, T>]) -> Result<Product<T, I, O>, Error>;
 
 /// The arrays of `C`.
 #[derive(Debug, PartialEq)]
@@ -32,7 +27,7 @@ pub struct Product<T, I, O> {
 }
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
+pub fn check<T: Scalar, I: Index, O: Index>(one_in: usize, spgemm: Multiply<'_, T, I, O>) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
     for case @ (&kind_a, &kind_b) in pairs(Kind::ALL, Kind::ALL) {
         if !draw.takes(kind_a.is_large() || kind_b.is_large()) {
@@ -62,7 +57,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
                 .plus(narrow_one(beta), d_values),
             SpgemmValues::new(narrow_one(alpha), &negated, b_values).plus(T::ZERO, &unread),
         ];
-        let found = backend.spgemm(product, &values).unwrap();
+        let found = spgemm(product, &values).unwrap();
 
         let pattern = CsrPattern::new(shape, base, &found.offsets[..], &found.cols[..]).unwrap();
         let positions: Vec<_> = pattern.positions().map(|at| (at.row, at.col)).collect();
@@ -81,7 +76,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
     let a = Stored::new(&sample, SparseFormat::Csr, draw).arrays::<T, I, O>();
     let (pattern, short) = (csr(&a), [SpgemmValues::new(T::ONE, &a.values, &a.values[1..])]);
     let product = Spgemm::new(&pattern, &pattern).unwrap();
-    assert_eq!(backend.spgemm(product, &short), Err(Core.spgemm(product, &short).unwrap_err()));
+    assert_eq!(spgemm(product, &short), Err(plain::spgemm(product, &short).unwrap_err()));
 }
 
 fn csr<T: Scalar, I: Index, O: Index>(arrays: &Arrays<T, I, O>) -> CsrPattern<&[O], &[I]> {

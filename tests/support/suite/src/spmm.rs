@@ -7,27 +7,27 @@ use sparsely_core::{AnyPattern, Batch, DensePattern, Error, Index, Pattern, Scal
 
 use crate::model::{NAN, narrow_one};
 use crate::spmv::pairs;
-use crate::{Core, Draw, Kind, Model, Number, Sample, Stored, narrow, widen};
+use crate::{Draw, Kind, Model, Number, Sample, Stored, narrow, plain, widen};
 
-/// What is tested. Most batches hold one matrix.
-pub trait Backend<T, I, O> {
-    /// As [`sparsely_core::spmm_batched`].
-    fn spmm(
-        &self,
-        options: SpmmOptions,
-        alpha: T,
-        a: &Batch<AnyPattern<&[O], &[I]>, &[T]>,
-        b: &Batch<DensePattern, &[T]>,
-        beta: T,
-        c: &mut Batch<DensePattern, &mut [T]>,
-    ) -> Result<(), Error>;
-}
+/// A batch of dense matrices.
+pub type DenseBatch<V> = Batch<DensePattern, V>;
+
+/// What is tested, with the arguments of [`sparsely_core::spmm_batched`]. Most batches hold one
+/// matrix.
+pub type Spmm<'f, T, I, O> = &'f dyn Fn(
+    SpmmOptions,
+    T,
+    &Batch<AnyPattern<&[O], &[I]>, &[T]>,
+    &DenseBatch<&[T]>,
+    T,
+    &mut DenseBatch<&mut [T]>,
+) -> Result<(), Error>;
 
 /// The elements between the matrices of a batch.
 const GAP: usize = 2;
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
+pub fn check<T: Scalar, I: Index, O: Index>(one_in: usize, spmm: Spmm<'_, T, I, O>) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
     for (kind, format, options) in cases(draw) {
         let sample = Sample::new(kind, false, draw);
@@ -57,8 +57,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let b = Batch::new(b_layout, &b_values[..], counts.1, b_layout.slots() + GAP);
         let c = Batch::new(c_layout, &mut found[..], counts.2, c_layout.slots() + GAP);
         let [alpha_t, beta_t] = [alpha, beta].map(narrow_one);
-        let outcome =
-            backend.spmm(options, alpha_t, &a.unwrap(), &b.unwrap(), beta_t, &mut c.unwrap());
+        let outcome = spmm(options, alpha_t, &a.unwrap(), &b.unwrap(), beta_t, &mut c.unwrap());
         assert_eq!(outcome, Ok(()), "{case:?}");
         for (i, found) in widen(&found).chunks(c_layout.slots() + GAP).enumerate() {
             let (found, gap) = found.split_at(c_layout.slots());
@@ -83,8 +82,8 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let b = Batch::new(layout(b_shape), &ones[..], b_count, 16).unwrap();
         let mut old = ones;
         let mut c = Batch::new(layout(c_shape), &mut old[..], 3, 16).unwrap();
-        let error = Core.spmm(options, T::ONE, &a, &b, T::ZERO, &mut c).unwrap_err();
-        assert_eq!(backend.spmm(options, T::ONE, &a, &b, T::ZERO, &mut c), Err(error));
+        let error = plain::spmm(options, T::ONE, &a, &b, T::ZERO, &mut c).unwrap_err();
+        assert_eq!(spmm(options, T::ONE, &a, &b, T::ZERO, &mut c), Err(error));
         assert_eq!(old, ones, "{error} changed C");
     }
 }

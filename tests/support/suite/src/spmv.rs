@@ -4,24 +4,14 @@ use sparsely_core::descriptor::{DiagType, FillMode, MatrixType, Operation, Order
 use sparsely_core::{DensePattern, Error, Index, Scalar, SparseFormat, SparseRef, SpmvOptions};
 
 use crate::model::narrow_one;
-use crate::{Core, Draw, Kind, Model, Sample, Stored, narrow, widen};
+use crate::{Draw, Kind, Model, Sample, Stored, narrow, plain, widen};
 
-/// What is tested.
-pub trait Backend<T, I, O> {
-    /// As [`sparsely_core::spmv`].
-    fn spmv(
-        &self,
-        options: SpmvOptions,
-        alpha: T,
-        a: SparseRef<'_, T, I, O>,
-        x: &[T],
-        beta: T,
-        y: &mut [T],
-    ) -> Result<(), Error>;
-}
+/// What is tested, with the arguments of [`sparsely_core::spmv`].
+pub type Spmv<'f, T, I, O> =
+    &'f dyn Fn(SpmvOptions, T, SparseRef<'_, T, I, O>, &[T], T, &mut [T]) -> Result<(), Error>;
 
 /// Runs one in `one_in` of the cases.
-pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one_in: usize) {
+pub fn check<T: Scalar, I: Index, O: Index>(one_in: usize, spmv: Spmv<'_, T, I, O>) {
     let draw = &mut Draw::new::<T, I, O>(one_in);
     for case @ (kind, format, options) in cases(draw) {
         let mut sample = Sample::new(kind, options.get_matrix_type() != MatrixType::General, draw);
@@ -34,8 +24,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         let a = Stored::new(&sample, format, draw).arrays();
         let mut found = narrow(&y.old_output(beta, &vector));
         let [alpha_t, beta_t] = [alpha, beta].map(narrow_one);
-        let outcome =
-            backend.spmv(options, alpha_t, a.matrix(), &narrow(&x.vector()), beta_t, &mut found);
+        let outcome = spmv(options, alpha_t, a.matrix(), &narrow(&x.vector()), beta_t, &mut found);
         assert_eq!(outcome, Ok(()), "{case:?}");
         let expected = model.product(alpha, &x, beta, &y);
         expected.assert_matches((&widen(&found), &vector), sample.terms(), draw, &case);
@@ -54,8 +43,8 @@ pub fn check<T: Scalar, I: Index, O: Index>(backend: &impl Backend<T, I, O>, one
         (plain.diag_type(DiagType::Unit), 4, 3),
     ] {
         let (x, mut y) = (vec![T::ONE; x], vec![T::ONE; y]);
-        let error = Core.spmv(options, T::ONE, a.matrix(), &x, T::ZERO, &mut y).unwrap_err();
-        assert_eq!(backend.spmv(options, T::ONE, a.matrix(), &x, T::ZERO, &mut y), Err(error));
+        let error = plain::spmv(options, T::ONE, a.matrix(), &x, T::ZERO, &mut y).unwrap_err();
+        assert_eq!(spmv(options, T::ONE, a.matrix(), &x, T::ZERO, &mut y), Err(error));
         assert!(y.iter().all(|&y| y == T::ONE), "{error} changed y");
     }
 }

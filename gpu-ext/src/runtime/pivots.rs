@@ -2,9 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{Buffer, Device, Error, Stream, host};
+use super::buffer::{Buffer, DeferredCheck, Run};
+use super::device::Device;
+use super::stream::Stream;
+use crate::{Error, host};
 
-/// What the first word of an [`Outcome`] means, unless it is all ones.
+/// What the first word of a [`PivotStatus`] means, unless it is all ones.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fault {
     /// The first row with a zero pivot.
@@ -13,9 +16,9 @@ pub(crate) enum Fault {
     Singular { rows: usize },
 }
 
-/// How a plan's last run went. The run's output shares it, so that no fault goes unseen.
+/// The zero pivot, if any, of a plan's last run. The run's output shares it.
 #[derive(Debug)]
-pub(crate) struct Outcome {
+pub(crate) struct PivotStatus {
     /// The fault, and a word for the kernel's own use. Each run starts with all ones.
     pub(crate) words: Buffer<u64>,
     fault: Fault,
@@ -28,14 +31,7 @@ struct LastRun {
     checked: bool,
 }
 
-/// One run of a solver.
-#[derive(Clone)]
-pub(crate) struct Run {
-    outcome: Arc<Outcome>,
-    number: u64,
-}
-
-impl Outcome {
+impl PivotStatus {
     pub(crate) fn new(fault: Fault, device: &Device) -> Result<Arc<Self>, Error> {
         let words = Buffer::from_slice(&[u64::MAX; 2], device)?;
         Ok(Arc::new(Self { words, fault, last: Mutex::default() }))
@@ -46,7 +42,7 @@ impl Outcome {
         let mut last = self.last();
         self.words.fill_bytes(u8::MAX)?;
         *last = LastRun { number: last.number + 1, checked: false };
-        Ok(Run { outcome: self.clone(), number: last.number })
+        Ok(Run { check: self.clone(), number: last.number })
     }
 
     /// Waits for the last run, and gives its fault. Its output can be downloaded from then on.
@@ -72,13 +68,11 @@ impl Outcome {
     }
 }
 
-impl Run {
-    /// Gives this run's fault, unless the plan has told it or has run again. It reads on the
-    /// output's `stream`, which follows the run: the plan and its stream may be gone.
-    pub(super) fn unchecked_fault(&self, stream: &Stream) -> Result<(), Error> {
-        let mut last = self.outcome.last();
-        if last.number == self.number && !last.checked {
-            self.outcome.read(stream)?.map_or(Ok(()), Err)?;
+impl DeferredCheck for PivotStatus {
+    fn unreported(&self, number: u64, stream: &Stream) -> Result<(), Error> {
+        let mut last = self.last();
+        if last.number == number && !last.checked {
+            self.read(stream)?.map_or(Ok(()), Err)?;
             last.checked = true;
         }
         Ok(())
