@@ -4,30 +4,31 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from rust_source import Crate, Import
+from rust_source import Crate, Import, Segments
 
 # A folder may import only from those before it.
 FOLDERS = {
     "core/src/lib.rs": "descriptor env scalar text matrix build ops solvers io fuzzing",
     "std-ext/src/lib.rs": "runtime matrix analysis build ops solvers io interop",
     "gpu-ext/src/lib.rs": "sys compile runtime analysis ops solvers",
-    "cli/src/main.rs": "commands",
+    "cli/src/main.rs": "process terminal input compute output commands",
 }
 # The crate's error type may name any folder, and any folder may name it.
-ERROR_FILE = "error.rs"
+ERROR_FILES = {"lib.rs": "error.rs", "main.rs": "failure.rs"}
 
 
 def loose_files(root: Path, order: list[str]) -> Iterator[str]:
+    error_file = ERROR_FILES[root.name]
     for path in sorted(root.parent.iterdir()):
         if not path.is_dir():
-            if path.name not in (root.name, ERROR_FILE):
-                yield f"{path}: a crate's root holds only {root.name}, {ERROR_FILE} and folders"
+            if path.name not in (root.name, error_file):
+                yield f"{path}: a crate's root holds only {root.name}, {error_file} and folders"
         elif path.name not in order and any(path.rglob("*.rs")):
             yield f"{path}: this folder has no place in the order of {Path(__file__).name}"
 
 
 def wrong_way(imports: list[Import], order: list[str]) -> Iterator[str]:
-    rank = {(folder,): number for number, folder in enumerate(order)}
+    rank: dict[Segments, int] = {(folder,): number for number, folder in enumerate(order)}
     for source, target, place in imports:
         if source[:1] in rank and rank.get(target[:1], 0) > rank[source[:1]]:
             yield f"{place}: {source[0]} imports {'::'.join(target)}, which comes after it"

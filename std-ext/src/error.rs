@@ -56,7 +56,7 @@ pub enum FileErrorKind {
     Rank(usize),
     /// A tensor stores this position twice, and duplicates are refused.
     TensorDuplicate(Vec<u64>),
-    /// `f32` would round a value of a binary file to zero, in a reading that must not lose it.
+    /// `f32` would round a value of a binary file to zero, and the options forbid that.
     Underflow {
         /// Its row, counted from zero.
         row: u64,
@@ -159,7 +159,7 @@ impl From<Error> for FileError {
 /// For `?` in a function that returns [`Error`]. A file's own error has more detail.
 impl From<FileError> for Error {
     fn from(error: FileError) -> Self {
-        // The message is short, so a long path gives way to the file's name.
+        // The message is short, so a long path is replaced by the file's name.
         let (message, FileError(mut details)) = (error.to_string(), error);
         if message.len() <= Message::CAPACITY {
             return Self::File(Message::new(&message));

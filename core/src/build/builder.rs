@@ -99,7 +99,7 @@ impl<T: Value> Builder<T> {
     ) -> Result<Matrix<P, V>, Error> {
         let mut coo = CooVec::<T, u64>::empty(self.shape);
         self.entries().try_for_each(|at| coo.push(at.row, at.col, at.value))?;
-        // The table's order differs from run to run, and must not show.
+        // The hash table's order differs from run to run, and must not affect the result.
         conversion.storage_mode(StorageMode::Sorted).convert(&coo)
     }
 }

@@ -105,7 +105,7 @@ impl Target for DensePattern {
         let least = if order == Order::Row { shape.1 } else { shape.0 };
         let pattern = Self::with_leading(shape, order, least + bytes.choose_index(3)?);
         let pattern = pattern.map_err(refused)?;
-        // Ones in the gaps show in the result of code that reads them.
+        // The gaps hold ones, so that code which wrongly reads them gets a wrong result.
         let mut dense =
             Dense::new(pattern, alloc::vec![T::ONE; pattern.slots()]).map_err(refused)?;
         Conversion::new().to_dense(entries, &mut dense).map_err(refused)?;

@@ -87,7 +87,7 @@ impl Arbitrary<'_> for SolveOptions {
     }
 }
 
-/// Valid choices meet none of our errors, but for a lack of memory.
+/// The choices are valid, so the only possible error is a lack of memory.
 fn refused<E>(_: E) -> arbitrary::Error {
     arbitrary::Error::IncorrectFormat
 }

@@ -63,8 +63,10 @@ pub trait Pattern: Sealed + Structured {
     /// Every stored position, with its place in the value array as the value. Padding is left out.
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone;
 
-    /// Checks the length of a value array.
-    #[doc(hidden)]
+    /// Checks that `len` values suit this pattern.
+    ///
+    /// # Errors
+    /// [`Error::Length`] if they do not.
     fn check_values(&self, len: usize) -> Result<(), Error> {
         Array::Values.check_length(self.slots(), len)
     }

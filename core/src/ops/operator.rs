@@ -1,4 +1,4 @@
-//! What the descriptors make of a stored matrix.
+//! Applies the descriptors to a stored matrix, to give the entries of `op(A)`.
 
 use crate::descriptor::{DiagType, FillMode, MatrixType, Operation};
 use crate::{AnyPattern, Array, CsrPattern, Dense, DensePattern, Entry, Error, Pattern};
@@ -66,7 +66,7 @@ impl Operator {
         self.diag_type == DiagType::Unit
     }
 
-    /// The rows of `op(A)`, if the pattern stores them just so.
+    /// The rows of `op(A)`, if the pattern stores them as compressed rows.
     #[inline]
     pub fn rows<'a, P: SparsePattern>(&self, pattern: &'a P) -> Option<Lanes<'a, P>> {
         let (lanes, are_rows) = lanes(pattern, self.operation)?;

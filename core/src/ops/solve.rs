@@ -102,8 +102,8 @@ impl<'a, P: SparsePattern, W: StorageMut<Item = usize>> TriangularSolver<'a, P, 
         Ok(solver)
     }
 
-    /// Turns to another system of the same pattern. The analysis is kept, unless the options'
-    /// policy is [`AnalysisPolicy::Force`].
+    /// Changes the options, to solve another system with the same pattern. The analysis is kept,
+    /// unless the options' policy is [`AnalysisPolicy::Force`].
     ///
     /// # Errors
     /// As [`new`](Self::new).
@@ -266,7 +266,8 @@ impl<T: Scalar> System<'_, T> {
         zero.map_or(Ok(()), |row| Err(Error::ZeroPivot { row }))
     }
 
-    /// A row of `op(A)` gathers the unknowns found before it; a column hands its own on.
+    /// By rows, each unknown subtracts those found before it. By columns, each is subtracted from
+    /// the later ones.
     fn substitute<L>(&self, entries_of: impl Fn(usize) -> L, rows: bool, y: &mut [T], stride: usize)
     where
         L: Iterator<Item = (usize, usize)>,

@@ -131,7 +131,8 @@ pub fn spmm<T: Scalar>(
     Ok(())
 }
 
-/// [`spmm`] for each matrix of the batch `c`. A batch `a` or `b` of one serves every product.
+/// [`spmm`] for each matrix of the batch `c`. If `a` or `b` holds one matrix, that matrix is used
+/// for every product.
 ///
 /// # Errors
 /// As [`spmm`], or `a` or `b` holds neither one matrix nor as many as `c`.

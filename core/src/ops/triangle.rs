@@ -5,8 +5,8 @@ use crate::{Entry, Error, SparseFormat, SparsePattern, Value};
 
 /// The triangle of a matrix of type `matrix_type` that leaves no entry out.
 ///
-/// With `values`, a stored zero is no entry. A symmetric or Hermitian matrix may also be stored in
-/// full, and then either triangle would do.
+/// If `values` is given, stored zeros are ignored. A symmetric or Hermitian matrix may also be
+/// stored in full, and then either triangle would do.
 pub(super) fn stored_triangle<T: Value>(
     matrix_type: MatrixType,
     pattern: &impl SparsePattern,

@@ -1,4 +1,4 @@
-//! What a notation, such as decimal text, provides so that every number type can be read and written.
+//! What a notation, such as decimal text, provides to read and write every number type.
 
 use super::cast::Wide;
 

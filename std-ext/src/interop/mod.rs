@@ -1,7 +1,7 @@
 //! To and from the matrices of sprs, faer and nalgebra-sparse, each behind its feature.
 //!
 //! All three count from zero and keep their lanes sorted, without repeats. A matrix that does so
-//! too changes hands without a copy. Any other is converted on the way if it is owned, and refused
+//! too is passed without a copy. Any other is converted on the way if it is owned, and refused
 //! if it is borrowed.
 
 #[cfg(feature = "faer-0_24")]

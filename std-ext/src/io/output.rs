@@ -16,7 +16,7 @@ fn unfinished() -> MutexGuard<'static, Vec<TempPath>> {
 }
 
 /// Removes the temporary files of all saves under way, for a program that is about to be ended by
-/// a signal. Saves stand still until the result is dropped, and those under way then fail.
+/// a signal. Saves are paused until the result is dropped, and those under way then fail.
 ///
 /// It takes a lock, so call it from a thread and not from a signal handler.
 #[must_use = "hold it until the process ends"]
@@ -26,7 +26,7 @@ pub fn abandon_saves() -> impl Sized {
     all
 }
 
-/// Has `write` fill a temporary file, which then takes the place of `path`.
+/// Calls `write` to fill a temporary file, which then takes the place of `path`.
 ///
 /// A file that replaces another is synced first, and gets its owner, group and mode. If that cannot
 /// be done, or the old file has other names, the finished content is copied into the old file.
@@ -75,7 +75,7 @@ impl Output {
                         let name = can_replace(&file, &old, &metadata).then_some(name);
                         (file, name)
                     }
-                    // The folder may be closed to us although the file is not.
+                    // The folder may be read-only although the file can be written.
                     Err(error) => (tempfile::tempfile().map_err(|_| error)?, None),
                 };
                 (file, name, Some(metadata))

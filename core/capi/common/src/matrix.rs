@@ -169,7 +169,7 @@ impl Indices {
         with_index!(self.index_type, I => Ok(span::<I>(self.start, self.len)?))
     }
 
-    /// Fails unless the type can name each of `count` things. Gives that count.
+    /// Fails unless the type holds the indices of `count` rows or columns. Gives that count.
     pub fn check_names(&self, count: u64) -> Result<usize, Fault> {
         let limit = with_index!(self.index_type, I => Ok::<_, Fault>(I::LIMIT))?;
         let fits = |count: &usize| count.saturating_sub(1) <= limit - self.base as usize;

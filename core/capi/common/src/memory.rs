@@ -1,4 +1,4 @@
-//! The caller's memory, checked as far as an address can be.
+//! The caller's arrays, checked for null, alignment and overlap.
 
 use core::ffi::c_void;
 use core::mem::ManuallyDrop;

@@ -59,8 +59,8 @@ pub fn spmv_options(op: i32, a: &Csr) -> Result<SpmvOptions, ArgumentError> {
         .diag_type(descriptor(a.diag_type, "the diagonal type is not a sparsely_diag_type")?))
 }
 
-/// A fill mode that was never set is zero, and so is the lower one. Where only the upper triangle of
-/// a symmetric or Hermitian matrix is stored, it can only be the former.
+/// Zero means both the lower triangle and a fill mode that was never set. If a symmetric or
+/// Hermitian matrix stores only its upper triangle, zero is taken as not set.
 pub fn with_stored_triangle<T: Scalar, I: Index, O: Index>(
     options: SpmvOptions,
     a: &CsrRef<'_, T, I, O>,

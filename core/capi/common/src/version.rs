@@ -26,7 +26,7 @@ pub extern "C" fn sparsely_version() -> u32 {
 pub struct Reserved([u64; 4]);
 
 impl Reserved {
-    /// Whatever is let through today would gain a meaning later.
+    /// Refuses words that are not zero, because a later release would give them a meaning.
     pub fn check(&self) -> Result<(), ArgumentError> {
         let is_clear = self.0.iter().all(|&word| word == 0);
         if is_clear { Ok(()) } else { Err("the reserved words of a structure are not zero") }

@@ -61,7 +61,8 @@ impl<'a, R, const N: usize> Reader<'a, R, N> {
         Reader { source, buffer, options, until_last_entry }
     }
 
-    /// Replaces `matrix` by the file's entries, in their order. The zeros of an array are none.
+    /// Replaces `matrix` by the file's entries, in their order. The zeros of an `array` file are
+    /// dropped.
     ///
     /// To save room here, turn [`expand`](ParseOptions::expand) off, and have
     /// [`Assembly`](crate::Assembly) apply the header's [symmetry](Header::symmetry).
@@ -112,7 +113,8 @@ impl<'a, R, const N: usize> Reader<'a, R, N> {
 struct Load<'a, I, V: Growable<Item: Value>, const N: usize> {
     parser: Parser<V::Item, N>,
     matrix: &'a mut Coo<I, V>,
-    /// Entries are counted even once the storage is full, so that the error has the true need.
+    /// Entries are counted even once the storage is full, so that the error gives the capacity that
+    /// is needed.
     needed: u64,
     until_last_entry: bool,
 }
@@ -136,7 +138,8 @@ impl<'a, I: Growable<Item: Index>, V: Growable<Item: Value>, const N: usize> Loa
                 }
                 Some(Ok(Event::Entry(at))) if at.value != Value::ZERO || !self.is_array() => {
                     self.needed = self.needed.saturating_add(1);
-                    // The position is known to fit, and a refusal shows in the count.
+                    // The position is known to be valid, and a full storage is detected later from
+                    // the count.
                     let _ = self.matrix.push(at.row as usize, at.col as usize, at.value);
                 }
                 Some(Ok(_)) => {}

@@ -146,7 +146,7 @@ impl BannerLine {
         matches!(self.expected, Expected::End | Expected::EndAfterExtras)
     }
 
-    /// Takes a word, and says whether it is the first of those that mean nothing.
+    /// Takes a word, and says whether it is the first extra word after the symmetry.
     pub(super) fn word(&mut self, word: &[u8]) -> Result<bool, Cause> {
         self.expected = match self.expected {
             Expected::Tag | Expected::Name => self.tag(word)?,

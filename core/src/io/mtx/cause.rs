@@ -100,12 +100,12 @@ pub enum Cause {
         /// The name of the type.
         target: &'static str,
     },
-    /// An integer would be rounded, in a reading that must keep integers exact.
+    /// An integer would be rounded, and the options forbid that.
     RoundedInteger {
         /// The name of the type.
         target: &'static str,
     },
-    /// A value would be rounded to zero, in a reading that must not lose it.
+    /// A value would be rounded to zero, and the options forbid that.
     Underflow {
         /// The name of the type.
         target: &'static str,
@@ -178,7 +178,7 @@ impl Cause {
         })
     }
 
-    /// Words the cause, with `word` standing for the word at fault.
+    /// Formats the message, with `word` standing for the word at fault.
     pub(super) fn explain(
         self,
         f: &mut fmt::Formatter<'_>,

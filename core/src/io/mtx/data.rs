@@ -52,7 +52,7 @@ pub(super) struct Data<T: Value> {
     parts: [T::Part; 2],
     /// Where the current entry starts, or else the first extra word or surplus entry.
     mark: Place,
-    /// An entry that waits behind its mirror image or a warning.
+    /// The entry to give next: a mirror image, or an entry whose warning came first.
     pub(super) held: Option<Entry<T, u64>>,
 }
 
@@ -82,7 +82,7 @@ impl<T: Value> Data<T> {
         self.index_count() + self.header.field().numbers() as u64
     }
 
-    /// Whether line ends mean nothing, because values can only follow each other in one way.
+    /// Whether line ends can be ignored, because the order of the values is unambiguous.
     fn is_one_lane(&self) -> bool {
         let (rows, cols) = self.header.shape();
         self.header.layout() == Layout::Array && (rows == 1 || cols == 1)

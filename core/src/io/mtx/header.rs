@@ -1,9 +1,9 @@
-//! What a file says of itself in its banner and its size line.
+//! The banner and the size line of a file.
 
 use super::{Banner, Cause, Field, Layout, Object, Positions};
 use crate::Symmetry;
 
-/// A banner and the sizes that go with it. Its counts are claims until the data bears them out.
+/// A banner and the sizes that go with it. Its counts are unchecked until the data has been read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Header {

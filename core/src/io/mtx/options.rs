@@ -1,4 +1,4 @@
-//! The choices that settle what a file leaves open.
+//! The options of the parser.
 
 use super::{Banner, Rounding};
 use crate::descriptor::IndexBase;

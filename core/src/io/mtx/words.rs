@@ -28,7 +28,7 @@ pub enum Layout {
     Array,
 }
 
-/// What kind of number a file holds. Each holds all that those before it hold.
+/// What kind of number a file holds. Each field can hold every value of those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

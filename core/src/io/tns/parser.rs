@@ -163,7 +163,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
         Error::new(cause.at(self.tokens.place()), self.tokens.word())
     }
 
-    /// Only a count can show that nothing is missing behind a NUL or Ctrl-Z.
+    /// A NUL or Ctrl-Z is accepted only if the declared entry count shows that the file is whole.
     fn may_end(&self) -> bool {
         self.declared.is_some_and(|all| self.entries + u64::from(self.words > 0) >= all)
     }

@@ -80,7 +80,8 @@ impl<'a, E, S: FnMut(&[u8]) -> Result<(), E>> Writer<'a, S> {
             line.byte(b' ');
             im.print(&mut line);
         }
-        // One point shows that the values are floats, and that a line of two numbers is no header.
+        // A decimal point in the first value marks the values as floats, and keeps a line of two
+        // numbers from being read as a header.
         let needs_point = T::Part::FLOAT || (self.form == Form::Plain && self.shape.len() == 1);
         let is_whole = || line.as_bytes().iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-'));
         if self.written == 0 && needs_point && is_whole() {

@@ -16,13 +16,13 @@ use super::with_value;
 /// How far a reader has come.
 pub(super) enum Progress {
     Opened(Box<Source>),
-    /// What has been read but may not have been taken, in the form that the first call chose.
+    /// The matrix in the form that the first call asked for, kept until the caller has all of it.
     Started(Box<dyn Any>),
     Failed(Failure),
 }
 
 impl Progress {
-    /// What `start` makes of the source, now or in an earlier call.
+    /// The result of `start` on the source. It runs on the first call only.
     pub(super) fn resume<S: Any>(
         &mut self,
         start: fn(Source) -> Result<S, FileError>,

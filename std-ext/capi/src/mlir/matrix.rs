@@ -96,7 +96,7 @@ fn no_item(error: FileError) -> String {
     format!("{NO_ITEM} {error}")
 }
 
-/// What upstream says of a file that fails in this way before its data.
+/// MLIR's own message for this error in a header.
 fn header_error_message(error: &FileError) -> &'static str {
     let words = error.line().split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
     match error.kind() {

@@ -1,7 +1,7 @@
 //! What `sparse_tensor.new` calls when it is lowered with `enable-runtime-library=true`.
 //!
 //! The tensor is then an object of MLIR's runtime, whose `newSparseTensor` would take our reader
-//! for its own. Ours has that one make an empty tensor, and inserts the entries.
+//! for its own. Ours calls that function to make an empty tensor, and inserts the entries.
 
 use std::ffi::c_void;
 use std::ptr;

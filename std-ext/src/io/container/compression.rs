@@ -1,4 +1,4 @@
-//! gzip, zstd and bzip2: each reads to the end of its last member, and places its faults.
+//! gzip, zstd and bzip2: each reads to the end of its last member, and reports where a fault is.
 
 #![cfg_attr(
     not(all(feature = "gzip", feature = "zstd", feature = "bzip2")),
@@ -15,7 +15,7 @@ use crate::{FileError, Settings};
 struct Counted<'a> {
     stream: BufReader<Stream<'a>>,
     taken: u64,
-    /// Whether an error came from below, and so is no damage to this layer.
+    /// Whether an error came from the source of the bytes, not from decoding them.
     has_failed: bool,
 }
 
@@ -77,7 +77,8 @@ pub(super) fn decode<'a>(
         #[cfg(feature = "zstd")]
         Container::Zstd => {
             let mut decoder = zstd::Decoder::with_buffer(input)?;
-            // A frame claims its window. Past zstd's usual limit, it has to fit the budget.
+            // A frame declares its window size. One above zstd's usual limit must fit the memory
+            // budget.
             let most = if usize::BITS < 64 { 30 } else { 31 };
             decoder.window_log_max(settings.get_max_memory().max(1).ilog2().clamp(27, most))?;
             Box::new(LocatedErrors { container, decoder, input: |decoder| decoder.get_ref() })
@@ -93,7 +94,7 @@ pub(super) fn decode<'a>(
     })
 }
 
-/// Has `write` fill `output`, through a compressor if there is one.
+/// Calls `write` to fill `output`, through a compressor if there is one.
 pub(crate) fn encode(
     compression: Option<Container>,
     output: &mut dyn Write,

@@ -58,7 +58,8 @@ impl MemberSearch {
 
     /// Finds the member, and gives its path and its data.
     ///
-    /// Only the end of the archive shows that an inexact fit is the best, so its data is put aside.
+    /// An inexact match is known to be the best only at the end of the archive, so its data is
+    /// copied to temporary storage.
     /// If the archive `is_repeatable`, nothing is given instead, and the caller starts over. That
     /// is also how a link is followed.
     pub(super) fn find<'a>(
@@ -147,7 +148,7 @@ impl Search<'_> {
                     self.is_tied = true;
                     continue;
                 }
-                // Of a file and a link to it, the file is the easier to read.
+                // Prefer a file to a link to it, because a link takes a second pass.
                 Ordering::Equal if member.target.is_some() => continue,
                 Ordering::Equal => {}
                 Ordering::Greater => self.is_tied = false,

@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use super::{Container, TAR_BLOCK};
 
-/// Longer names and pax attributes of one member are taken for damage.
+/// The limit on one member's long name and pax attributes. More is treated as damage.
 const LONGEST_METADATA: u64 = 1 << 20;
 
-/// Whether `start` opens with a header block that adds up.
+/// Whether `start` opens with a header block whose checksum is right.
 pub(super) fn is_header(start: &[u8]) -> bool {
     start.get(..TAR_BLOCK).map(tar::Header::from_byte_slice).is_some_and(|header| {
         let mut summed = header.clone();
@@ -68,7 +68,7 @@ pub(super) struct Archive<R> {
     stream: R,
     offset: u64,
     left: u64,
-    /// Whether an error came from reading, and so is no damage to a header.
+    /// Whether an error came from the source of the bytes, not from a damaged header.
     has_failed: bool,
 }
 

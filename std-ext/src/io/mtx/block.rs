@@ -16,12 +16,13 @@ use crate::{FileError, Index, Settings, Value};
 pub(super) struct Text {
     buffer: Vec<u8>,
     len: usize,
-    /// Whether the file ends here, and if so whether it ends well.
+    /// Whether the file ends in this block, and if so whether by a read error.
     end: Option<io::Result<()>>,
 }
 
 impl Text {
-    /// Takes `size` bytes from `read`, which is told how many it has given, or all that it has.
+    /// Fills the block with `size` bytes, or fewer at the end of the file. `read` is also passed
+    /// the number of bytes read so far.
     pub(super) fn fill(
         &mut self,
         size: usize,
@@ -104,7 +105,7 @@ pub(super) struct Block<T, I> {
     pub(super) entries: Entries<T, I>,
     /// The whole lines.
     middle: Range<usize>,
-    /// What they hold, unless they have something to report.
+    /// The counts of the whole lines, or `None` if they hold an error or a warning.
     tally: Option<Tally>,
 }
 

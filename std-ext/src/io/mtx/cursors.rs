@@ -24,7 +24,7 @@ pub(super) struct Cursors {
     /// Where it ends, once it has been converted.
     ends: [u32; RUN],
     lines: usize,
-    /// Their number with the copies of the last that fill its group.
+    /// The number of cursors, after the last is repeated to fill its group.
     padded: usize,
     kernel: Kernel,
     pub(super) spacing: Spacing,
@@ -42,7 +42,7 @@ impl Cursors {
         }
     }
 
-    /// Stands before the first word of the line after each of at most [`RUN`] `newlines`.
+    /// Starts before the first word of the line after each of at most [`RUN`] `newlines`.
     pub(super) fn begin(&mut self, newlines: &[u32]) {
         (self.lines, self.padded) = (newlines.len(), newlines.len().next_multiple_of(GROUP));
         let (lines, copies) = self.ends[..self.padded].split_at_mut(newlines.len());

@@ -9,7 +9,7 @@ use crate::mtx::{self, Event, Events, ParseOptions, Parser};
 use crate::runtime::pool::lock;
 use crate::{FileError, Report, Settings, Value};
 
-/// A parser, and the lines that an error of its may point at.
+/// A parser, and the lines that its errors may point at.
 #[derive(Debug)]
 pub(super) struct Feeder<T: Value> {
     pub(super) parser: Parser<T>,
@@ -78,7 +78,8 @@ impl<T: Value> Feeder<T> {
             if number == 1 {
                 self.first.record(number, piece);
             }
-            // Surplus entries are counted to the end of the file, but blamed on the first.
+            // Surplus entries are counted to the end of the file, but the error points at the
+            // first.
             if self.parser.tally().entries <= self.declared || number == self.latest.number {
                 self.latest.record(number, piece);
             }
@@ -103,7 +104,7 @@ impl<T: Value> Feeder<T> {
         header.map(drop).map_err(|error| self.explain(error))
     }
 
-    /// A failure of the input, placed where the text stops.
+    /// An I/O error, located at the end of the text that was read.
     pub(super) fn interrupted(&self, error: std::io::Error) -> FileError {
         FileError::from(error).at(self.parser.place())
     }

@@ -106,8 +106,8 @@ fn written_words(start: &[u8]) -> [Option<&'static str>; 4] {
     [find(&OBJECTS), find(&LAYOUTS), find(&FIELDS), symmetry]
 }
 
-/// The one of `all` of which `word` is a slip. The first letters must agree, because `asymmetric`
-/// is none for `symmetric`.
+/// The one of `all` of which `word` is a misspelling. The first letters must agree, because
+/// `asymmetric` is none for `symmetric`.
 fn nearest(word: &str, all: &[&'static str]) -> Option<&'static str> {
     all.iter().copied().find(|known| {
         let slips = 1 + known.len() / 7;

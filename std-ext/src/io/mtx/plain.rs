@@ -41,7 +41,7 @@ impl<T: Value> LineReader<T> {
     }
 
     /// Appends the entries of `buffer[lines]`, which follows a newline, ends with one, and has room
-    /// for a [`Window`] after it. `None` if there is something to report.
+    /// for a [`Window`] after it. Gives `None` if they hold an error or a warning.
     pub(super) fn read<I: Index>(
         &self,
         buffer: &[u8],
@@ -80,7 +80,7 @@ impl<T: Value> LineReader<T> {
                 out.push_from(&self.header, entry);
             }
         }
-        // Padding is right or wrong depending on how many entries came before.
+        // A NUL or Ctrl-Z is allowed only after the last entry, which a block alone cannot tell.
         let has_padding = text.contains(&0) || text.contains(&0x1A);
         (!has_padding).then(|| grammar.tally())
     }
@@ -109,7 +109,8 @@ impl<T: Value> LineReader<T> {
             return Some(Tally { lines: lines as u64, entries: lines as u64, ..sides });
         }
         out.truncate(before);
-        // Lines tend to be spaced like the ones before them, so the rest of the block stays loose.
+        // Lines tend to be spaced like the ones before them, so the rest of the block is read with
+        // loose spacing too.
         match std::mem::replace(&mut scratch.cursors.spacing, Spacing::Loose) {
             Spacing::Tight => self.read_plain(window, newlines, scratch, out),
             Spacing::Loose => None,
@@ -184,7 +185,8 @@ impl<T: Value> LineReader<T> {
         Some(())
     }
 
-    /// Notes the sides of the entries from `start` on, and adds their mirror images if asked to.
+    /// Notes on which sides of the diagonal the entries from `start` on lie, and adds their mirror
+    /// images if asked to.
     #[inline(always)]
     fn apply_symmetry<I: Index>(&self, out: &mut Triplets<T, I>, start: usize) -> Option<Tally> {
         let symmetry = self.header.symmetry();

@@ -6,7 +6,7 @@ use crate::io::source::input::Input;
 use crate::mtx::{Event, Header, ParseOptions, Parser, Remedy};
 use crate::{Complex, FileError, Settings};
 
-/// The bytes by which the banner of a file without a sound one is guessed.
+/// How many bytes are examined to guess a missing or faulty banner.
 const SAMPLE: usize = 128 << 10;
 
 /// A file that has been read as far as its header.

@@ -17,12 +17,13 @@ use crate::io::source::input::Input;
 use crate::mtx::{Header, Layout};
 use crate::{Error, FileError, Index, Settings, Value};
 
-/// With its entries, a block stays in a second-level cache. Fuzzers need many seams in few bytes.
+/// With its entries, a block stays in a second-level cache. Fuzzers need many block boundaries in a
+/// short input.
 const BLOCK: usize = if cfg!(fuzzing) { 192 } else { 128 << 10 };
 /// Enough that a thread seldom waits for the last block of a round.
 const BLOCKS_PER_THREAD: usize = 16;
 const MOST_BLOCKS: usize = 64;
-/// What a block takes with its entries, unless its lines are very short.
+/// The memory that a block takes with its entries, unless its lines are very short.
 const BLOCK_MEMORY: u64 = 1 << 20;
 const LEAST_ROUNDS: u64 = 32;
 
@@ -136,7 +137,8 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         outcome
     }
 
-    /// The number of blocks in a round. Short input is not worth asking about threads.
+    /// The number of blocks in a round. For short input, finding the thread count would cost more
+    /// than it gains.
     fn round_size(&self) -> usize {
         let blocks_left = self.input.bytes_left().map(|bytes| bytes / BLOCK as u64 + 1);
         let is_short = blocks_left.map_or(self.blocks.is_empty(), |blocks| blocks <= 2);

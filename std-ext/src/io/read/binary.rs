@@ -28,7 +28,7 @@ enum Choice {
     Settled,
     /// All the others are vectors.
     OnlyMatrix,
-    /// It is merely the first of these. Such a file can be checked, but not read.
+    /// It is the first of several, and none was chosen. Such a file can be checked, but not read.
     Open(Candidates),
 }
 

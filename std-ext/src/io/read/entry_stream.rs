@@ -10,7 +10,7 @@ use crate::mtx::{Header, Layout, Positions};
 use crate::runtime::memory::{bytes_of, reserve};
 use crate::{Entry, Error, FileError, Settings, Symmetry, Value};
 
-/// Keeps a round of text, with its entries, to a few megabytes on any number of threads.
+/// Limits one round of text, with its entries, to a few megabytes on any number of threads.
 const MOST_BLOCKS: usize = 16;
 const LISTED_AT_ONCE: usize = 8 << 10;
 
@@ -61,7 +61,8 @@ impl<'a, T: Value> EntryStream<'a, T> {
                     preamble.options = preamble.options.trust_symmetry(true);
                 }
                 let mut stream = TextStream::new(*preamble, expand, &settings)?;
-                // What the consumer will hold is not known, so the blocks leave it nearly all.
+                // The consumer's memory use is unknown, so the blocks take only a small share of
+                // the budget.
                 stream
                     .limit_blocks(MOST_BLOCKS, settings.max_memory.map_or(0, |all| all - all / 32));
                 (Feed::Text(Box::new(stream)), is_array.then(|| header.positions()))

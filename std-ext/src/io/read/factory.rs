@@ -7,7 +7,8 @@ use crate::descriptor::{FillMode, MatrixInit};
 use crate::generate::{Generator, RandomOptions};
 use crate::{FileError, FileErrorKind, Settings};
 
-/// All that any [`MatrixInit`] needs. Each takes its own part, and the defaults are rocSPARSE's.
+/// The parameters of every [`MatrixInit`]. Each uses only those that concern it, and the defaults
+/// are rocSPARSE's.
 ///
 /// ```
 /// use sparsely_std::{CsrVec, MatrixFactory};

@@ -23,7 +23,7 @@ use crate::{FileErrorKind, Index, Matrix, Settings, SparseMatrix, Symmetry, Valu
 /// | [`DenseVec`] | every element, in column order; the symmetry of an array is always expanded |
 /// | `Vec<T>` | every element of a source with one row or one column |
 ///
-/// Zeros that a sparse source stores are kept. Those of a dense one are no entries.
+/// Zeros that a sparse source stores are kept. The zeros of a dense source are dropped.
 pub trait Load: sealed::Load {}
 
 impl<M: sealed::Load> Load for M {}

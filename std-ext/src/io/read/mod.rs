@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         Self::of(Body::Listed(Listed::Generated(generator)), options, settings)
     }
 
-    /// What the source says of itself, in Matrix Market's terms.
+    /// The header of the source, in Matrix Market's terms.
     pub fn header(&self) -> Header {
         self.header
     }
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Names the file. If it has changed, that is the cause, whatever a decoder made of it.
+/// Names the file. If the file changed while it was read, that replaces the decoder's error.
 fn name(error: FileError, path: Option<&Path>, origin: Option<&PlainFile>) -> FileError {
     let error = origin.and_then(|file| file.check_unchanged().err()).map_or(error, FileError::from);
     path.into_iter().fold(error, FileError::in_file)

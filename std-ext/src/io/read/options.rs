@@ -133,7 +133,7 @@ impl<'a> ReadOptions<'a> {
         Self { lean, ..self }
     }
 
-    /// What keeps the comments that start with `mark`, if they are wanted.
+    /// The collector for the comments that start with `mark`, if they are wanted.
     pub(super) fn collector(&self, mark: u8) -> Option<Collector> {
         let stale: &[_] = match (self.parse.get_index_base(), self.operation) {
             (IndexBase::Zero, Operation::None) => &["base0"],

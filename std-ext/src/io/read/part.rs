@@ -138,7 +138,8 @@ fn read_part<T: Value, I: Index>(
 
 const SCANNED: u64 = 4096;
 
-/// Where the file ends but for padding, which only a parser that has seen every entry would take.
+/// The end of the file without trailing NUL or Ctrl-Z, which a parser accepts only after it has
+/// seen every entry.
 fn end_of_data(file: &PlainFile) -> io::Result<u64> {
     let mut end = file.len().max(file.position);
     while end > file.position {

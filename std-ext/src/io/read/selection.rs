@@ -1,4 +1,4 @@
-//! The part of a matrix that is kept, and which way round.
+//! The part of a matrix that is kept, and whether it is transposed.
 
 use std::ops::Range;
 

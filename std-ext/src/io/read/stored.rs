@@ -55,7 +55,8 @@ pub(super) fn gather<T: Value, I: Index>(
     }
 }
 
-/// What a Matrix Market file stores, with `mirrors` if asked to. An array's has no positions.
+/// What a Matrix Market file stores, with `mirrors` if asked to. The entries of an array have no
+/// positions.
 pub(super) fn read_text<T: Value, I: Index>(
     mut preamble: Preamble<'_>,
     mirrors: bool,

@@ -20,13 +20,14 @@ const CHUNK: usize = 64 << 10;
 
 /// Whether text starts with a rank and a count, as many sizes, and an entry or its end.
 ///
-/// Comments have no limit, so a stream that is still undecided after a chunk is put aside.
+/// Comments have no limit, so a stream whose kind is still unknown after one chunk is copied, to be
+/// read again.
 pub(super) fn looks_extended(
     input: &mut Input<'_>,
     settings: &Settings,
 ) -> Result<bool, FileError> {
     let start = input.peek(CHUNK)?;
-    // A zero-based file is told of the option that reads it once it is known for a tensor.
+    // Accept index 0 here, so that the tensor's parser can later name the option that reads it.
     for base in [IndexBase::One, IndexBase::Zero] {
         let is_extended = match sniff(&mut &start[..], base, settings)? {
             Start::Undecided { .. } if start.len() == CHUNK => {
@@ -109,7 +110,7 @@ impl TensorFile {
         // What is rounded depends on the type, which is chosen after the scan.
         let options = options.rounding(read.parse.get_rounding());
         let (shape, field) = (walk.parser.shape().to_vec(), walk.parser.field());
-        // Without a value to go by, the commonest field stands in.
+        // A file without values gets the commonest field.
         let field = if entries == 0 { Field::Real } else { field };
         Ok(Self { file, options, shape, entries, field, comments })
     }

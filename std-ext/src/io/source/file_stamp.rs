@@ -8,7 +8,7 @@ use std::time::Duration;
 /// The longest tick of the clock that a kernel stamps files with.
 const TICK: Duration = Duration::from_millis(10);
 
-/// What the file system said of a file when it was opened.
+/// The metadata of a file when it was opened.
 #[derive(Debug)]
 pub(crate) struct FileStamp {
     then: Metadata,

@@ -20,7 +20,7 @@ impl<'a> Input<'a> {
         let file = File::open(path)?;
         match file.metadata()? {
             metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            // Files that the kernel makes up as they are read claim to be empty.
+            // Files that the kernel generates, as in `/proc`, report a length of zero.
             metadata if metadata.is_file() && metadata.len() > 0 => {
                 Ok(Self::File(PlainFile::open(file, metadata, path)))
             }
@@ -32,7 +32,7 @@ impl<'a> Input<'a> {
         if let Self::File(file) = self { Some(file) } else { None }
     }
 
-    /// The input as a file, for which a stream is put aside.
+    /// The input as a file. A stream is first copied to memory or to a temporary file.
     pub(crate) fn into_file(self, settings: &Settings) -> io::Result<PlainFile> {
         match self {
             Self::File(file) => Ok(file),
@@ -69,7 +69,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The next `len` bytes, or all that are left, which stay to be read.
+    /// The next `len` bytes, or all that are left, without consuming them.
     pub(crate) fn peek(&mut self, len: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(len);
         self.reader().take(len as u64).read_to_end(&mut bytes)?;

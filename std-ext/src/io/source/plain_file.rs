@@ -10,7 +10,7 @@ use crate::{Report, Settings};
 
 /// A shorter file is read in one call, since each would cost more than parsing it.
 const READ_AT_ONCE: u64 = 32 << 10;
-/// More of a stream than this is put aside in a temporary file, not in memory.
+/// A stream longer than this is copied to a temporary file, not to memory.
 const SPOOLED_IN_MEMORY: u64 = 8 << 20;
 
 /// A regular file and a position in it. It is read, not mapped: a mapped file that shrinks kills

@@ -167,7 +167,8 @@ fn scan_with(
             (newlines, controls) = (newlines & inside, controls & inside);
         }
         unusual |= controls ^ newlines;
-        // Every step stores as many as the fullest so far, so that the loop's end is foreseen.
+        // Every step stores as many positions as the fullest step so far, so that the processor
+        // predicts the loop's length.
         let count = newlines.count_ones() as usize;
         found += count;
         while count > 3 * threes {

@@ -21,7 +21,8 @@ impl Neon {
         unsafe { scan(window, len, newlines) }
     }
 
-    /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
+    /// Converts up to eight bytes of each word, if they are digits, and gives the longest length
+    /// among them.
     pub(super) fn parse_eight_digits(
         self,
         column: &mut Column<'_>,
@@ -52,7 +53,8 @@ fn below(bytes: uint8x16_t, limit: u8) -> uint8x16_t {
     vcltq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(limit as i8))
 }
 
-/// A bit for each of 64 bytes that are all ones or zero: each keeps its own, and neighbours add up.
+/// A bit for each of 64 bytes that are all ones or zero: each byte is masked to its own bit, and
+/// neighbours are added.
 #[inline]
 #[target_feature(enable = "neon")]
 fn mask([a, b, c, d]: [uint8x16_t; 4]) -> u64 {

@@ -29,7 +29,8 @@ impl Avx512 {
         unsafe { scan(window, len, newlines) }
     }
 
-    /// Converts up to eight bytes of each word, if they are digits, and gives the most that it took.
+    /// Converts up to eight bytes of each word, if they are digits, and gives the longest length
+    /// among them.
     pub(super) fn parse_eight_digits(
         self,
         column: &mut Column<'_>,
