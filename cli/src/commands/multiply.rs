@@ -6,7 +6,9 @@ use clap::Args;
 use sparsely_std::descriptor::{Operation, Order};
 use sparsely_std::{DenseVec, Scalar, SparseFormat, mtx};
 
-use crate::compute::{Computation, Offload, OperationFlags, Stored, Widths, any_width, zeros};
+use crate::compute::{
+    Computation, Offload, OperationFlags, Stored, Widths, any_width, spgemm, zeros,
+};
 use crate::failure::Failure;
 use crate::input::{Context, Operand};
 
@@ -74,7 +76,7 @@ impl Computation for Product<'_> {
             let b = Stored::load_csr(b, widths)?;
             let c = match &device {
                 Some(device) => Offload::once(device).spgemm(&a, &b, settings.get_max_memory())?,
-                None => a.spgemm(&b, settings)?,
+                None => spgemm(&a, &b, settings)?,
             };
             return flags.save_sparse(context, &c, &[a.values(), b.values()]);
         }

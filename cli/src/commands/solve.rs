@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparsely_std::descriptor::{DiagType, FillMode, Operation, Order};
-use sparsely_std::{
-    DenseVec, Entry, Error, PackedSolvePlan, Scalar, Settings, SolveOptions, SparsePattern,
-};
+use sparsely_std::{DenseVec, Entry, Error, PackedSolvePlan, Scalar, Settings, SolveOptions};
 use sparsely_std::{solve_workspace, spsm};
 
 use crate::compute::{
@@ -60,8 +58,7 @@ impl Computation for System<'_> {
         let device = compute.backend.open(0, settings)?;
         let widths = Widths::of(&a.header());
         let a = Stored::load_csr(a, widths)?;
-        let options =
-            any_width!(&a, a => options.for_matrix(&a.as_any())).map_err(explain_solve_error)?;
+        let options = any_width!(&a, a => options.for_matrix(a)).map_err(explain_solve_error)?;
         let a = storage.store(a, format, settings)?;
         let b: DenseVec<T> = b.load()?;
         let mut x = zeros(b.shape(), Order::Column, settings)?;
@@ -70,9 +67,9 @@ impl Computation for System<'_> {
         } else if let Some(mut plan) = analysed(&a, b.shape().1, options, settings)? {
             plan.spsm(T::ONE, Operation::None, &b, &mut x).map_err(explain_solve_error)?;
         } else {
-            let len = any_width!(&a, a => solve_workspace(&a.pattern().as_any()));
+            let len = any_width!(&a, a => solve_workspace(a.pattern()));
             let (workspace, op) = (&mut settings.zeros(len)?, Operation::None);
-            any_width!(&a, a => spsm(options, T::ONE, &a.as_any(), op, &b, &mut x, workspace))
+            any_width!(&a, a => spsm(options, T::ONE, a, op, &b, &mut x, workspace))
                 .map_err(explain_solve_error)?;
         }
         // The triangle that is ignored may hold anything.

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use sparsely_gpu::{Buffer, DenseBuffer, Device, Error, SolvePlan, SpgemmPlan, SpgemmValues};
-use sparsely_gpu::{SpmmPlan, SpmvPlan};
-use sparsely_std::descriptor::Operation;
-use sparsely_std::{AnyPattern, CsrVec, DenseVec, Index, Scalar, SolveOptions, SparseVec, Spgemm};
-use sparsely_std::{SpmmOptions, SpmvOptions};
+use sparsely_gpu::{
+    Buffer, DenseBuffer, Device, Error, SolvePlan, SpgemmValues, SpmmPlan, SpmvPlan,
+};
+use sparsely_std::descriptor::{IndexBase, Operation};
+use sparsely_std::{DenseVec, Scalar, SolveOptions, SpmmOptions, SpmvOptions};
 
-use super::stored::{Stored, Widths, any_width, from_csr, in_widths};
+use super::spgemm::sparse_product;
+use super::stored::{Stored, any_width};
 use super::triangle::explain_solve_error;
 use crate::failure::Failure;
 
@@ -91,27 +92,20 @@ impl<'a> Offload<'a> {
         b: &Stored<T>,
         budget: u64,
     ) -> Result<Stored<T>, Failure> {
-        let (device, widths) = (self.device, a.widths());
+        let (device, product) = (self.device, sparse_product([a, b], None, IndexBase::Zero)?);
         let budget = budget.min(device.info().memory);
-        let plan = || match (a, b) {
-            (Stored::Narrow(a), Stored::Narrow(b)) => spgemm_plan(a, b, budget, device),
-            (Stored::WideOffsets(a), Stored::WideOffsets(b)) => spgemm_plan(a, b, budget, device),
-            (Stored::Wide(a), Stored::Wide(b)) => spgemm_plan(a, b, budget, device),
-            _ => unreachable!("factors are loaded in the same widths"),
-        };
         let (a, b) = (self.upload(a.values())?, self.upload(b.values())?);
         let mut last = None;
         self.run(&mut || {
             last = None;
-            let mut plan = plan()?;
+            let mut plan = product.gpu_plan(Some(budget), device)?;
             let mut c = Buffer::zeros(plan.slots(), device)?;
             plan.run(SpgemmValues::new(T::ONE, &a, &b), &mut c)?;
             last = Some((plan, c));
             Ok(())
         })?;
         let (plan, c) = last.expect("there is at least one run");
-        let c = c.to_vec()?;
-        Ok(in_widths!(widths, from_csr(CsrVec::new(plan.to_pattern()?, c)?))?)
+        product.download(&plan, c.to_vec()?)
     }
 
     fn upload<T: Scalar>(&self, items: &[T]) -> Result<Buffer<T>, Error> {
@@ -130,16 +124,4 @@ impl<'a> Offload<'a> {
             None => finish(),
         }
     }
-}
-
-fn spgemm_plan<T: Scalar, I: Index, O: Index>(
-    a: &SparseVec<T, I, O>,
-    b: &SparseVec<T, I, O>,
-    budget: u64,
-    device: &Device,
-) -> Result<SpgemmPlan<T>, Error> {
-    let (AnyPattern::Csr(a), AnyPattern::Csr(b)) = (a.pattern(), b.pattern()) else {
-        unreachable!("factors are loaded as CSR");
-    };
-    SpgemmPlan::with_max_memory(Spgemm::new(a, b)?, budget, device)
 }

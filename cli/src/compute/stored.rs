@@ -5,7 +5,7 @@
 
 use sparsely_std::mtx::Header;
 use sparsely_std::{AnyPattern, Conversion, CooVec, CsrVec, Entry, Error, Index, Matrix, Pattern};
-use sparsely_std::{Save, Scalar, Settings, SparseFormat, SparsePattern, SparseVec, Symmetry};
+use sparsely_std::{Save, Scalar, SparseFormat, SparseVec, Symmetry};
 
 use super::arrays::are_finite;
 use crate::failure::Failure;
@@ -39,13 +39,24 @@ pub enum Stored<T> {
     Wide(SparseVec<T, u64, u64>),
 }
 
-/// Evaluates `$body` with `$matrix` as the matrix in `$stored`, whatever its widths.
+/// Evaluates `$body` with `$matrix` as a view of the matrix in `$stored`, whatever its widths.
+///
+/// All callers see the same types, so that they share one copy of each library function.
 macro_rules! any_width {
     ($stored:expr, $matrix:ident => $body:expr) => {
         match $stored {
-            Stored::Narrow($matrix) => $body,
-            Stored::WideOffsets($matrix) => $body,
-            Stored::Wide($matrix) => $body,
+            Stored::Narrow(owned) => {
+                let $matrix = &owned.as_any();
+                $body
+            }
+            Stored::WideOffsets(owned) => {
+                let $matrix = &owned.as_any();
+                $body
+            }
+            Stored::Wide(owned) => {
+                let $matrix = &owned.as_any();
+                $body
+            }
         }
     };
 }
@@ -72,39 +83,23 @@ impl<T: Scalar> Stored<T> {
         Ok(in_widths!(widths, from_coo(operand.load()?))?)
     }
 
-    pub fn widths(&self) -> Widths {
-        match self {
-            Self::Narrow(_) => Widths::Narrow,
-            Self::WideOffsets(_) => Widths::WideOffsets,
-            Self::Wide(_) => Widths::Wide,
-        }
-    }
-
     /// This matrix in `format`, with the same widths.
     pub fn convert(&self, conversion: Conversion, format: SparseFormat) -> Result<Self, Error> {
         match self {
-            Self::Narrow(a) => conversion.convert_to(format, a).map(Self::Narrow),
-            Self::WideOffsets(a) => conversion.convert_to(format, a).map(Self::WideOffsets),
-            Self::Wide(a) => conversion.convert_to(format, a).map(Self::Wide),
-        }
-    }
-
-    /// The product with `b`, which has the same widths.
-    pub fn spgemm(&self, b: &Self, settings: &Settings) -> Result<Self, Error> {
-        match (self, b) {
-            (Self::Narrow(a), Self::Narrow(b)) => {
-                from_csr(settings.spgemm(a, b)?).map(Self::Narrow)
+            Self::Narrow(a) => conversion.convert_to(format, &a.as_any()).map(Self::Narrow),
+            Self::WideOffsets(a) => {
+                conversion.convert_to(format, &a.as_any()).map(Self::WideOffsets)
             }
-            (Self::WideOffsets(a), Self::WideOffsets(b)) => {
-                from_csr(settings.spgemm(a, b)?).map(Self::WideOffsets)
-            }
-            (Self::Wide(a), Self::Wide(b)) => from_csr(settings.spgemm(a, b)?).map(Self::Wide),
-            _ => unreachable!("factors are loaded in the same widths"),
+            Self::Wide(a) => conversion.convert_to(format, &a.as_any()).map(Self::Wide),
         }
     }
 
     pub fn as_save(&self) -> &dyn Save {
-        any_width!(self, a => a)
+        match self {
+            Self::Narrow(a) => a,
+            Self::WideOffsets(a) => a,
+            Self::Wide(a) => a,
+        }
     }
 
     pub fn shape(&self) -> (usize, usize) {
@@ -112,12 +107,20 @@ impl<T: Scalar> Stored<T> {
     }
 
     pub fn values(&self) -> &[T] {
-        any_width!(self, a => a.values())
+        any_width!(self, a => a.into_parts().1)
+    }
+
+    pub fn into_values(self) -> Vec<T> {
+        match self {
+            Self::Narrow(a) => a.into_parts().1,
+            Self::WideOffsets(a) => a.into_parts().1,
+            Self::Wide(a) => a.into_parts().1,
+        }
     }
 
     /// Calls `visit` with the position and the slot of each entry.
     pub fn for_each_position(&self, visit: &mut dyn FnMut(Entry<usize>)) {
-        any_width!(self, a => walk(a.pattern().as_any(), visit));
+        any_width!(self, a => walk(a.pattern(), visit));
     }
 
     /// Calls `visit` with each entry that is infinite or NaN.
@@ -160,6 +163,6 @@ fn from_coo<T: Scalar, I: Index, O: Index>(a: CooVec<T, I>) -> Result<SparseVec<
     Matrix::new(AnyPattern::Coo(pattern), values)
 }
 
-fn walk<O: Index, I: Index>(pattern: AnyPattern<&[O], &[I]>, visit: &mut dyn FnMut(Entry<usize>)) {
+fn walk<O: Index, I: Index>(pattern: &AnyPattern<&[O], &[I]>, visit: &mut dyn FnMut(Entry<usize>)) {
     pattern.positions().for_each(visit);
 }

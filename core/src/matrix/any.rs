@@ -3,6 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
+use super::positions::{Batched, Positions, compressed};
 use super::{Axis, BlockedEllPattern, CompressedPattern, CooAosPattern, CooPattern, CscPattern};
 use super::{
     CsrPattern, DensePattern, EllPattern, Entry, HybPattern, Matrix, Pattern, SparseFormat,
@@ -181,40 +182,15 @@ impl<O: Storage<Item: Index>, I: Storage<Item: Index>> Pattern for AnyPattern<O,
     }
 
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone {
-        each_format!(self, Self(pattern) => Positions(pattern.positions()))
-    }
-}
-
-#[derive(Clone)]
-enum Positions<A, B, C, D, E, F, G> {
-    Coo(A),
-    CooAos(B),
-    Csr(C),
-    Csc(D),
-    Ell(E),
-    BlockedEll(F),
-    Hyb(G),
-}
-
-impl<A, B, C, D, E, F, G> Iterator for Positions<A, B, C, D, E, F, G>
-where
-    A: Iterator,
-    B: Iterator<Item = A::Item>,
-    C: Iterator<Item = A::Item>,
-    D: Iterator<Item = A::Item>,
-    E: Iterator<Item = A::Item>,
-    F: Iterator<Item = A::Item>,
-    G: Iterator<Item = A::Item>,
-{
-    type Item = A::Item;
-
-    fn next(&mut self) -> Option<A::Item> {
-        each_format!(self, Self(positions) => positions.next())
-    }
-
-    // Chooses the format once, not for each entry.
-    fn fold<S, Step: FnMut(S, A::Item) -> S>(self, start: S, step: Step) -> S {
-        each_format!(self, Self(positions) => positions.fold(start, step))
+        match self {
+            Self::Csr(csr) => Positions::Compressed(compressed(csr.view(), false)),
+            Self::Csc(csc) => Positions::Compressed(compressed(csc.view().transposed(), true)),
+            Self::Coo(coo) => Positions::Coo(coo.positions()),
+            Self::CooAos(coo) => Positions::Batched(Batched::CooAos(coo.positions())),
+            Self::Ell(ell) => Positions::Batched(Batched::Ell(ell.positions())),
+            Self::BlockedEll(ell) => Positions::Batched(Batched::BlockedEll(ell.positions())),
+            Self::Hyb(hyb) => Positions::Batched(Batched::Hyb(hyb.positions())),
+        }
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) mod group;
 mod hyb;
 pub(crate) mod index;
 mod inspect;
+mod positions;
 pub(crate) mod sort;
 pub(crate) mod storage;
 pub(crate) mod symmetry;

@@ -18,7 +18,7 @@ use super::Job;
 use super::timing::{Measurement, checksum, once, repeat};
 use crate::compute::{
     ComputeFlags, Offload, Run, StorageFlags, Stored, TriangleFlags, any_width,
-    explain_solve_error, zeros,
+    explain_solve_error, spgemm, zeros,
 };
 use crate::failure::Failure;
 
@@ -115,7 +115,7 @@ impl<T: Scalar> Kernels<'_, T> {
         let Self { a, flags: KernelFlags { storage, triangle, .. }, compute, settings } = self;
         let (options, format) = triangle.options(compute, storage)?;
         // A matrix that is not triangular lends its lower triangle, as in rocsparse-bench.
-        let options = any_width!(&a, a => options.for_matrix(&a.as_any()))
+        let options = any_width!(&a, a => options.for_matrix(a))
             .unwrap_or(options.fill_mode(FillMode::Lower));
         let a = storage.store(a, format, settings)?;
         let x = operand((a.shape().0, 1), Order::Row, settings)?;
@@ -143,7 +143,7 @@ impl<T: Scalar> Kernels<'_, T> {
                 Ok(checksum(gpu.spgemm(&left, &a, budget)?.values()))
             });
         }
-        let (times, c) = repeat(&mut || Ok(left.spgemm(&a, settings)?))?;
+        let (times, c) = repeat(&mut || Ok(spgemm(&left, &a, settings)?))?;
         Ok(Measurement { times, setup: Duration::ZERO, checksum: checksum(c.values()) })
     }
 }

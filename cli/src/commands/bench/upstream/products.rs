@@ -3,7 +3,7 @@
 use sparsely_core::{sddmm, spmm_batched, spmv};
 use sparsely_gpu::{self as gpu, BatchBuffer, Buffer, DenseBuffer};
 use sparsely_std::descriptor::{MatrixType, Order};
-use sparsely_std::{Batch, Matrix, Scalar, SparseFormat, SparsePattern};
+use sparsely_std::{Batch, Matrix, Scalar, SparseFormat};
 use sparsely_std::{SddmmOptions, SddmmPlan, SpmmOptions, SpmmPlan, SpmvOptions, SpmvPlan};
 
 use super::case::{Case, call};
@@ -35,14 +35,12 @@ impl<T: Scalar> Case<'_, T> {
             })
         } else {
             self.time(&mut y.clone(), &|| {
-                any_width!(a, a => {
-                    let mut plan = SpmvPlan::new(a.pattern(), options, settings)?;
-                    Ok(call(move |y: &mut Vec<T>| plan.run(alpha, a.values(), x, beta, y)))
-                })
+                let mut plan = any_width!(a, a => SpmvPlan::new(a.pattern(), options, settings))?;
+                Ok(call(move |y: &mut Vec<T>| plan.run(alpha, a.values(), x, beta, y)))
             })
         };
         let row = self.verified(timed?, || {
-            any_width!(a, a => spmv(options, alpha, &a.as_any(), x, beta, &mut y))?;
+            any_width!(a, a => spmv(options, alpha, a, x, beta, &mut y))?;
             Ok(y)
         })?;
 
@@ -90,15 +88,13 @@ impl<T: Scalar> Case<'_, T> {
             })
         } else {
             self.time(&mut c.clone(), &|| {
-                any_width!(a, a => {
-                    let mut plan = SpmmPlan::new(a.pattern(), options, settings)?;
-                    Ok(call(move |c| plan.run_batched(alpha, (values, stride), b, beta, c)))
-                })
+                let mut plan = any_width!(a, a => SpmmPlan::new(a.pattern(), options, settings))?;
+                Ok(call(move |c| plan.run_batched(alpha, (values, stride), b, beta, c)))
             })
         };
         let row = self.verified(timed?, || {
             any_width!(a, a => {
-                let a = Batch::new(a.pattern().as_any(), values, counts[0], slots)?;
+                let a = Batch::new(*a.pattern(), values, counts[0], slots)?;
                 spmm_batched(options, alpha, &a, b, beta, &mut c)
             })?;
             Ok(c.into_parts().1)
@@ -142,7 +138,7 @@ impl<T: Scalar> Case<'_, T> {
         let row = self.verified(timed?, || {
             let mut values = c.values().to_vec();
             any_width!(c, c => {
-                let mut c = Matrix::new(c.pattern().as_any(), &mut values[..])?;
+                let mut c = Matrix::new(*c.pattern(), &mut values[..])?;
                 sddmm(options, alpha, a, b, beta, &mut c)
             })?;
             Ok(values)

@@ -26,7 +26,7 @@ impl<T: Scalar> Case<'_, T> {
 
         // The plain solve also finds a zero pivot, which a GPU would report only on request.
         let mut expected = c.clone();
-        any_width!(a, a => heap::spsm(options, alpha, &a.as_any(), operation_b, b, &mut expected))?;
+        any_width!(a, a => heap::spsm(options, alpha, a, operation_b, b, &mut expected))?;
         let timed = if let Some(device) = self.device {
             let (values, b) =
                 (&Buffer::from_slice(a.values(), device)?, &DenseBuffer::from_host(b, device)?);
@@ -44,13 +44,11 @@ impl<T: Scalar> Case<'_, T> {
             }
         } else {
             self.time(&mut c, &|| {
-                any_width!(a, a => {
-                    let mut plan = SolvePlan::new(a.pattern(), options, settings)?;
-                    Ok(call(move |c: &mut DenseVec<T>| match sides {
-                        Some(_) => plan.spsm(alpha, a.values(), operation_b, b, c),
-                        None => plan.spsv(alpha, a.values(), b.values(), c.values_mut()),
-                    }))
-                })
+                let mut plan = any_width!(a, a => SolvePlan::new(a.pattern(), options, settings))?;
+                Ok(call(move |c: &mut DenseVec<T>| match sides {
+                    Some(_) => plan.spsm(alpha, a.values(), operation_b, b, c),
+                    None => plan.spsv(alpha, a.values(), b.values(), c.values_mut()),
+                }))
             })
         };
         let row = self.verified(timed?, || Ok(expected.into_parts().1))?;
