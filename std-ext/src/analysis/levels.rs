@@ -14,8 +14,14 @@ pub fn assign_levels<'g, N: Index>(
 ) {
     for group in groups {
         let needed = group.iter().flat_map(|row| strict.cols_of(row.to_usize()));
-        let latest = needed.map(|col| levels[col.to_usize()]).max().unwrap_or_default();
-        let level = N::truncate(latest.to_usize() + 1);
+        let level = next_level(needed.copied(), levels);
         group.iter().for_each(|row| levels[row.to_usize()] = level);
     }
+}
+
+/// The level after those of all the `needed` rows.
+#[inline(always)]
+pub(crate) fn next_level<N: Index>(needed: impl Iterator<Item = N>, levels: &[N]) -> N {
+    let latest = needed.fold(N::default(), |latest, row| latest.max(levels[row.to_usize()]));
+    N::truncate(latest.to_usize() + 1)
 }

@@ -6,11 +6,14 @@ mod levels;
 mod locality;
 mod row_list;
 mod rows;
+mod sorted;
 mod walk;
 
 pub use levels::assign_levels;
+pub(crate) use levels::next_level;
 pub(crate) use locality::is_scattered;
 pub(crate) use row_list::AnyRowList;
 pub use row_list::{RowList, Source};
 pub(crate) use rows::{AnyRows, Rows, recast};
+pub(crate) use sorted::lanes_ascend;
 pub use walk::Walk;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::sorted::ascend_between;
+use crate::runtime::vector::Vectors;
 use crate::{CsrPattern, Index, Pattern};
 
 /// A borrowed CSR pattern with columns of type `N`, which is `u32` or `u64`.
@@ -104,6 +106,11 @@ impl<'a, N: Index> Rows<'a, N> {
             let next = self.start(row + 1);
             std::mem::replace(&mut end, next)..next
         })
+    }
+
+    /// Whether the columns of each row ascend, without repeats.
+    pub(crate) fn are_sorted(self, vectors: Vectors) -> bool {
+        ascend_between(self.cols, (1..=self.shape.0).map(|row| self.start(row)), vectors)
     }
 
     /// A stored column, counted from zero.

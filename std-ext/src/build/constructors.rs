@@ -1,10 +1,10 @@
 //! The public ways into assembly.
 
-use super::assemble::assemble;
+use super::assemble::{Compressed, assemble};
 use crate::build::triplets::Triplets;
 use crate::descriptor::IndexBase;
 use crate::runtime::allocator::Allocator;
-use crate::{Axis, CompressedPattern, CooVec, CsrPattern, Error, Index, Matrix, Pattern, Settings};
+use crate::{Axis, CooVec, CsrPattern, Error, Index, Matrix, Pattern, Settings};
 use crate::{SparseMatrix, Symmetry, Value};
 
 impl Settings {
@@ -19,7 +19,7 @@ impl Settings {
     pub fn assemble<A: Axis, T: Value, I: Index, O: Index>(
         &self,
         entries: CooVec<T, I>,
-    ) -> Result<Matrix<CompressedPattern<A, Vec<O>, Vec<I>>, Vec<T>>, Error> {
+    ) -> Result<Compressed<A, O, I, T>, Error> {
         let (pattern, values) = entries.into_parts();
         let (shape, base, (mut rows, mut cols)) =
             (pattern.shape(), pattern.base(), pattern.into_arrays());

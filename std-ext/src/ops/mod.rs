@@ -5,7 +5,6 @@
 //! threads, so an operation gives the same bits on any number of them.
 
 mod banded;
-mod dot;
 mod gather;
 mod multiply;
 mod packed;

@@ -1,14 +1,15 @@
 //! The matrix-vector product on the caller's values.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use super::dot::sum_terms;
 use crate::analysis::{AnyRowList, AnyRows, RowList, Rows, Source, Walk};
 use crate::descriptor::SpmvAlgorithm;
 use crate::internal::blend;
 use crate::runtime::allocator::Allocator;
 use crate::runtime::pool::Pool;
 use crate::runtime::tasks::{TASK_SIZE, cut, take_front};
+use crate::runtime::vector::{Vectors, keep_first, stream};
 use crate::{Array, Error, Index, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
 
 /// Computes `y = alpha op(A) x + beta y`, with the default [`Settings`]. With `beta` zero, `y` is
@@ -144,6 +145,7 @@ struct Schedule<T> {
     /// The sum of each piece.
     partial: Vec<T>,
     pool: Pool,
+    vectors: Vectors,
 }
 
 #[derive(Debug)]
@@ -177,13 +179,19 @@ impl<T: Scalar> Schedule<T> {
     fn new(rows: AnyRows<'_>, options: SpmvOptions, settings: &Settings) -> Self {
         let tasks = tasks(rows, options.get_algorithm() != SpmvAlgorithm::CsrStream);
         let pieces = tasks.iter().filter(|task| matches!(task, Task::Piece { .. })).count();
-        Self { tasks, partial: vec![T::ZERO; pieces], pool: settings.pool.clone() }
+        Self {
+            tasks,
+            partial: vec![T::ZERO; pieces],
+            pool: settings.pool.clone(),
+            vectors: Vectors::of(settings),
+        }
     }
 
     fn run(&mut self, a: AnyRows<'_>, values: &[T], operands: Operands<'_, T>, y: &mut [T]) {
+        let vectors = self.vectors;
         self.for_each_task(operands, y, &|task, out| match a {
-            AnyRows::Narrow(a) => multiply(a, values, |value| value, operands, task, out),
-            AnyRows::Wide(a) => multiply(a, values, |value| value, operands, task, out),
+            AnyRows::Narrow(a) => multiply(a, values, |value| value, operands, vectors, task, out),
+            AnyRows::Wide(a) => multiply(a, values, |value| value, operands, vectors, task, out),
         });
     }
 
@@ -194,8 +202,17 @@ impl<T: Scalar> Schedule<T> {
         operands: Operands<'_, T>,
         y: &mut [T],
     ) {
+        let vectors = self.vectors;
         self.for_each_task(operands, y, &|task, out| {
-            multiply(a.rows(), &a.sources, |source| source.value(values), operands, task, out);
+            multiply(
+                a.rows(),
+                &a.sources,
+                |source| source.value(values),
+                operands,
+                vectors,
+                task,
+                out,
+            );
         });
     }
 
@@ -206,7 +223,7 @@ impl<T: Scalar> Schedule<T> {
         y: &mut [T],
         work: &(dyn Fn(&Task, &mut [T]) + Sync),
     ) {
-        let Self { tasks, partial, pool } = self;
+        let Self { tasks, partial, pool, .. } = self;
         let (mut y_rest, mut partial_rest) = (&mut *y, &mut partial[..]);
         let outputs = tasks.iter().map(|task| match task {
             Task::Rows(rows) => (task, take_front(&mut y_rest, rows.len())),
@@ -236,17 +253,67 @@ fn multiply<T: Scalar, N: Index, S: Copy>(
     items: &[S],
     decode: impl Fn(S) -> T,
     Operands { alpha, x, beta }: Operands<'_, T>,
+    vectors: Vectors,
     task: &Task,
     out: &mut [T],
 ) {
-    let term = |col, item| decode(item) * x[a.col(col)];
-    let dot = |span: Range<usize>| sum_terms(&a.cols[span.clone()], &items[span], term, |_| ());
-    match task {
-        Task::Rows(rows) => {
-            for (span, y) in a.spans(rows.clone()).zip(out) {
-                *y = blend(alpha, dot(span), beta, *y);
+    let (items, decode) = (&items[..a.cols.len()], &decode);
+    vectors.run(
+        #[inline(always)]
+        move || match task {
+            Task::Rows(rows) => {
+                for (span, y) in a.spans(rows.clone()).zip(out) {
+                    *y = blend(alpha, dot(a, span, items, decode, x), beta, *y);
+                }
             }
-        }
-        Task::Piece { entries, .. } => out.fill(dot(entries.clone())),
+            Task::Piece { entries, .. } => out.fill(dot(a, entries.clone(), items, decode, x)),
+        },
+    );
+}
+
+/// The sum of the entries in `span`, each times its element of `x`.
+///
+/// The last four terms may reach into the next row, and are then dropped. That costs less than the
+/// mispredicted branches of a loop over the remainder.
+#[inline(always)]
+fn dot<T: Scalar, N: Index, S: Copy>(
+    a: Rows<'_, N>,
+    Range { start: mut at, end }: Range<usize>,
+    items: &[S],
+    decode: impl Fn(S) -> T,
+    x: &[T],
+) -> T {
+    if end.saturating_add(4) > items.len() {
+        return (at..end).fold(T::ZERO, |sum, at| sum + decode(items[at]) * x[a.col(a.cols[at])]);
     }
+    let mut sums = [T::ZERO; 4];
+    while at + 8 < end {
+        let (these, next) = (terms(a, at, items, &decode, x), terms(a, at + 4, items, &decode, x));
+        (0..4).for_each(|lane| sums[lane] += these[lane] + next[lane]);
+        at += 8;
+    }
+    if at + 4 < end {
+        let these = terms(a, at, items, &decode, x);
+        (0..4).for_each(|lane| sums[lane] += these[lane]);
+        at += 4;
+    }
+    let last = keep_first(terms(a, at, items, &decode, x), end.wrapping_sub(at));
+    (0..4).for_each(|lane| sums[lane] += last[lane]);
+    (sums[0] + sums[2]) + (sums[1] + sums[3])
+}
+
+/// The four terms from entry `at` on.
+#[inline(always)]
+fn terms<T: Scalar, N: Index, S: Copy>(
+    a: Rows<'_, N>,
+    at: usize,
+    items: &[S],
+    decode: impl Fn(S) -> T,
+    x: &[T],
+) -> [T; 4] {
+    let (cols, items) = (&a.cols[at..at + 4], &items[at..at + 4]);
+    stream(cols.as_ptr());
+    stream(items.as_ptr());
+    let x = [x[a.col(cols[0])], x[a.col(cols[1])], x[a.col(cols[2])], x[a.col(cols[3])]];
+    from_fn(|lane| decode(items[lane]) * x[lane])
 }

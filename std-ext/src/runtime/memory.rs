@@ -39,8 +39,8 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, capacity: usize) -> Result<(), OutO
 
 /// Faulting in small pages one by one would take as long as parsing the numbers that fill them.
 ///
-/// A long array gets huge pages. One too short for them gets all its pages in one call, unless the
-/// allocator is recycling memory that has them.
+/// An array gets huge pages where they fit. The small pages around them come in one call, unless
+/// the allocator is recycling memory that has them.
 #[cfg(target_os = "linux")]
 fn avoid_page_faults<T>(array: &mut Vec<T>) {
     const PAGE: usize = 4 << 10;
@@ -51,20 +51,33 @@ fn avoid_page_faults<T>(array: &mut Vec<T>) {
     let before = start.addr() % PAGE;
     let (start, len) =
         (start.wrapping_byte_sub(before), before + array.capacity() * size_of::<T>());
-    let is_fresh = || {
-        // The last page may hold the allocator's own notes.
-        let (page, mut state) = (start.wrapping_byte_add((len / PAGE - 1) * PAGE), 0);
-        // SAFETY: the call writes one byte for the one page that it is asked about.
-        unsafe { libc::mincore(page, 1, &mut state) };
-        state & 1 == 0
+    let advise = |from: usize, len: usize, advice| {
+        // SAFETY: this advice changes no contents and no permissions, and may fail without harm.
+        unsafe { libc::madvise(start.wrapping_byte_add(from), len, advice) };
     };
-    let advice = match len {
-        _ if len >= 2 * HUGE_PAGE => libc::MADV_HUGEPAGE,
-        _ if len >= 16 * PAGE && is_fresh() => libc::MADV_POPULATE_WRITE,
-        _ => return,
+    let populate = |from: usize, len: usize| {
+        let mut state = 1;
+        if len >= 16 * PAGE {
+            // The last page may hold the allocator's own notes.
+            let page = start.wrapping_byte_add(from + (len / PAGE - 1) * PAGE);
+            // SAFETY: the call writes one byte for the one page that it is asked about.
+            unsafe { libc::mincore(page, 1, &mut state) };
+        }
+        if state & 1 == 0 {
+            advise(from, len, libc::MADV_POPULATE_WRITE);
+        }
     };
-    // SAFETY: this advice changes no contents and no permissions, and may fail without harm.
-    unsafe { libc::madvise(start, len, advice) };
+    let head = start.addr().wrapping_neg() % HUGE_PAGE;
+    if len < head + HUGE_PAGE {
+        return populate(0, len);
+    }
+    advise(0, len, libc::MADV_HUGEPAGE);
+    populate(0, head);
+    // The end of an array that is far longer may never be used.
+    if len < 16 * HUGE_PAGE {
+        let tail = (len - head) % HUGE_PAGE;
+        populate(len - tail, tail);
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

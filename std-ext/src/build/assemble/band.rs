@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::scatter::prefetch_next_line;
 use super::tiles::Bands;
 use super::{Arrays, Job, Payload};
 use crate::build::triplets::Triplets;
 use crate::runtime::memory::{reserve, zeros};
-use crate::runtime::vector::{prefetch, prefetch_at};
-use crate::{Error, Index, Symmetry, Value};
+use crate::runtime::vector::prefetch;
+use crate::{Error, Index, Value};
 
 /// The bytes of a cache line.
 const LINE: usize = 64;
@@ -18,8 +19,6 @@ struct Band<'a, O> {
     /// For each lane its count, then where its next entry goes, and so in the end where it ends.
     ends: &'a mut [O],
     stretches: &'a [Range<usize>],
-    /// Whether an entry off the diagonal stands for its mirror image too.
-    mirrors: bool,
 }
 
 impl Job<'_> {
@@ -27,35 +26,31 @@ impl Job<'_> {
     pub(super) fn place<O: Index, I: Index, T: Value>(
         &self,
         mut entries: Triplets<T, I>,
-        bands: Option<Bands>,
         mut offsets: Vec<O>,
     ) -> Result<Arrays<O, I, T>, Error> {
-        let bands = bands.unwrap_or_else(|| self.sort_tiles(&mut entries));
-        let sizes = self.count::<O, I, T>(&entries.rows, &entries.cols, &bands, &mut offsets)?;
+        let bands = self.sort_tiles(&mut entries);
+        let sizes = self.count::<O, I, T>(&entries.rows, &bands, &mut offsets)?;
         let total = sizes.iter().sum();
-        let mirror = |value| self.symmetry.mirror(value).unwrap_or(value);
         let arrays = (offsets, zeros(total)?, zeros(total)?);
         self.within_budget::<O, I, T>(entries.len(), total).settle(
             arrays,
             bands.width,
             &sizes,
             &|number, ends, indices, values| {
-                self.band(&bands, number, ends).fill(&entries, mirror, indices, values);
+                self.band(&bands, number, ends).fill(&entries, indices, values);
             },
         )
     }
 
-    /// As [`place`](Self::place), if all values and their mirror images are one: none need move.
+    /// As [`place`](Self::place), if all values are one: none need move.
     pub(super) fn place_ones<O: Index, I: Index, T: Value>(
         &self,
         Triplets { rows, cols, values: mut ones }: Triplets<T, I>,
-        bands: Option<Bands>,
         mut offsets: Vec<O>,
     ) -> Result<Arrays<O, I, T>, Error> {
         let mut positions = Triplets { rows, cols, values: vec![(); ones.len()] };
-        let bands = bands.unwrap_or_else(|| self.sort_tiles(&mut positions));
-        let sizes =
-            self.count::<O, I, T>(&positions.rows, &positions.cols, &bands, &mut offsets)?;
+        let bands = self.sort_tiles(&mut positions);
+        let sizes = self.count::<O, I, T>(&positions.rows, &bands, &mut offsets)?;
         let total = sizes.iter().sum();
         reserve(&mut ones, total)?;
         ones.resize(total, T::ONE);
@@ -65,7 +60,7 @@ impl Job<'_> {
             &sizes,
             &|number, ends, indices, _| {
                 let nothing = &mut vec![(); indices.len()];
-                self.band(&bands, number, ends).fill(&positions, |()| (), indices, nothing);
+                self.band(&bands, number, ends).fill(&positions, indices, nothing);
             },
         )
     }
@@ -74,11 +69,10 @@ impl Job<'_> {
     fn count<O: Index, I: Index, T: Value>(
         &self,
         lanes: &[I],
-        indices: &[I],
         bands: &Bands,
         offsets: &mut [O],
     ) -> Result<Vec<usize>, Error> {
-        let count = |(number, ends)| self.band(bands, number, ends).count(lanes, indices);
+        let count = |(number, ends)| self.band(bands, number, ends).count(lanes);
         let sizes = self.settings.pool.map(offsets[1..].chunks_mut(bands.width).enumerate(), count);
         let total = sizes.iter().sum();
         O::from_usize(total).ok_or(Error::IndexOverflow)?;
@@ -87,32 +81,25 @@ impl Job<'_> {
     }
 
     fn band<'a, O>(&self, bands: &'a Bands, number: usize, ends: &'a mut [O]) -> Band<'a, O> {
-        let (first, mirrors) = (number * bands.width, self.symmetry != Symmetry::General);
-        Band { first, ends, stretches: &bands.stretches[number], mirrors }
+        Band { first: number * bands.width, ends, stretches: &bands.stretches[number] }
     }
 }
 
 impl<O: Index> Band<'_, O> {
-    /// Adds one to the end of `lane`, and gives what it was, unless the lane is another band's.
+    /// Adds one to the end of `lane`, and gives what it was.
     #[inline]
-    fn advance<I: Index>(&mut self, lane: I) -> Option<usize> {
-        let end = self.ends.get_mut(lane.to_usize().wrapping_sub(self.first))?;
-        Some(std::mem::replace(end, O::truncate(end.to_usize().wrapping_add(1))).to_usize())
+    fn advance<I: Index>(&mut self, lane: I) -> usize {
+        let end = &mut self.ends[lane.to_usize() - self.first];
+        std::mem::replace(end, O::truncate(end.to_usize().wrapping_add(1))).to_usize()
     }
 
     /// Turns each lane's zero into its start, and gives the number of entries.
-    fn count<I: Index>(mut self, lanes: &[I], indices: &[I]) -> usize {
+    fn count<I: Index>(mut self, lanes: &[I]) -> usize {
         let mut total = 0;
         for (number, stretch) in self.stretches.iter().enumerate() {
             fetch(lanes, self.stretches.get(number + 8));
-            for &lane in &lanes[stretch.clone()] {
-                total += usize::from(self.advance(lane).is_some());
-            }
-            if self.mirrors {
-                for (lane, &index) in lanes[stretch.clone()].iter().zip(&indices[stretch.clone()]) {
-                    total += usize::from(*lane != index && self.advance(index).is_some());
-                }
-            }
+            lanes[stretch.clone()].iter().for_each(|&lane| _ = self.advance(lane));
+            total += stretch.len();
         }
         let mut start = 0usize;
         for end in self.ends {
@@ -124,13 +111,11 @@ impl<O: Index> Band<'_, O> {
     fn fill<I: Index, V: Payload>(
         mut self,
         entries: &Triplets<V, I>,
-        mirror: impl Fn(V) -> V,
         indices: &mut [I],
         values: &mut [V],
     ) {
         let values = &mut values[..indices.len()];
         let mut put = |at: usize, index: I, value: V| {
-            // Too many lanes grow at once for the processor to follow them.
             prefetch_next_line(&indices[at]);
             prefetch_next_line(&values[at]);
             (indices[at], values[at]) = (index, value);
@@ -143,15 +128,7 @@ impl<O: Index> Band<'_, O> {
             let positions =
                 entries.rows[stretch.clone()].iter().zip(&entries.cols[stretch.clone()]);
             for ((&lane, &index), &value) in positions.zip(&entries.values[stretch.clone()]) {
-                if let Some(at) = self.advance(lane) {
-                    put(at, index, value);
-                }
-                if self.mirrors
-                    && lane != index
-                    && let Some(at) = self.advance(index)
-                {
-                    put(at, lane, mirror(value));
-                }
+                put(self.advance(lane), index, value);
             }
         }
     }
@@ -163,12 +140,5 @@ fn fetch<E>(array: &[E], stretch: Option<&Range<usize>>) {
     if let Some(step) = LINE.checked_div(size_of::<E>()) {
         let lines = stretch.cloned().unwrap_or_default().step_by(step.max(1));
         lines.take(16).for_each(|index| prefetch(array, index));
-    }
-}
-
-#[inline]
-fn prefetch_next_line<E>(element: &E) {
-    if size_of::<E>() > 0 {
-        prefetch_at(std::ptr::from_ref(element).wrapping_byte_add(LINE));
     }
 }

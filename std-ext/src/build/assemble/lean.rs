@@ -8,7 +8,6 @@ use crate::runtime::memory::{bytes_of, zeros};
 use crate::{Axis, Error, Index, Settings, Value};
 
 const LONGEST_COPIED: usize = 1 << 14;
-const BAND_LANES: usize = 1 << 12;
 
 /// The first reading: the length of each lane.
 pub(crate) struct Counts<A, O> {
@@ -96,22 +95,11 @@ impl<A: Axis, O: Index, I: Index, T: Value> Places<A, O, I, T> {
         refuse_duplicates: bool,
         settings: &Settings,
     ) -> Result<Compressed<A, O, I, T>, Error> {
-        let Self { counts: Counts { shape, mut offsets, .. }, indices, values } = self;
-        let mut start = 0;
-        let sizes = offsets[1..].chunks_mut(BAND_LANES).map(|ends| {
-            ends.iter_mut().for_each(|end| *end = O::truncate(end.to_usize() - start));
-            let size = ends.last().map_or(0, |end| end.to_usize());
-            start += size;
-            size
-        });
-        let sizes: Vec<_> = sizes.collect();
+        let Self { counts: Counts { shape, offsets, .. }, indices, values } = self;
         let job = Job {
             longest_copied: LONGEST_COPIED,
             ..Job::along::<A>(shape, refuse_duplicates, settings)
         };
-        compressed(
-            shape,
-            job.settle((offsets, indices, values), BAND_LANES, &sizes, &|_, _, _, _| {})?,
-        )
+        compressed(shape, job.settle_placed((offsets, indices, values))?)
     }
 }

@@ -1,24 +1,25 @@
 //! Assembly on every thread, with the results of [`Assembly`](crate::Assembly).
 //!
-//! Entries that are sorted already stay where they are. Others are placed by a counting sort, a
-//! band of lanes at a time, so that the places written to stay within the cache.
+//! Entries that are sorted already stay where they are. Others are placed by a counting sort: all at
+//! once if the places written to stay within the cache, and otherwise a band of lanes at a time.
 
 mod band;
 mod lane;
 mod lean;
 mod repeats;
+mod scatter;
 mod settle;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
+pub(crate) use crate::analysis::lanes_ascend;
 pub(crate) use lean::Counts;
 pub(crate) use repeats::find_repeats;
-pub(crate) use settle::lanes_ascend;
 
 use crate::build::triplets::Triplets;
 use crate::descriptor::IndexBase;
-use crate::internal::Cast;
+use crate::internal::{Cast, pairs};
 use crate::runtime::memory::{bytes_of, zeros};
 use crate::{Axis, CompressedPattern, Error, Index, Matrix, Settings, Symmetry, Value};
 
@@ -52,10 +53,7 @@ fn compressed<A: Axis, O: Index, I: Index, T: Value>(
     shape: (usize, usize),
     (offsets, indices, values): Arrays<O, I, T>,
 ) -> Result<Compressed<A, O, I, T>, Error> {
-    Ok(Matrix::new(
-        CompressedPattern::assume_valid(shape, IndexBase::Zero, offsets, indices),
-        values,
-    )?)
+    Matrix::new(CompressedPattern::assume_valid(shape, IndexBase::Zero, offsets, indices), values)
 }
 
 /// A lane this short is sorted in a copy, whatever the budget.
@@ -111,15 +109,15 @@ impl<'a> Job<'a> {
             find_offsets(&entries.rows, &mut offsets);
             return Ok((offsets, entries.cols, entries.values));
         }
-        let bands = self.bands_as_they_lie(&entries.rows, &entries.cols);
-        if bands.is_none() && self.symmetry != Symmetry::General {
+        let are_ones = self.symmetry != Symmetry::SkewSymmetric && are_ones(&entries.values);
+        if self.suits_scatter(&entries.rows, &entries.cols) {
+            return self.scatter(entries, are_ones, offsets);
+        }
+        if self.symmetry != Symmetry::General {
             self.check_memory::<O, I, T>(2 * entries.len(), 0)?;
             entries.append_mirrors(std::mem::take(&mut self.symmetry))?;
         }
-        if self.symmetry != Symmetry::SkewSymmetric && are_ones(&entries.values) {
-            return self.place_ones(entries, bands, offsets);
-        }
-        self.place(entries, bands, offsets)
+        if are_ones { self.place_ones(entries, offsets) } else { self.place(entries, offsets) }
     }
 
     /// Checks the budget for the offsets, `given` entries, and `placed` ones.
@@ -163,7 +161,7 @@ fn ascends<I: Index>(lanes: &[I], indices: &[I], settings: &Settings) -> bool {
     // Without an early exit, a stretch vectorises.
     let stretch_ascends = |number: usize| {
         let stretch = number * STRETCH..lanes.len().min((number + 1) * STRETCH + 1);
-        let pairs = lanes[stretch.clone()].array_windows().zip(indices[stretch].array_windows());
+        let pairs = pairs(&lanes[stretch.clone()]).zip(pairs(&indices[stretch]));
         pairs.fold(true, |all, ([a, b], [i, j])| all & ((a < b) | ((a == b) & (i < j))))
     };
     let rest = 1..lanes.len().div_ceil(STRETCH);

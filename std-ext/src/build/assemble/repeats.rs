@@ -1,7 +1,7 @@
 //! Finds a position that is stored twice, in memory that does not depend on the shape.
 
 use crate::runtime::memory::{bytes_of, reserve};
-use crate::{Error, Index, Settings};
+use crate::{Error, Index, Settings, internal};
 
 /// Reports the first pair on both sides if `pairs`, or else the first duplicate if `duplicates`.
 pub(crate) fn find_repeats<I: Index>(
@@ -20,12 +20,12 @@ pub(crate) fn find_repeats<I: Index>(
     }));
     sorted.sort_unstable();
 
-    let repeats = || sorted.array_windows().filter(|[a, b]| (a.0, a.1) == (b.0, b.1));
+    let repeats = || internal::pairs(&sorted).filter(|[a, b]| (a.0, a.1) == (b.0, b.1));
     if let Some([(row, col, _), _]) = repeats().find(|[a, b]| a.2 != b.2) {
         return Err(Error::BothSides { row: row.to_usize(), col: col.to_usize() });
     }
     match repeats().next().filter(|_| duplicates) {
-        Some(&[(row, col, is_mirrored), _]) => {
+        Some([&(row, col, is_mirrored), _]) => {
             let (row, col) = if is_mirrored { (col, row) } else { (row, col) };
             Err(Error::Duplicate { row: row.to_usize(), col: col.to_usize() })
         }

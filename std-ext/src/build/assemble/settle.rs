@@ -2,14 +2,40 @@
 
 use super::lane::LaneSorter;
 use super::{Arrays, Job};
+use crate::analysis::lanes_ascend;
 use crate::internal::sort_pairs;
+use crate::runtime::tasks::TASK_SIZE;
 use crate::runtime::vector::Vectors;
-use crate::{Error, Index, Value};
+use crate::{Error, Index, Settings, Value};
 
 /// Puts the entries into a band, given by its number, and sets where its lanes end within it.
 type Fill<'a, O, I, T> = dyn Fn(usize, &mut [O], &mut [I], &mut [T]) + Sync + 'a;
 
 impl Job<'_> {
+    /// Settles entries that are in their lanes already.
+    pub(super) fn settle_placed<O: Index, I: Index, T: Value>(
+        &self,
+        (mut offsets, indices, values): Arrays<O, I, T>,
+    ) -> Result<Arrays<O, I, T>, Error> {
+        let (width, mut start) = ((self.lanes / 64).clamp(1, 1 << 12), 0);
+        let sizes = offsets[1..].chunks_mut(width).map(|ends| {
+            ends.iter_mut().for_each(|end| *end = O::truncate(end.to_usize() - start));
+            let size = ends.last().map_or(0, |end| end.to_usize());
+            start += size;
+            size
+        });
+        let sizes: Vec<_> = sizes.collect();
+        let threads = if indices.len() > TASK_SIZE { usize::MAX } else { 1 };
+        let settings =
+            &Settings { pool: self.settings.pool.at_most(threads), ..self.settings.clone() };
+        Job { settings, ..*self }.settle(
+            (offsets, indices, values),
+            width,
+            &sizes,
+            &|_, _, _, _| {},
+        )
+    }
+
     /// Fills and settles bands of `width` lanes that hold `sizes` entries, each on one thread.
     pub(super) fn settle<O: Index, I: Index, T: Value>(
         &self,
@@ -90,27 +116,4 @@ impl Job<'_> {
         }
         Ok(written)
     }
-}
-
-/// Whether indices fail to rise only where a lane ends. Counting both needs no branch.
-pub(crate) fn lanes_ascend<O: Index, I: Index>(
-    indices: &[I],
-    ends: &[O],
-    vectors: Vectors,
-) -> bool {
-    let (mut at_ends, mut previous) = (0, 0);
-    for end in ends.iter().map(|end| end.to_usize()) {
-        let pair = indices.get(end.saturating_sub(1)..).and_then(<[I]>::first_chunk);
-        at_ends += usize::from(pair.is_some_and(|[a, b]| a >= b) & (end != previous));
-        previous = end;
-    }
-    // Sums of 32 bits take twice the lanes of a vector.
-    let pieces = indices.chunks(1 << 16).zip(indices.get(1..).unwrap_or_default().chunks(1 << 16));
-    let falls = pieces.map(|(these, next)| {
-        vectors.run(
-            #[inline(always)]
-            || these.iter().zip(next).map(|(a, b)| u32::from(a >= b)).sum::<u32>() as usize,
-        )
-    });
-    falls.sum::<usize>() == at_ends
 }

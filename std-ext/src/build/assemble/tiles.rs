@@ -4,15 +4,13 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::{Job, Payload};
+use crate::Index;
 use crate::build::triplets::Triplets;
 use crate::runtime::memory::bytes_of;
 use crate::runtime::pool::lock;
-use crate::{Index, Symmetry};
 
 /// A tile and its sorted copy stay in the cache. Tests need many tiles of few entries.
 const TILE: usize = if cfg!(any(test, fuzzing)) { 16 } else { 64 << 10 };
-/// So few entries fit the cache wherever they go.
-const FEW: usize = 4 * TILE;
 /// With more bands, a tile would hold too little of each.
 const MOST_BANDS: usize = 512;
 /// So many lanes can grow at once within a second-level cache.
@@ -23,47 +21,11 @@ const SHORTEST_STRETCH: usize = if cfg!(any(test, fuzzing)) { 1 } else { 24 };
 /// Bands of `width` neighbouring lanes.
 pub(super) struct Bands {
     pub(super) width: usize,
-    /// For each band, stretches that hold all of its entries in order, and perhaps others.
+    /// For each band, the stretches that hold its entries, in order.
     pub(super) stretches: Vec<Vec<Range<usize>>>,
 }
 
 impl Job<'_> {
-    /// Bands that need no entry to move: `None` unless each tile keeps to a few lanes already.
-    pub(super) fn bands_as_they_lie<I: Index>(&self, lanes: &[I], indices: &[I]) -> Option<Bands> {
-        if lanes.len() <= FEW {
-            let everything = std::iter::once(0..lanes.len()).collect();
-            return Some(Bands { width: self.lanes.max(1), stretches: vec![everything] });
-        }
-        let span = |tile: usize| {
-            let entries = tile * TILE..lanes.len().min((tile + 1) * TILE);
-            let mirrored =
-                if self.symmetry == Symmetry::General { &[] } else { &indices[entries.clone()] };
-            let widen = |(low, high): (I, I), &lane: &I| (low.min(lane), high.max(lane));
-            let first = lanes[entries.start];
-            let (low, high) =
-                lanes[entries.clone()].iter().chain(mirrored).fold((first, first), widen);
-            (entries, low.to_usize(), high.to_usize())
-        };
-        let tiles = lanes.len().div_ceil(TILE);
-        let sampled =
-            (0..8).map(|eighth| span(eighth * tiles / 8)).map(|(_, low, high)| high - low);
-        let typical = sampled.max().unwrap_or(0).max(1);
-        if typical > self.lanes / 16 {
-            return None;
-        }
-
-        // A tile is read once for each band that it touches, so bands are wider than tiles.
-        let threads = self.settings.get_threads();
-        let width = self.lanes.div_ceil((4 * threads - 3).min(MOST_BANDS)).max(4 * typical);
-        let mut stretches = vec![Vec::new(); self.lanes.div_ceil(width)];
-        for (entries, low, high) in self.settings.pool.map(0..tiles, span) {
-            stretches[low / width..=high / width]
-                .iter_mut()
-                .for_each(|band| band.push(entries.clone()));
-        }
-        Some(Bands { width, stretches })
-    }
-
     /// Sorts each tile by band, stably and in place, unless it consists of long sorted runs.
     pub(super) fn sort_tiles<V: Payload, I: Index>(&self, entries: &mut Triplets<V, I>) -> Bands {
         let shared = self.lanes / (4 * self.settings.get_threads());

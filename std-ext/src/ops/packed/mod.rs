@@ -166,7 +166,10 @@ impl Form {
     ) -> Result<Self, Error> {
         u32::try_from(a.shape.0.max(a.shape.1)).map_err(|_| Error::IndexOverflow)?;
         match value_size {
-            Some(size) if is_scattered(a.cols, (64 / size).ilog2()) && Tiled::suits(a, size) => {
+            Some(size)
+                if is_scattered(a.cols, (64 / size).ilog2())
+                    && Tiled::suits(a, size, Vectors::of(allocator.settings())) =>
+            {
                 Tiled::new(a, size, allocator).map(Self::Tiled)
             }
             _ => Grouped::new(a, allocator).map(Self::Grouped),

@@ -11,7 +11,7 @@ use crate::internal::scaled_by_beta;
 use crate::ops::spmv::Operands;
 use crate::runtime::allocator::Allocator;
 use crate::runtime::tasks::{TASK_SIZE, cut, take_front};
-use crate::runtime::vector::stream;
+use crate::runtime::vector::{Vectors, stream};
 use crate::{Error, Scalar};
 
 /// The bytes of `y` that one panel adds to.
@@ -41,9 +41,8 @@ struct Panel {
 
 impl Tiled {
     /// Whether `x` is large, and sorting by column keeps each row of `a` in its order.
-    pub(super) fn suits(a: Rows<'_>, value_size: usize) -> bool {
-        a.shape.1 > CACHED_BYTES / value_size
-            && a.spans(0..a.shape.0).all(|span| a.cols[span].is_sorted())
+    pub(super) fn suits(a: Rows<'_>, value_size: usize, vectors: Vectors) -> bool {
+        a.shape.1 > CACHED_BYTES / value_size && a.are_sorted(vectors)
     }
 
     pub(super) fn new(

@@ -1,20 +1,21 @@
 //! A triangle, laid out in the order in which it is solved.
 
-use super::groups::{Group, Groups};
-use super::order::{Order, Task};
-use crate::analysis::{RowList, Source, Walk, is_scattered};
-use crate::descriptor::{DiagType, Operation};
+use super::order::{Order, Step, Task};
+use super::triangle::{Triangle, ValueMap};
+use crate::analysis::{Walk, is_scattered};
 use crate::runtime::allocator::Allocator;
+use crate::runtime::pool::Pool;
+use crate::runtime::tasks::take_front;
 use crate::{Error, SolveOptions};
 
-/// The pattern of a strict triangle, as steps that each solve a [`Group`] of rows.
+/// The pattern of a strict triangle, as [`Step`]s.
 #[derive(Debug)]
 pub(super) struct Schedule {
     pub(super) size: usize,
     pub(super) forward: bool,
     /// The first row of each step.
     pub(super) steps: Vec<u32>,
-    /// The columns of each step in turn.
+    /// The columns of each step in turn, with the most recently solved last.
     pub(super) cols: Vec<u32>,
     pub(super) tasks: Vec<(Task, Runs)>,
     pub(super) parallel: bool,
@@ -22,11 +23,12 @@ pub(super) struct Schedule {
     pub(super) scattered: bool,
 }
 
-/// Where the columns and the values of a task start, and its steps as runs.
+/// Where the columns and the values of a task are, and its steps as runs.
 #[derive(Debug)]
 pub(super) struct Runs {
     pub(super) first_col: usize,
     pub(super) first_item: usize,
+    items: usize,
     pub(super) runs: Vec<Run>,
 }
 
@@ -38,74 +40,103 @@ pub(super) struct Run {
     pub(super) len: u32,
 }
 
-/// A [`Schedule`] and where its values come from. It serves either diagonal type, and with a
-/// transpose either operation.
+/// A [`Schedule`] and where its values come from. With a transpose it serves either operation.
 #[derive(Debug)]
 pub(super) struct Analysis {
+    /// The length of the values of `A`.
     pub(super) slots: usize,
-    pub(super) fingerprint: u64,
+    /// The entries of the strict triangle.
+    pub(super) entries: usize,
     pub(super) schedule: Schedule,
-    pub(super) sources: Vec<u32>,
-    /// The row and the source of each entry on the diagonal.
-    pub(super) diagonal: Vec<(u32, u32)>,
+    pub(super) values: ValueMap,
 }
 
 impl Analysis {
+    /// Only `with_diagonal` does it serve a diagonal that is stored.
     pub(super) fn new(
         pattern: &dyn Walk,
         options: SolveOptions,
+        with_diagonal: bool,
         allocator: &mut Allocator,
     ) -> Result<Self, Error> {
-        // A conjugation is left to each run, so that the analysis serves both kinds of transpose.
-        let operator = options.diag_type(DiagType::NonUnit).operator().for_type::<f64>();
-        let strict = RowList::off_diagonal(pattern, operator, allocator)?;
-        let mut diagonal = allocator.with_capacity(strict.shape.0)?;
-        pattern.walk(0..pattern.slots(), &mut |entries| {
-            let stored = entries.iter().filter(|at| at.row == at.col);
-            diagonal.extend(stored.map(|at| (at.row as u32, u32::of_slot(at.value, false))));
+        let a = Triangle::new(pattern, options, with_diagonal, allocator)?;
+        let Order { steps, tasks, parallel } = Order::new(&a, allocator)?;
+        let pool = allocator.settings().pool.clone();
+        let all_runs = pool.map(tasks.iter(), |task| runs_of(&steps[task.steps.clone()]));
+        let (mut shared, mut entries) = (0, 0);
+        let tasks = tasks.into_iter().zip(all_runs).map(|(task, runs)| {
+            let (first_col, first_item) = (shared, entries);
+            for &Run { count, height, len } in &runs {
+                shared += count as usize * len as usize;
+                entries += count as usize * Step::entries(height as usize, len as usize);
+            }
+            (task, Runs { first_col, first_item, items: entries - first_item, runs })
         });
-        let (schedule, sources) = arrange(strict, options.is_forward(), allocator)?;
-        let (slots, fingerprint) = (pattern.slots(), pattern.fingerprint());
-        Ok(Self { slots, fingerprint, schedule, sources, diagonal })
+        let tasks: Vec<_> = tasks.collect();
+
+        let mut cols = allocator.zeros(shared)?;
+        let mut rest = &mut cols[..];
+        let parts = tasks.iter().rev().map(|(task, runs)| {
+            (&steps[task.steps.clone()], rest.split_off_mut(runs.first_col..).unwrap_or_default())
+        });
+        pool.for_each(parts, |(steps, mut cols)| {
+            for step in steps {
+                let from = a.cols_of(step.first as usize);
+                let to = take_front(&mut cols, from.len()).iter_mut();
+                match a.forward {
+                    true => to.zip(from).for_each(|(to, &col)| *to = col),
+                    false => to.zip(from.iter().rev()).for_each(|(to, &col)| *to = col),
+                }
+            }
+        });
+        let (size, forward, scattered) = (a.size(), a.forward, is_scattered(&cols, 3));
+        let steps = allocator.collect(steps.len(), steps.iter().map(|step| step.first))?;
+        let schedule = Schedule { size, forward, steps, cols, tasks, parallel, scattered };
+        Ok(Self { slots: pattern.slots(), entries, schedule, values: a.values })
     }
 
-    /// Whether the analysis for `old` is also the one for `new`.
-    pub(super) fn carries_over(old: SolveOptions, new: SolveOptions) -> bool {
-        let key = |of: SolveOptions| (of.get_fill_mode(), of.get_operation() == Operation::None);
-        key(old) == key(new)
+    /// Fills `items` in the order of solving, where `item` gives that of an entry of the triangle.
+    ///
+    /// A step has an item of each of its rows for each shared column, and then the rest of each row.
+    pub(super) fn arrange<S: Send>(
+        &self,
+        mut items: &mut [S],
+        item: impl Fn(usize) -> S + Sync,
+        pool: &Pool,
+    ) {
+        let Schedule { forward, ref steps, ref tasks, .. } = self.schedule;
+        let parts =
+            tasks.iter().map(|(task, runs)| (task, runs, take_front(&mut items, runs.items)));
+        pool.for_each(parts, |(task, Runs { runs, .. }, mut items)| {
+            let mut firsts = &steps[task.steps.clone()];
+            for &Run { count, height, len } in runs {
+                let (height, len) = (height as usize, len as usize);
+                for &first in firsts.split_off(..count as usize).unwrap_or_default() {
+                    let entry = |before: usize| {
+                        let span = self.values.span(Step::row(first as usize, before, forward));
+                        move |at: usize| if forward { span.start + at } else { span.end - 1 - at }
+                    };
+                    let shared = take_front(&mut items, height * len);
+                    if height == 1 {
+                        let entry = entry(0);
+                        shared.iter_mut().enumerate().for_each(|(at, to)| *to = item(entry(at)));
+                        continue;
+                    }
+                    for before in 0..height {
+                        let entry = entry(before);
+                        (0..len).for_each(|at| shared[at * height + before] = item(entry(at)));
+                        let inner = take_front(&mut items, before).iter_mut();
+                        (len..).zip(inner).for_each(|(at, to)| *to = item(entry(at)));
+                    }
+                }
+            }
+        });
     }
 }
 
-fn arrange(
-    mut a: RowList,
-    forward: bool,
-    allocator: &mut Allocator,
-) -> Result<(Schedule, Vec<u32>), Error> {
-    a.sort_rows(allocator)?;
-    let grouped = Groups::find(&a, forward, allocator)?;
-    let Order { rows: mut steps, tasks, parallel } = match &grouped {
-        Some(grouped) => Order::new(&grouped.needs, forward, allocator)?,
-        None => Order::new(&a, forward, allocator)?,
-    };
-    let shared = grouped.as_ref().map_or(&a.cols, |grouped| &grouped.needs.cols).len();
-    let (mut cols, mut sources) =
-        (allocator.with_capacity(shared)?, allocator.with_capacity(a.cols.len())?);
-    let lay_out = |task: Task| {
-        let (first_col, first_item, mut runs) = (cols.len(), sources.len(), Vec::<Run>::new());
-        for step in &mut steps[task.steps.clone()] {
-            let alone = Group { first: *step, height: 1 };
-            let group = grouped.as_ref().map_or(alone, |grouped| grouped.groups[*step as usize]);
-            group.lay_out(&a, forward, &mut cols, &mut sources);
-            let (height, len) = (group.height, a.cols_of(group.first as usize).len() as u32);
-            match runs.last_mut() {
-                Some(run) if (run.height, run.len) == (height, len) => run.count += 1,
-                _ => runs.push(Run { count: 1, height, len }),
-            }
-            *step = group.first;
-        }
-        (task, Runs { first_col, first_item, runs })
-    };
-    let tasks = tasks.into_iter().map(lay_out).collect();
-    let scattered = is_scattered(&cols, 3);
-    Ok((Schedule { size: a.shape.0, forward, steps, cols, tasks, parallel, scattered }, sources))
+fn runs_of(steps: &[Step]) -> Vec<Run> {
+    let alike = steps.chunk_by(|a, b| (a.height, a.len) == (b.height, b.len));
+    alike
+        .map(|run| Run { count: run.len() as u32, height: run[0].height, len: run[0].len })
+        .collect()
 }

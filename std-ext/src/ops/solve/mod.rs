@@ -1,14 +1,14 @@
 //! Triangular solves, scheduled by analysis.
 
 mod analysis;
-mod groups;
+mod dot;
 mod order;
 mod sweep;
+mod triangle;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::gather::gather;
 use crate::analysis::{Source, Walk};
 use crate::descriptor::{AnalysisPolicy, DiagType, Operation};
 use crate::internal::{DenseOperand, conjugated};
@@ -18,6 +18,7 @@ use crate::{Array, Dense, Error, Matrix, Scalar, Settings};
 use crate::{SolveOptions, SparsePattern, Storage, StorageMut};
 use analysis::{Analysis, Schedule};
 use sweep::Sweep;
+use triangle::source_of;
 
 /// Solves with a triangle of one pattern, whose values may change at each run.
 ///
@@ -38,8 +39,35 @@ use sweep::Sweep;
 #[derive(Debug)]
 pub struct SolvePlan<T> {
     settings: Settings,
-    analysis: Arc<Analysis>,
+    shared: Arc<Shareable>,
     state: State<T>,
+}
+
+/// What serves either diagonal type.
+#[derive(Debug)]
+struct Shareable {
+    analysis: Analysis,
+    /// The source of each entry, in the order of solving.
+    sources: Vec<u32>,
+    fingerprint: u64,
+}
+
+impl Shareable {
+    fn new(
+        pattern: &dyn Walk,
+        options: SolveOptions,
+        allocator: &mut Allocator,
+    ) -> Result<Self, Error> {
+        let mut analysis = Analysis::new(pattern, options, true, allocator)?;
+        let (unordered, mut sources) =
+            (std::mem::take(&mut analysis.values.sources), allocator.zeros(analysis.entries)?);
+        analysis.arrange(
+            &mut sources,
+            |entry| source_of(&unordered, entry),
+            &allocator.settings().pool,
+        );
+        Ok(Self { analysis, sources, fingerprint: pattern.fingerprint() })
+    }
 }
 
 impl<T: Scalar> SolvePlan<T> {
@@ -71,15 +99,16 @@ impl<T: Scalar> SolvePlan<T> {
     ) -> Result<Self, Error> {
         let pattern = pattern.as_any();
         let options = options.into().for_pattern(&pattern)?;
+        let key = |of: SolveOptions| (of.get_fill_mode(), of.get_operation() == Operation::None);
         let reuses = options.get_analysis_policy() == AnalysisPolicy::Reuse
-            && Analysis::carries_over(self.state.options, options)
-            && self.analysis.fingerprint == pattern.fingerprint();
-        Self::build(&pattern, options, &self.settings, reuses.then_some(&self.analysis))
+            && key(self.state.options) == key(options)
+            && self.shared.fingerprint == pattern.fingerprint();
+        Self::build(&pattern, options, &self.settings, reuses.then_some(&self.shared))
     }
 
     /// Whether two plans hold one analysis between them.
     pub fn shares_analysis(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.analysis, &other.analysis)
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     /// Solves `op(A) y = alpha x`, where `A` has these `values`.
@@ -87,7 +116,7 @@ impl<T: Scalar> SolvePlan<T> {
     /// # Errors
     /// An array has the wrong length, or there is a zero pivot. `y` is then untouched.
     pub fn spsv(&mut self, alpha: T, values: &[T], x: &[T], y: &mut [T]) -> Result<(), Error> {
-        Array::Values.check_length(self.analysis.slots, values.len())?;
+        Array::Values.check_length(self.shared.analysis.slots, values.len())?;
         self.state.check_vectors(x, y)?;
         self.sweep(values)?.vector(alpha, x, y);
         Ok(())
@@ -105,7 +134,7 @@ impl<T: Scalar> SolvePlan<T> {
         b: &Dense<impl Storage<Item = T>>,
         c: &mut Dense<impl StorageMut<Item = T>>,
     ) -> Result<(), Error> {
-        Array::Values.check_length(self.analysis.slots, values.len())?;
+        Array::Values.check_length(self.shared.analysis.slots, values.len())?;
         SolveOptions::check_operands(self.state.size, operation_b, b.pattern(), c.pattern())?;
         self.sweep(values)?.matrix(alpha, DenseOperand::new(operation_b, b), c.view_mut());
         Ok(())
@@ -115,15 +144,15 @@ impl<T: Scalar> SolvePlan<T> {
         pattern: &dyn Walk,
         options: SolveOptions,
         settings: &Settings,
-        earlier: Option<&Arc<Analysis>>,
+        earlier: Option<&Arc<Shareable>>,
     ) -> Result<Self, Error> {
         let allocator = &mut Allocator::new(settings);
-        let analysis = match earlier {
-            Some(analysis) => Arc::clone(analysis),
-            None => Arc::new(Analysis::new(pattern, options, allocator)?),
+        let shared = match earlier {
+            Some(shared) => Arc::clone(shared),
+            None => Arc::new(Shareable::new(pattern, options, allocator)?),
         };
-        let state = State::new(&analysis.schedule, options, allocator)?;
-        Ok(Self { settings: settings.clone(), analysis, state })
+        let state = State::new(&shared.analysis.schedule, options, allocator)?;
+        Ok(Self { settings: settings.clone(), shared, state })
     }
 
     fn sweep<'s>(
@@ -131,8 +160,9 @@ impl<T: Scalar> SolvePlan<T> {
         values: &'s [T],
     ) -> Result<Sweep<'s, T, u32, impl Fn(u32) -> T + Sync + use<'s, T>>, Error> {
         let decode = decoder(self.state.options, values);
-        self.state.gather_pivots(&self.analysis.diagonal, &decode)?;
-        Ok(self.state.sweep(&self.analysis.schedule, &self.analysis.sources, decode))
+        let Shareable { analysis, sources, .. } = &*self.shared;
+        self.state.gather_pivots(&analysis.values.diagonal, values)?;
+        Ok(self.state.sweep(&analysis.schedule, sources, decode))
     }
 }
 
@@ -166,9 +196,10 @@ impl<T: Scalar> PackedSolvePlan<T> {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let allocator = &mut Allocator::new(settings);
-        let analysis = Analysis::new(pattern, options, allocator)?;
+        let with_diagonal = options.get_diag_type() == DiagType::NonUnit;
+        let analysis = Analysis::new(pattern, options, with_diagonal, allocator)?;
         let state = State::new(&analysis.schedule, options, allocator)?;
-        let mut plan = Self { values: allocator.zeros(analysis.sources.len())?, analysis, state };
+        let mut plan = Self { values: allocator.zeros(analysis.entries)?, analysis, state };
         plan.set_values(values).map(|()| plan)
     }
 
@@ -180,9 +211,16 @@ impl<T: Scalar> PackedSolvePlan<T> {
         let Self { analysis, state, .. } = self;
         Array::Values.check_length(analysis.slots, values.len())?;
         let old = state.pivots.clone();
-        let pivots = state.gather_pivots(&analysis.diagonal, decoder(state.options, values));
+        let pivots = state.gather_pivots(&analysis.values.diagonal, values);
         pivots.inspect_err(|_| state.pivots = old)?;
-        gather(values, &analysis.sources, &mut self.values, &state.pool);
+        match &analysis.values.sources[..] {
+            [] => analysis.arrange(&mut self.values, |entry| values[entry], &state.pool),
+            sources => analysis.arrange(
+                &mut self.values,
+                |entry| sources[entry].value(values),
+                &state.pool,
+            ),
+        }
         if T::COMPLEX && state.options.get_operation() == Operation::ConjugateTranspose {
             self.values.iter_mut().for_each(|value| *value = value.conj());
         }
@@ -251,14 +289,13 @@ impl<T: Scalar> State<T> {
         Array::Y.check_length(self.size, y.len())
     }
 
-    fn gather_pivots(
-        &mut self,
-        diagonal: &[(u32, u32)],
-        decode: impl Fn(u32) -> T,
-    ) -> Result<(), Error> {
+    fn gather_pivots(&mut self, diagonal: &[(u32, u32)], values: &[T]) -> Result<(), Error> {
         let Some(pivots) = &mut self.pivots else { return Ok(()) };
         pivots.fill(T::ZERO);
-        diagonal.iter().for_each(|&(row, source)| pivots[row as usize] += decode(source));
+        let conjugate = self.options.get_operation() == Operation::ConjugateTranspose;
+        for &(row, slot) in diagonal {
+            pivots[row as usize] += conjugated(conjugate, values[slot as usize]);
+        }
         let zero = pivots.iter().position(|&pivot| pivot == T::ZERO);
         zero.map_or(Ok(()), |row| Err(Error::ZeroPivot { row }))
     }

@@ -4,14 +4,47 @@
 
 use std::ops::Range;
 
+use super::triangle::Triangle;
 use crate::Error;
-use crate::analysis::{RowList, assign_levels};
+use crate::analysis::next_level;
 use crate::runtime::allocator::Allocator;
-use crate::runtime::tasks::{TASK_SIZE, cut};
+use crate::runtime::tasks::{TASK_SIZE, take_front};
 
-/// The rows of a strict triangle, each after those that it needs. A *step* is a place among them.
+/// The most rows in a step.
+const TALLEST: usize = 4;
+
+/// Neighbouring rows, each of which needs what the first needs and all the rows before it, as those
+/// of one node of a mesh do.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Step {
+    /// The row that is solved first.
+    pub(super) first: u32,
+    pub(super) height: u32,
+    /// The number of columns that the rows share.
+    pub(super) len: u32,
+}
+
+impl Step {
+    /// The row that is solved after `before` others of the step.
+    #[inline(always)]
+    pub(super) fn row(first: usize, before: usize, forward: bool) -> usize {
+        if forward { first + before } else { first - before }
+    }
+
+    /// The entries of `height` rows with `len` shared columns.
+    #[inline(always)]
+    pub(super) fn entries(height: usize, len: usize) -> usize {
+        height * len + height * height.saturating_sub(1) / 2
+    }
+
+    fn work(self) -> usize {
+        self.height as usize * (self.len as usize + 1)
+    }
+}
+
+/// The steps of a strict triangle, each after those that it needs.
 pub(super) struct Order {
-    pub(super) rows: Vec<u32>,
+    pub(super) steps: Vec<Step>,
     pub(super) tasks: Vec<Task>,
     /// Whether the tasks leave each other enough room for several threads.
     pub(super) parallel: bool,
@@ -23,93 +56,147 @@ pub(super) struct Task {
     pub(super) steps: Range<usize>,
     /// It needs nothing of any task but the first `needs`.
     pub(super) needs: usize,
-    /// The number of its entries and steps.
     work: usize,
 }
 
 impl Order {
-    /// Orders the sorted rows of `a`, which can be solved from the top if `forward`.
-    pub(super) fn new(
-        a: &RowList,
-        forward: bool,
-        allocator: &mut Allocator,
-    ) -> Result<Self, Error> {
-        let size = a.shape.0 as u32;
-        let natural = || (0..size).map(|step| if forward { step } else { size - 1 - step });
-        let mut rows = allocator.collect(size as usize, natural())?;
-        let mut marks = allocator.zeros::<u32>(size as usize)?;
-
-        // Sorting and cutting take this much for a moment, with any number of threads.
-        allocator.check(16 * u64::from(size))?;
-
-        let mut shared = None;
-        if a.cols.len() > 4 * TASK_SIZE && allocator.settings().get_threads() > 1 {
-            let waves = sort_into_waves(a, &mut rows, &mut marks);
-            let tasks = cut_into_tasks(a, &rows, &waves, TASK_SIZE / 8, &mut marks);
-            shared = leaves_room(&tasks).then_some(tasks);
+    pub(super) fn new(a: &Triangle<'_>, allocator: &mut Allocator) -> Result<Self, Error> {
+        let (steps, work) = find_steps(a, allocator)?;
+        // The same check with any number of threads: a second order, the places, and the waves.
+        allocator.check(20 * a.size() as u64)?;
+        let mut places = allocator.zeros(a.size())?;
+        if work > 4 * TASK_SIZE
+            && allocator.settings().get_threads() > 1
+            && let Some(mut order) = in_waves(a, &steps, work, &mut places)
+        {
+            order.interleave(a, &mut places, allocator);
+            if leaves_room(&order.tasks) {
+                return Ok(order);
+            }
         }
-        let parallel = shared.is_some();
-        let tasks = shared.unwrap_or_else(|| {
-            rows.iter_mut().zip(natural()).for_each(|(to, row)| *to = row);
-            cut_into_tasks(a, &rows, &[rows.len()], TASK_SIZE / 4, &mut marks)
+        let tasks = cut_into_tasks(&steps, &[steps.len()], TASK_SIZE / 4, |_| false);
+        let mut order = Self { steps, tasks, parallel: false };
+        order.interleave(a, &mut places, allocator);
+        Ok(order)
+    }
+
+    /// Finds what each task needs, and sorts its steps by how deeply they depend on each other and
+    /// then by length: neighbours then overlap in the processor, and their loops are predictable.
+    fn interleave(&mut self, a: &Triangle<'_>, places: &mut [u32], allocator: &Allocator) {
+        for (place, step) in (0..).zip(&self.steps) {
+            let rows = (0..step.height as usize)
+                .map(|before| Step::row(step.first as usize, before, a.forward));
+            rows.for_each(|row| places[row] = place);
+        }
+        let (ends, places) =
+            (Vec::from_iter(self.tasks.iter().map(|task| task.steps.end)), &*places);
+        let mut rest = &mut self.steps[..];
+        let tasks =
+            self.tasks.iter_mut().map(|task| (take_front(&mut rest, task.steps.len()), task));
+        allocator.settings().pool.for_each(tasks, |(steps, task)| {
+            // Depth zero stands for all steps of earlier tasks.
+            let (start, mut depths) = (task.steps.start as u32, vec![0; steps.len() + 1]);
+            let mut earlier = 0;
+            for (number, step) in steps.iter().enumerate() {
+                let needed =
+                    a.cols_of(step.first as usize).iter().map(|&col| places[col as usize] + 1);
+                let needed = needed
+                    .inspect(|&after| earlier = earlier.max(after * u32::from(after <= start)));
+                depths[number + 1] =
+                    next_level(needed.map(|after| after.saturating_sub(start)), &depths);
+            }
+            task.needs =
+                ends.partition_point(|&end| end < earlier as usize) + usize::from(earlier > 0);
+            let shape =
+                |step: &Step| (step.len.min(63) as usize) * TALLEST + step.height as usize - 1;
+            let keyed = Vec::from_iter(steps.iter().copied().zip(depths[1..].iter().copied()));
+            let (by_shape, _) = sorted_by(&keyed, 64 * TALLEST, |(step, _)| shape(step));
+            let deepest = depths.iter().max().map_or(0, |&depth| depth as usize);
+            let (sorted, _) = sorted_by(&by_shape, deepest + 1, |&(_, depth)| depth as usize);
+            steps.iter_mut().zip(sorted).for_each(|(to, (step, _))| *to = step);
         });
-        marks.fill(0);
-        tasks.iter().for_each(|task| interleave(a, &mut rows[task.steps.clone()], &mut marks));
-        Ok(Self { rows, tasks, parallel })
     }
 }
 
-/// Sorts `order` into waves whose *chains* do not need each other, and returns where each wave
-/// ends. A chain is a run of rows that each need the one before, such as a line of a grid; keeping
-/// it whole keeps its unknowns in the same cache lines.
-fn sort_into_waves(a: &RowList, order: &mut [u32], waves: &mut [u32]) -> Vec<usize> {
-    let chained = |&before: &u32, &row: &u32| {
-        let cols = a.cols_of(row as usize);
-        cols.first() == Some(&before) || cols.last() == Some(&before)
+/// The steps in their natural order, and their work. Rows stay alone unless sharing would spare a
+/// quarter of the column indices, since steps of mixed heights are mispredicted.
+fn find_steps(a: &Triangle<'_>, allocator: &mut Allocator) -> Result<(Vec<Step>, usize), Error> {
+    const SAMPLES: usize = 16;
+    const SAMPLED_ROWS: usize = 48;
+
+    let step_at = |before: usize, tallest: usize| {
+        let (first, limit) = (a.row(before), tallest.min(a.size() - before));
+        let joins = |height: usize| {
+            let [above, row] = [height - 1, height].map(|more| a.row(before + more));
+            a.after_neighbour(row) == Some(a.cols_of(above))
+        };
+        let height = (1..limit).find(|&height| !joins(height)).unwrap_or(limit);
+        Step { first: first as u32, height: height as u32, len: a.cols_of(first).len() as u32 }
     };
-    assign_levels(a, order.chunk_by(chained), waves);
-    order.sort_by_key(|&row| waves[row as usize]);
-    let lengths = order.chunk_by(|&a, &b| waves[a as usize] == waves[b as usize]).map(<[u32]>::len);
-    lengths.scan(0, |end, len| Some(*end + len).inspect(|&next| *end = next)).collect()
+    let scan = |mut rows: Range<usize>, tallest| {
+        std::iter::from_fn(move || {
+            let step = step_at(rows.clone().next()?, tallest);
+            rows.start += step.height as usize;
+            Some(step)
+        })
+    };
+    let starts = (0..a.size()).step_by(SAMPLED_ROWS.max(a.size() / SAMPLES));
+    let sample = starts.flat_map(|start| scan(start..a.size().min(start + SAMPLED_ROWS), TALLEST));
+    let (shared, all) = sample.fold((0, 0), |(shared, all), Step { height, len, .. }| {
+        (shared + len as usize, all + Step::entries(height as usize, len as usize))
+    });
+    let steps = allocator
+        .collect(a.size(), scan(0..a.size(), if shared < all / 4 * 3 { TALLEST } else { 1 }))?;
+    let work = steps.iter().map(|step| step.work()).sum();
+    Ok((steps, work))
 }
 
-/// Cuts each wave into tasks of about `share` work. Waves with far less are joined.
-fn cut_into_tasks(
-    a: &RowList,
-    order: &[u32],
-    wave_ends: &[usize],
-    share: usize,
-    task_of: &mut [u32],
-) -> Vec<Task> {
-    let mut before = vec![0];
-    before.extend(order.iter().scan(0, |sum, &row| {
-        *sum += a.cols_of(row as usize).len();
-        Some(*sum)
-    }));
-    let work = |step: usize| before[step] + step;
-    // A cut inside a chain would make one task wait for its neighbour.
-    let is_chained = |step: usize| {
-        wave_ends.len() > 1
-            && a.cols_of(order[step] as usize).binary_search(&order[step - 1]).is_ok()
-    };
-    let (mut tasks, mut start) = (Vec::new(), 0);
-    for &end in wave_ends {
-        if end < order.len() && work(end) - work(start) < share / 8 {
-            continue;
+/// The steps in waves whose *chains* do not need each other, unless the waves are too small for two
+/// tasks. A chain is a run of steps that each need the one before, such as a line of a grid; keeping
+/// it whole keeps its unknowns in the same cache lines. `waves` is all zero.
+fn in_waves(a: &Triangle<'_>, steps: &[Step], work: usize, waves: &mut [u32]) -> Option<Order> {
+    const SIZE: usize = TASK_SIZE / 8;
+
+    let is_chained = |step: &Step| a.after_neighbour(step.first as usize).is_some();
+    let mut works = vec![0];
+    for chain in steps.chunk_by(|_, next| is_chained(next)) {
+        // The chain's own rows still have wave zero, and so do not count.
+        let needed = chain.iter().flat_map(|step| a.cols_of(step.first as usize));
+        let wave = next_level(needed.copied(), waves);
+        works.resize(works.len().max(wave as usize + 1), 0);
+        for step in chain {
+            works[wave as usize] += step.work();
+            (0..step.height as usize)
+                .for_each(|at| waves[Step::row(step.first as usize, at, a.forward)] = wave);
         }
-        let first = start;
-        for part in cut(end - first, share, |step| work(first + step)) {
-            let stop =
-                (start.max(first + part.end)..end).find(|&step| !is_chained(step)).unwrap_or(end);
-            if stop > start {
-                let (rows, number) = (&order[start..stop], tasks.len() as u32);
-                rows.iter().for_each(|&row| task_of[row as usize] = number);
-                let needed = rows.iter().flat_map(|&row| a.cols_of(row as usize));
-                let others =
-                    needed.map(|&col| task_of[col as usize]).filter(|&task| task != number);
-                let needs = others.max().map_or(0, |task| task as usize + 1);
-                tasks.push(Task { steps: start..stop, work: work(stop) - work(start), needs });
-                start = stop;
+    }
+    if works.iter().map(|&work| work.min(SIZE)).sum::<usize>() >= work / 5 * 3 {
+        return None;
+    }
+    let (steps, ends) = sorted_by(steps, works.len(), |step| waves[step.first as usize] as usize);
+    let tasks = cut_into_tasks(&steps, &ends, SIZE, is_chained);
+    Some(Order { steps, tasks, parallel: true })
+}
+
+/// Cuts each wave into tasks of about `size` work. Waves with far less are joined. A cut inside a
+/// chain would make one task wait for its neighbour.
+fn cut_into_tasks(
+    steps: &[Step],
+    wave_ends: &[usize],
+    size: usize,
+    is_chained: impl Fn(&Step) -> bool,
+) -> Vec<Task> {
+    let (mut tasks, mut start, mut work, mut next) = (Vec::new(), 0, 0, 0);
+    for &wave_end in wave_ends {
+        while next < wave_end {
+            (work, next) = (work + steps[next].work(), next + 1);
+            let is_done = match steps[..wave_end].get(next) {
+                Some(step) => work >= size && !is_chained(step),
+                None => work >= size / 8 || next == steps.len(),
+            };
+            if is_done {
+                tasks.push(Task { steps: start..next, needs: 0, work });
+                (start, work) = (next, 0);
             }
         }
     }
@@ -128,10 +215,18 @@ fn leaves_room(tasks: &[Task]) -> bool {
     latest < total / 5 * 3
 }
 
-/// Sorts a task's rows by how deeply they depend on each other, and then by length: neighbours
-/// then overlap in the processor, and their loops are predictable. `depths` is all zero.
-fn interleave(a: &RowList, rows: &mut [u32], depths: &mut [u32]) {
-    assign_levels(a, rows.chunks(1), depths);
-    rows.sort_by_cached_key(|&row| (depths[row as usize], a.cols_of(row as usize).len() as u32));
-    rows.iter().for_each(|&row| depths[row as usize] = 0);
+/// A stable counting sort by a key below `keys`, and where the items of each key end.
+fn sorted_by<S: Copy + Default>(
+    items: &[S],
+    keys: usize,
+    key: impl Fn(&S) -> usize,
+) -> (Vec<S>, Vec<usize>) {
+    let (mut places, mut sorted, mut next) = (vec![0; keys], vec![S::default(); items.len()], 0);
+    items.iter().for_each(|item| places[key(item)] += 1);
+    places.iter_mut().for_each(|place| next += std::mem::replace(place, next));
+    for item in items {
+        let place = &mut places[key(item)];
+        (sorted[*place], *place) = (*item, *place + 1);
+    }
+    (sorted, places)
 }

@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::analysis::{Run, Runs, Schedule};
-use super::groups::Group;
+use super::dot::sum_terms;
+use super::order::Step;
 use crate::internal::{DenseOperand, scaled};
-use crate::ops::dot::sum_terms;
 use crate::runtime::pool::Pool;
 use crate::runtime::shared::Shared;
 use crate::runtime::tasks::wait_until;
@@ -97,7 +97,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
         place: impl Fn(usize) -> usize,
     ) {
         let Self { schedule, pivots, ref decode, .. } = *self;
-        let (task, Runs { first_col, first_item, runs }) = &schedule.tasks[number];
+        let (task, Runs { first_col, first_item, runs, .. }) = &schedule.tasks[number];
         let (mut later, mut all_cols, mut all_items) = (
             &schedule.steps[task.steps.start..],
             &schedule.cols[*first_col..],
@@ -108,7 +108,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
             let (rows, cols, items);
             (rows, later) = later.split_at(count);
             (cols, all_cols) = all_cols.split_at(count * len);
-            (items, all_items) = all_items.split_at(count * items_in_group(height, len));
+            (items, all_items) = all_items.split_at(count * Step::entries(height, len));
             if height > 1 {
                 let run = (rows, cols, items);
                 // SAFETY: the caller's promise covers the steps of its task.
@@ -183,7 +183,7 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
         place: impl Fn(usize) -> usize,
     ) {
         let decode = &self.decode;
-        let groups = firsts.iter().zip(items.chunks_exact(items_in_group(H, len)));
+        let groups = firsts.iter().zip(items.chunks_exact(Step::entries(H, len)));
         for (number, (&first, items)) in groups.enumerate() {
             let (shared, inner) = items.split_at(H * len);
             let terms = |col: u32, items: &[S; H]| {
@@ -206,8 +206,8 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
 
             let mut found = [T::ZERO; H];
             for before in 0..H {
-                let row = Group::row(first as usize, before, self.schedule.forward);
-                let inner = inner[items_in_group(before, 0)..][..before].iter().zip(found);
+                let row = Step::row(first as usize, before, self.schedule.forward);
+                let inner = inner[Step::entries(before, 0)..][..before].iter().zip(found);
                 let rest = inner.fold(known(row) - sums[before], |rest, (&item, found)| {
                     rest - decode(item) * found
                 });
@@ -217,12 +217,6 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
             }
         }
     }
-}
-
-/// The entries of `height` rows with `len` shared columns.
-#[inline(always)]
-fn items_in_group(height: usize, len: usize) -> usize {
-    height * len + height * height.saturating_sub(1) / 2
 }
 
 /// Calls `step` with the number, the row and the `len` entries of each step of a run. Short rows

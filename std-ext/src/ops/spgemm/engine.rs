@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::columns::ColumnSet;
-use super::factors::{Factors, shift};
+use super::factors::{BLOCK, Factors, shift};
 use crate::analysis::RowList;
 use crate::runtime::allocator::Allocator;
 use crate::runtime::memory::bytes_of;
@@ -35,7 +35,7 @@ struct Division {
     in_task: usize,
     in_all: usize,
     /// See [`Factors::shift`].
-    slides: Vec<bool>,
+    shifts: Vec<Option<u8>>,
 }
 
 impl Division {
@@ -52,10 +52,11 @@ impl Division {
                 .zip(terms)
                 .for_each(|(row, terms)| *terms = factors.terms(row) as u64);
         });
-        let mut slides = allocator.filled(inner, false)?;
-        pool.for_each(slides.chunks_mut(ROWS).enumerate(), |(number, slides)| {
-            for (row, slides) in (number * ROWS..).zip(slides) {
-                *slides = row > 0 && shift(factors.b, row) == Some(1);
+        let mut shifts = allocator.filled(inner, None)?;
+        pool.for_each(shifts.chunks_mut(ROWS).enumerate(), |(number, shifts)| {
+            for (row, shifts) in (number * ROWS..).zip(shifts) {
+                *shifts =
+                    (row > 0).then(|| shift(factors.b, row)).flatten().map(|shift| shift as u8);
             }
         });
         let (mut in_row, mut before) = (0, 0_usize);
@@ -69,7 +70,7 @@ impl Division {
         });
         let in_task =
             tasks.iter().map(|rows| (offsets[rows.end] - offsets[rows.start]) as usize).max();
-        Ok(Self { in_row, in_task: in_task.unwrap_or(0), in_all: before, tasks, slides })
+        Ok(Self { in_row, in_task: in_task.unwrap_or(0), in_all: before, tasks, shifts })
     }
 
     /// The entries of `C`, counted.
@@ -97,7 +98,7 @@ impl Division {
 /// What one thread needs.
 struct Scratch<T, N> {
     set: ColumnSet<N>,
-    /// One for each column, and zero between rows.
+    /// One for each column, or a block's, and zero between rows.
     sums: Vec<T>,
     cols: Vec<N>,
     values: Vec<T>,
@@ -117,7 +118,9 @@ pub(super) fn multiply<T: Scalar, N: Index>(
     let if_values = |len: usize| if values.is_some() { len } else { 0 };
     let bytes =
         |len: usize| bytes_of::<N>(len as u64).saturating_add(bytes_of::<T>(if_values(len) as u64));
-    let sums = bytes_of::<T>(if_values(shape.1) as u64);
+    let lanes = if has_blocks(factors) { BLOCK } else { 1 };
+    let sums_len = if_values(shape.1.saturating_mul(lanes));
+    let sums = bytes_of::<T>(sums_len as u64);
     let each =
         ColumnSet::<N>::bytes(shape.1, in_row).saturating_add(sums).saturating_add(bytes(in_task));
     let threads = workers(&settings.pool, division.tasks.len());
@@ -129,8 +132,7 @@ pub(super) fn multiply<T: Scalar, N: Index>(
     allocator.check(each.saturating_add(bytes(capacity)))?;
     let threads = allocator.threads_that_fit(threads, each, bytes(capacity));
     let scratch = |_| {
-        let (set, sums) =
-            (ColumnSet::new(shape.1, in_row, allocator)?, allocator.zeros(if_values(shape.1))?);
+        let (set, sums) = (ColumnSet::new(shape.1, in_row, allocator)?, allocator.zeros(sums_len)?);
         Ok(Scratch {
             set,
             sums,
@@ -154,7 +156,7 @@ pub(super) fn multiply<T: Scalar, N: Index>(
         tasks.enumerate(),
         |scratch, (task, (first, ends))| {
             let vectors = Vectors::of(&settings);
-            let len = scratch.fill(factors, values, &division.slides, (first, ends), vectors);
+            let len = scratch.fill(factors, values, &division.shifts, (first, ends), vectors);
             // Tasks are taken in order, so the earliest unfinished one never waits.
             wait_until(|| starts[task].load(Acquire) > 0);
             let start = starts[task].load(Acquire) - 1;
@@ -176,6 +178,14 @@ pub(super) fn multiply<T: Scalar, N: Index>(
     Ok((Product { shape, offsets, cols, tasks: division.tasks }, c))
 }
 
+/// Whether, by a sample, a quarter of the rows of `A` have the columns of the row before them.
+fn has_blocks<N: Index>(Factors { a, d, .. }: Factors<'_, N>) -> bool {
+    let starts = (1..a.shape.0).step_by((a.shape.0 / 16).max(12));
+    let sample = starts.flat_map(|start| start..a.shape.0.min(start + 12));
+    let repeats = sample.clone().filter(|&row| a.span(row).len() > 1 && shift(a, row) == Some(0));
+    d.is_none() && 4 * repeats.count() > sample.count()
+}
+
 impl<T: Scalar, N: Index> Scratch<T, N> {
     /// Puts the rows from `first` on into the buffers, sets their `ends` there, and gives the last.
     #[inline(never)]
@@ -183,19 +193,36 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
         &mut self,
         factors: Factors<'_, N>,
         values: Option<&SpgemmValues<'_, T>>,
-        slides: &[bool],
+        shifts: &[Option<u8>],
         (first, ends): (usize, &mut [u64]),
         vectors: Vectors,
     ) -> usize {
         let Self { set, sums, cols, values: c } = self;
         let (sums, cols, c) = (&mut sums[..], &mut cols[..], &mut c[..]);
+        let in_blocks = sums.len() > factors.b.shape.1;
         vectors.run(
             #[inline(always)]
             move || {
-                let mut span = 0..0;
-                for (row, end) in (first..).zip(ends) {
+                let (mut span, mut row, end) = (0..0, first, first + ends.len());
+                while row < end {
+                    let height = if in_blocks { factors.block_height(row..end) } else { 1 };
+                    if let Some(values) = values.filter(|_| height > 1) {
+                        let sums = sums.as_chunks_mut().0;
+                        factors.add_block((row, height), values, shifts, set, sums);
+                        let (start, len) = (span.end, set.take_sorted(&mut cols[span.end..]));
+                        for at in start..start + len {
+                            let lanes = std::mem::take(&mut sums[cols[at].to_usize()]);
+                            (0..height).for_each(|lane| c[at + lane * len] = lanes[lane]);
+                        }
+                        for _ in 0..height {
+                            span = span.end..span.end + len;
+                            cols.copy_within(start..start + len, span.start);
+                            (ends[row - first], row) = (span.end as u64, row + 1);
+                        }
+                        continue;
+                    }
                     let (before, free) = cols[span.start..].split_at_mut(span.len());
-                    let shift = (row > first).then(|| factors.shift(row, slides)).flatten();
+                    let shift = (row > first).then(|| factors.shift(row, shifts)).flatten();
                     match (values, shift) {
                         (Some(values), Some(_)) => factors.add(row, values, None, sums),
                         (Some(values), None) => factors.add(row, values, Some(set), sums),
@@ -212,7 +239,7 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
                     };
                     span = span.end..span.end + len;
                     take_sums(&free[..len], sums, c.get_mut(span.clone()).unwrap_or_default());
-                    *end = span.end as u64;
+                    (ends[row - first], row) = (span.end as u64, row + 1);
                 }
                 span.end
             },

@@ -1,5 +1,8 @@
 //! One row of a sparse product: its columns, and its values.
 
+use std::array::from_fn;
+use std::ops::Range;
+
 use super::columns::ColumnSet;
 use crate::analysis::{Rows, is_scattered};
 use crate::internal::scaled;
@@ -8,6 +11,9 @@ use crate::{Index, Scalar, SpgemmValues};
 
 /// How many entries of `A` ahead of its use a row of `B` is asked for.
 const AHEAD: usize = 8;
+
+/// The most rows with the same columns that are summed together, in a vector.
+pub(super) const BLOCK: usize = 4;
 
 /// The patterns of `A`, `B` and `D`.
 #[derive(Clone, Copy, Debug)]
@@ -33,11 +39,11 @@ impl<'a, N: Index> Factors<'a, N> {
 
     /// How far the columns of the row before `row` of `C` must move to be its own, if the operands
     /// show that: not at all among the rows of a block, and by one along a line of a grid.
-    /// `slides` says for each row of `B` whether it is the one before, moved by one.
+    /// `shifts` has the [`shift`] of each row of `B`.
     #[inline(always)]
-    pub(super) fn shift(&self, row: usize, slides: &[bool]) -> Option<usize> {
+    pub(super) fn shift(&self, row: usize, shifts: &[Option<u8>]) -> Option<usize> {
         let shift = shift(self.a, row)?;
-        let holds = (shift == 0 || cols(self.a, row).all(|inner| slides[inner]))
+        let holds = (shift == 0 || cols(self.a, row).all(|inner| shifts[inner] == Some(1)))
             && self.d.is_none_or(|d| {
                 d.span(row - 1).len() + d.span(row).len() == 0 || self::shift(d, row) == Some(shift)
             });
@@ -82,6 +88,48 @@ impl<'a, N: Index> Factors<'a, N> {
         }
     }
 
+    /// How many of `rows`, from the first on, have the same columns in `A`: at most a block's.
+    #[inline(always)]
+    pub(super) fn block_height(&self, rows: Range<usize>) -> usize {
+        let others = rows.skip(1).take(BLOCK - 1);
+        1 + others.take_while(|&row| shift(self.a, row) == Some(0)).count()
+    }
+
+    /// Adds the values of a block of `height` rows to `sums`, a row to a lane, and its columns to
+    /// `set`. Rows of `B` that have the same columns are taken up to three at a time.
+    #[inline(always)]
+    pub(super) fn add_block<T: Scalar>(
+        &self,
+        (row, height): (usize, usize),
+        values: &SpgemmValues<'_, T>,
+        shifts: &[Option<u8>],
+        set: &mut ColumnSet<N>,
+        sums: &mut [[T; BLOCK]],
+    ) {
+        let ((alpha, a, b), span) = (values.product(), self.a.span(row));
+        let (inners, a) = (&self.a.cols[span.clone()], &a[span.start..][..height * span.len()]);
+        let mut at = 0;
+        while at < inners.len() {
+            let inner = self.a.col(inners[at]);
+            let follows = |more: usize| {
+                inners.get(at + more).is_some_and(|&next| {
+                    self.a.col(next) == inner + more && shifts[inner + more] == Some(0)
+                })
+            };
+            let factors = |more: usize| -> [T; BLOCK] {
+                // A spare lane repeats the last row, which meets no number that the others do not.
+                from_fn(|lane| scaled(alpha, a[lane.min(height - 1) * inners.len() + at + more]))
+            };
+            at += match (follows(1), follows(2)) {
+                (true, true) => {
+                    add_rows(self.b, inner, [factors(0), factors(1), factors(2)], b, set, sums)
+                }
+                (true, false) => add_rows(self.b, inner, [factors(0), factors(1)], b, set, sums),
+                _ => add_rows(self.b, inner, [factors(0)], b, set, sums),
+            };
+        }
+    }
+
     /// Asks for the part of `B` that a later entry of `A` than `at` will need.
     #[inline(always)]
     fn ask_ahead<T>(&self, at: usize, values: &[T]) {
@@ -96,6 +144,28 @@ impl<'a, N: Index> Factors<'a, N> {
             }
         }
     }
+}
+
+/// Adds `K` rows of `B` from `first` on, which have the same columns, and returns `K`.
+#[inline(always)]
+fn add_rows<const K: usize, T: Scalar, N: Index>(
+    b: Rows<'_, N>,
+    first: usize,
+    factors: [[T; BLOCK]; K],
+    values: &[T],
+    set: &mut ColumnSet<N>,
+    sums: &mut [[T; BLOCK]],
+) -> usize {
+    let span = b.span(first);
+    let values: [_; K] = from_fn(|row| &values[span.start + row * span.len()..][..span.len()]);
+    set.extend(cols(b, first).zip(0..span.len()), |col, at| {
+        let mut lanes = sums[col];
+        for row in 0..K {
+            (0..BLOCK).for_each(|lane| lanes[lane] += factors[row][lane] * values[row][at]);
+        }
+        sums[col] = lanes;
+    });
+    K
 }
 
 #[inline(always)]
