@@ -56,6 +56,17 @@ def spmv(a: Any) -> Times:
         np.testing.assert_allclose(y, a @ x, atol=1e-8)
 
 
+def spmv100(a: Any) -> Times:
+    for name, seconds in spmv(a):
+        inspector = best(lambda: mkl.Csr(a).inspected("mv", mkl.GENERAL)) if name == "MKL inspected" else 0
+        yield name, inspector + 100 * seconds
+
+
+def spmv_no_plan(a: Any) -> Times:
+    x, y, m = operand(a.shape[1]), np.zeros(a.shape[0]), mkl.Csr(a)
+    yield "MKL", best(partial(mkl.call, "d_mv", mkl.PLAIN, 1.0, m.handle, mkl.GENERAL, x, 0.0, y))
+
+
 def spmm(a: Any) -> Times:
     b, c = np.outer(operand(a.shape[1]), np.ones(COLUMNS)), np.zeros((a.shape[0], COLUMNS))
     yield "scipy", best(lambda: a @ b)
@@ -93,7 +104,8 @@ def times(job: str, path: Path, triplets: Any) -> Times:
         with tempfile.TemporaryDirectory() as folder:
             yield "fast_matrix_market", best(lambda: scipy.io.mmwrite(f"{folder}/a.mtx", triplets, symmetry="general"))
     elif not np.iscomplexobj(triplets):
-        yield from {"spmv": spmv, "spmm": spmm, "spsv": spsv, "spgemm": spgemm}[job](triplets.tocsr().astype(float))
+        products = {"spmv": spmv, "spmv100": spmv100, "spmv-no-plan": spmv_no_plan, "spmm": spmm, "spgemm": spgemm}
+        yield from (products | {"spsv": spsv})[job](triplets.tocsr().astype(float))
 
 
 def checksum(job: str, triplets: Any) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 
 Result = dict[str, Any]
 
-WIDTH, MARGIN, ROW = 640, 70, 34
+WIDTH, MARGIN, ROW = 640, 110, 34
 COLOURS = ["#1f6fb2", "#d9730d"]
 
 
@@ -39,29 +39,18 @@ def against(peer: str, results: list[Result]) -> str:
     return f"{geometric_mean(ratios):.1f}x" if ratios else ""
 
 
-def traffic(results: list[Result]) -> str:
-    shares = [result["least_bytes"] / result["ms"] / result["bytes_per_ms"] for result in results]
-    unprepared = [min(ms for peer, ms in result["peers"].items() if "inspected" not in peer) for result in results]
-    gains = [(result["setup_ms"], ms - result["ms"]) for result, ms in zip(results, unprepared, strict=True)]
-    payback = median(setup / gain if gain > 0 else math.inf for setup, gain in gains)
-    runs = f"{math.ceil(payback)}" if math.isfinite(payback) else "never"
-    return f"{median(shares):.0%} | {median(result['setup_ms'] / result['ms'] for result in results):.1f} | {runs}"
+def setup(results: list[Result]) -> str:
+    """The set-up of a plan, in its own runs: the median and the most."""
+    runs = [result["setup_ms"] / result["ms"] for result in results]
+    return f"{median(runs):.0f} ({max(runs):.0f})" if results[0]["job"] in ("spmv", "spsv") else ""
 
 
 def tables(results: list[Result]) -> str:
     jobs = grouped(results, "job")
     runs = [(job, threads, group) for job in jobs for threads, group in grouped(jobs[job], "threads").items()]
-    speeds = [[job, str(n), summary(group), against("sprs", group), against("faer", group)] for job, n, group in runs]
-    kernels = [[job, str(n), traffic(group)] for job, n, group in runs if group[0]["least_bytes"]]
-    measured = grouped((result for result in results if result["bytes_per_ms"]), "threads")
-    bandwidths = [[str(n), f"{median(r['bytes_per_ms'] for r in group) / 1e6:.1f}"] for n, group in measured.items()]
-    return "\n".join(
-        [
-            table(["Job", "Threads", "Mean", "Worst file", "Over sprs", "Over faer"], speeds),
-            table(["Kernel", "Threads", "Share of bandwidth", "Set-up, in runs", "Runs to pay it back"], kernels),
-            table(["Threads", "Bandwidth, GB/s"], bandwidths),
-        ]
-    )
+    others = sorted({peer for result in results for peer in result["rust_peers"]})
+    rows = [[job, str(n), summary(of), setup(of), *(against(peer, of) for peer in others)] for job, n, of in runs]
+    return table(["Job", "Threads", "Mean", "Worst file", "Set-up, in runs", *(f"Over {p}" for p in others)], rows)
 
 
 def chart(results: list[Result]) -> str:
