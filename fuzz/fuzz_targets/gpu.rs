@@ -36,20 +36,25 @@ fuzz_target!(|data: &[u8]| {
     let settings = &Settings::new().threads(1);
 
     let mut rows = rows_of(&pattern.as_any(), operator, settings).unwrap();
-let unit = (0..height).filter(|_| operator.has_unit_diagonal());
-let mut expected: Vec<_> = unit.map(|i| (i, i, None)).collect();
+    let unit = (0..height).filter(|_| operator.has_unit_diagonal());
+    let mut expected: Vec<_> = unit.map(|i| (i, i, None)).collect();
     operator.for_each_term(&pattern, |term| expected.push((term.row, term.col, Some(term.slot))));
     expected.sort_by_key(|entry| entry.0);
     assert_eq!(listed(&rows), expected);
     check_tiles(&rows, &Tiles::new(&rows, warp, narrowing, settings).unwrap(), warp);
     expected.sort_by_key(|entry| (entry.0, entry.1));
     rows.sort_rows(&mut Allocator::new(settings)).unwrap();
-assert_eq!(listed(&rows), expected);
+    assert_eq!(listed(&rows), expected);
 
     if shape.0 == shape.1 {
         let forward = operator.fill_mode == FillMode::Lower;
-        let triangle = Operator { operation: Operation::None, matrix_type: MatrixType::Triangular, ..operator };
-let strict = Rows::off_diagonal(&pattern.as_any(), triangle, &mut Allocator::new(settings)).unwrap();
+        let triangle = Operator {
+            operation: Operation::None,
+            matrix_type: MatrixType::Triangular,
+            ..operator
+        };
+        let strict =
+            Rows::off_diagonal(&pattern.as_any(), triangle, &mut Allocator::new(settings)).unwrap();
         check_levels(&strict, &Levels::new(&strict, forward, warp, settings).unwrap(), warp);
     }
 });
@@ -57,7 +62,8 @@ let strict = Rows::off_diagonal(&pattern.as_any(), triangle, &mut Allocator::new
 /// The row, the column and the slot of each entry.
 fn listed(rows: &Rows) -> Vec<(usize, usize, Option<usize>)> {
     let slot = |entry| Some(rows.source(entry)).filter(|&s| s != u64::UNIT).map(|s| s as usize / 2);
-    let of_row = |row| rows.span(row).map(move |entry| (row, rows.cols[entry] as usize, slot(entry)));
+    let of_row =
+        |row| rows.span(row).map(move |entry| (row, rows.cols[entry] as usize, slot(entry)));
     (0..rows.shape.0).flat_map(of_row).collect()
 }
 
@@ -94,7 +100,9 @@ fn check_tiles(rows: &Rows, tiles: &Tiles, warp: usize) {
         }
     }
     assert!(long_rows.next().is_none() && pieces == tiles.pieces);
-    assert!(cols == rows.cols && ends.iter().map(|&end| end as u64).eq(rows.offsets.iter().copied()));
+    assert!(
+        cols == rows.cols && ends.iter().map(|&end| end as u64).eq(rows.offsets.iter().copied())
+    );
 }
 
 /// Every row is solved once, after those that it needs, and never by the same warp as they.
@@ -104,7 +112,8 @@ fn check_levels(strict: &Rows, levels: &Levels, warp: usize) {
         let (count, bits) = (task as usize >> 8 & 0xff, task & 0xff);
         assert!(task as usize >> 16 == place && count << bits <= warp);
         for place in place..place + count {
-            let (ours, theirs) = (levels.entries.span(place), strict.span(levels.order[place] as usize));
+            let (ours, theirs) =
+                (levels.entries.span(place), strict.span(levels.order[place] as usize));
             assert_eq!(levels.entries.cols[ours.clone()], strict.cols[theirs.clone()]);
             assert!(
                 ours.map(|entry| levels.entries.source(entry))

@@ -30,7 +30,8 @@ pub fn for_ones(
 
     let (b, mut x, mut work) = (vec![1.0; own], vec![0.0; own], [(); 3].map(|()| vec![0.0; own]));
     let stopping = Stopping::new().rtol(1e-12);
-    let outcome = cg(&mut space, &mut a, Identity, &b, &mut x, &mut work, stopping)?.into_result()?;
+    let outcome =
+        cg(&mut space, &mut a, Identity, &b, &mut x, &mut work, stopping)?.into_result()?;
     a.gather(&x);
     Ok((a.whole, outcome.iterations))
 }

@@ -1,5 +1,5 @@
-//! The kernels of `sparsely-core` in the form that the checks take,
-//! with exactly the workspace that each query asks for.
+//! The kernels of `sparsely-core` in the form that the checks take, with exactly the workspace that
+//! each query asks for.
 
 use sparsely_core::descriptor::Operation;
 use sparsely_core::*;
