@@ -150,8 +150,10 @@ pub enum WriteError<E> {
 }
 
 impl<E> WriteError<E> {
-    /// The sink's error, or else this one without a trace of the sink.
-    #[doc(hidden)]
+    /// Takes out the sink's error.
+    ///
+    /// # Errors
+    /// The cause is another, which is then given without the type of the sink.
     pub fn into_sink(self) -> Result<E, WriteError<Infallible>> {
         Err(match self {
             Self::Sink(error) => return Ok(error),
