@@ -9,10 +9,10 @@ use std::ffi::c_void;
 use std::mem::zeroed;
 use std::ptr::{null, null_mut};
 
+use sparsely_capi::hosted::{dense::Dense, fill, open, write};
 use sparsely_capi_common::error::{Report, Status, sparsely_error_message};
 use sparsely_capi_common::matrix::{Coo, Csr};
 use sparsely_capi_common::{ops, parser};
-use sparsely_capi::hosted::{dense::Dense, fill, open, write};
 
 /// The number and the size of each type, and one that is none.
 const VALUES: [(i32, usize); 6] = [(152, 8), (151, 4), (154, 8), (155, 16), (200, 8), (7, 2)];

@@ -9,8 +9,8 @@
 use std::ffi::{CStr, CString};
 use std::ptr::null_mut;
 
-use sparsely_capi_common::error::Status;
 use sparsely_capi::hosted::descriptor::{sparsely_descriptor_string, sparsely_descriptor_value};
+use sparsely_capi_common::error::Status;
 use sparsely_std::descriptor::*;
 use sparsely_std::env::{Class, Environment, Variable, as_boolean};
 use sparsely_std::mtx::{Banner, ParseOptions, parse};

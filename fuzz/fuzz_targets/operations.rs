@@ -181,7 +181,7 @@ fn products(a: &Owned, input: &mut Input<'_>, settings: &Settings) {
     agree(&y, plain, |y| PackedSpmvPlan::new(a, options, settings)?.run(2.0, x, beta, y));
 
     let (width, options) = (input.below(24), SpmmOptions::from(op).operation_b(op_b));
-    let b = &input.dense(internal::oriented(op_b, (inner, width)));
+    let b = &input.dense(op_b.orient((inner, width)));
     agree(
         &input.dense((rows, width)),
         |c| spmm(options, 2.0, a, b, beta, c),

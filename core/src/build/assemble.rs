@@ -1,7 +1,7 @@
 //! From entries in any order to sorted CSR or CSC with one value for each position.
 
 use crate::descriptor::IndexBase;
-use crate::matrix::index::{check_fits, shifted};
+use crate::matrix::index::check_fits;
 use crate::matrix::storage::pairs;
 use crate::matrix::symmetry::has_both_sides;
 use crate::scalar::value::Element;
@@ -199,7 +199,7 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
         // The set of such pairs is symmetric, so the axis does not matter.
         for row in 0..self.offsets.len().saturating_sub(1) {
             let stored_row = I::truncate(row + self.base as usize);
-            let cols = self.lane(row).iter().map(|&col| shifted(col, self.base));
+            let cols = self.lane(row).iter().map(|&col| col.to_zero_based(self.base));
             let mut below = cols.take_while(|&col| col < row);
             if let Some(col) = below.find(|&col| self.lane(col).binary_search(&stored_row).is_ok())
             {
@@ -220,7 +220,7 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
             {
                 let value = match previous {
                     Some((same, sum)) if same == index => {
-                        let (row, col) = A::orient((position - 1, shifted(index, self.base)));
+                        let (row, col) = A::orient((position - 1, index.to_zero_based(self.base)));
                         if refuse {
                             return Err(Error::Duplicate { row, col });
                         }

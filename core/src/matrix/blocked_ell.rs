@@ -6,7 +6,7 @@ use core::num::NonZeroUsize;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::{Direction, IndexBase};
-use crate::matrix::index::{is_inside, shifted};
+use crate::matrix::index::is_inside;
 use crate::{Array, Error, Index, Storage, sealed::Sealed};
 
 /// A matrix in Blocked-ELL format, with block columns in storage `I` and values in storage `V`.
@@ -190,7 +190,7 @@ impl<I: Storage<Item: Index>> Pattern for BlockedEllPattern<I> {
             let blocks = (0..width).filter_map(move |step| {
                 let number = step * block_rows + block_row;
                 let col = *cols.get(number).filter(|&&col| !is_padding(col, base))?;
-                Some((number * block.area(), shifted(col, base) * block.dim()))
+                Some((number * block.area(), col.to_zero_based(base) * block.dim()))
             });
             blocks.flat_map(move |(first_slot, first_col)| {
                 (0..block.dim().min(shape.1 - first_col)).map(move |inner_col| Entry {

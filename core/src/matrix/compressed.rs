@@ -6,7 +6,7 @@ use core::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Range};
 
 use super::{Entry, Matrix, Pattern, SparseFormat};
 use crate::descriptor::{IndexBase, StorageMode};
-use crate::matrix::index::{check_range, shifted};
+use crate::matrix::index::check_range;
 use crate::matrix::storage::pairs;
 use crate::{Array, Error, FixedVec, Index, Storage, sealed::Sealed};
 
@@ -134,7 +134,8 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> CompressedPatter
         &self,
     ) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator + Clone {
         let base = self.base;
-        pairs(self.offsets()).map(move |[&from, &to]| shifted(from, base)..shifted(to, base))
+        pairs(self.offsets())
+            .map(move |[&from, &to]| from.to_zero_based(base)..to.to_zero_based(base))
     }
 
     /// The slot and the index, counted from zero, of each entry of one lane.
@@ -213,7 +214,7 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Pattern
         self.lanes().enumerate().flat_map(move |(lane, slots)| {
             let indices = indices.get(slots.clone()).unwrap_or_default();
             slots.zip(indices).map(move |(slot, &index)| {
-                let (row, col) = A::orient((lane, shifted(index, base)));
+                let (row, col) = A::orient((lane, index.to_zero_based(base)));
                 Entry { row, col, value: slot }
             })
         })
@@ -229,9 +230,10 @@ impl<'a, A: Axis, O: Index, I: Index> CompressedPattern<A, &'a [O], &'a [I]> {
     ) -> impl Iterator<Item = (usize, usize)> + Clone + use<'a, A, O, I> {
         let Self { base, offsets, indices, .. } = self;
         let ends = offsets.get(lane..).and_then(<[_]>::first_chunk);
-        let slots = ends.map_or(0..0, |&[from, to]| shifted(from, base)..shifted(to, base));
+        let slots =
+            ends.map_or(0..0, |&[from, to]| from.to_zero_based(base)..to.to_zero_based(base));
         let indices = indices.get(slots.clone()).unwrap_or_default();
-        slots.zip(indices.iter().map(move |&index| shifted(index, base)))
+        slots.zip(indices.iter().map(move |&index| index.to_zero_based(base)))
     }
 
     const_with_values!(compressed => compressed.indices.len());

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::{IndexBase, StorageMode};
-use crate::matrix::index::{check_range, shifted};
+use crate::matrix::index::check_range;
 use crate::{Array, Error, FixedVec, Growable, Index, Storage, Value, sealed::Sealed};
 
 /// A matrix in coordinate format, with indices in storage `I` and values in storage `V`.
@@ -95,8 +95,8 @@ impl<I: Storage<Item: Index>> Pattern for CooPattern<I> {
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone {
         let base = self.base;
         self.rows().iter().zip(self.cols()).enumerate().map(move |(slot, (&row, &col))| Entry {
-            row: shifted(row, base),
-            col: shifted(col, base),
+            row: row.to_zero_based(base),
+            col: col.to_zero_based(base),
             value: slot,
         })
     }

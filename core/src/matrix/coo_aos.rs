@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::IndexBase;
-use crate::matrix::index::{is_inside, shifted};
+use crate::matrix::index::is_inside;
 use crate::{Array, Error, Index, Storage, sealed::Sealed};
 
 /// A matrix of (row, column) pairs in storage `I`, with values in storage `V`.
@@ -84,8 +84,8 @@ impl<I: Storage<Item: Index>> Pattern for CooAosPattern<I> {
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone {
         let (base, (pairs, _)) = (self.base, self.indices().as_chunks());
         pairs.iter().enumerate().map(move |(slot, &[row, col])| Entry {
-            row: shifted(row, base),
-            col: shifted(col, base),
+            row: row.to_zero_based(base),
+            col: col.to_zero_based(base),
             value: slot,
         })
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Entry, Matrix, Pattern};
 use crate::descriptor::IndexBase;
-use crate::matrix::index::{is_inside, shifted};
+use crate::matrix::index::is_inside;
 use crate::{Array, Error, Index, Storage, sealed::Sealed};
 
 /// A matrix in ELL format, with columns in storage `I` and values in storage `V`.
@@ -110,7 +110,7 @@ impl<I: Storage<Item: Index>> Pattern for EllPattern<I> {
             (0..width).map_while(move |step| {
                 let slot = step * rows + row;
                 let col = *cols.get(slot).filter(|&&col| col != Index::PADDING)?;
-                Some(Entry { row, col: shifted(col, base), value: slot })
+                Some(Entry { row, col: col.to_zero_based(base), value: slot })
             })
         })
     }

@@ -106,7 +106,7 @@ impl Operator {
             (false, _) => (row > col) == (self.fill_mode == FillMode::Lower),
         };
         if is_read {
-            let ((row, col), conjugate) = (oriented(self.operation, (row, col)), self.conjugates());
+            let ((row, col), conjugate) = (self.operation.orient((row, col)), self.conjugates());
             visit(Term { row, col, slot, conjugate });
             if mirrors && row != col {
                 visit(Term { row: col, col: row, slot, conjugate: conjugate != hermitian });
@@ -152,7 +152,7 @@ pub(crate) fn check_operand(
     expected: (usize, usize),
     operand: &DensePattern,
 ) -> Result<(), Error> {
-    array.check_shape(oriented(op, expected), operand.shape())
+    array.check_shape(op.orient(expected), operand.shape())
 }
 
 /// `op` of a dense matrix, to be read.

@@ -21,7 +21,7 @@
 //! # Ok::<(), sparsely_core::Error>(())
 //! ```
 
-use crate::ops::operator::{Operator, oriented};
+use crate::ops::operator::Operator;
 use crate::{Dense, Error, Matrix, SparsePattern, SpmmOptions, SpmvOptions};
 use crate::{Storage, StorageMut, Value};
 
@@ -100,7 +100,7 @@ pub fn spmm<Q: Quantised>(
     Operator::general(options.get_operation_a()).for_each_term(a.pattern(), |term| {
         let Some(&value) = a.values().get(term.slot) else { return };
         for col in 0..c.shape().1 {
-            let (b_row, b_col) = oriented(options.get_operation_b(), (term.col, col));
+            let (b_row, b_col) = options.get_operation_b().orient((term.col, col));
             if let (Some(b), Some(c)) = (b.get(b_row, b_col), c.get_mut(term.row, col)) {
                 *c = value.add_product(b, *c);
             }

@@ -1,6 +1,6 @@
 //! The product of two dense matrices, sampled at the positions of a sparse one.
 
-use super::operator::{DenseOperand, check_operand, oriented};
+use super::operator::{DenseOperand, check_operand};
 use super::scale::blend;
 use crate::descriptor::Operation;
 use crate::{Array, Dense, DensePattern, Error, Matrix, Pattern, Scalar, SparsePattern};
@@ -51,7 +51,7 @@ impl SddmmOptions {
         b: &DensePattern,
         (rows, cols): (usize, usize),
     ) -> Result<(), Error> {
-        let (_, inner) = oriented(self.operation_a, a.shape());
+        let (_, inner) = self.operation_a.orient(a.shape());
         check_operand(Array::A, self.operation_a, (rows, inner), a)?;
         check_operand(Array::B, self.operation_b, (inner, cols), b)
     }

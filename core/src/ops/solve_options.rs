@@ -1,6 +1,6 @@
 //! The options of the triangular solves.
 
-use super::operator::{Operator, check_operand, oriented};
+use super::operator::{Operator, check_operand};
 use super::triangle::stored_triangle;
 use crate::descriptor::{AnalysisPolicy, DiagType, FillMode, MatrixType, Operation};
 use crate::{Array, DensePattern, Error, Matrix, Pattern, SparsePattern, Storage, Value};
@@ -127,7 +127,7 @@ impl SolveOptions {
         b: &DensePattern,
         c: &DensePattern,
     ) -> Result<(), Error> {
-        let shape = (size, oriented(operation_b, b.shape()).1);
+        let shape = (size, operation_b.orient(b.shape()).1);
         check_operand(Array::B, operation_b, shape, b)?;
         Array::C.check_shape(shape, c.shape())
     }

@@ -2,7 +2,7 @@
 
 use super::scale::scaled;
 use crate::descriptor::IndexBase;
-use crate::matrix::index::{check_fits, shifted};
+use crate::matrix::index::check_fits;
 use crate::matrix::sort::sort_pairs;
 use crate::matrix::storage::pairs;
 use crate::{Array, CsrPattern, Error, Index, Pattern, Scalar, Storage, StorageMut};
@@ -213,7 +213,7 @@ impl<'a, O: Index, I: Index, S: Storage<Item: Index>> SpgemmCounted<'a, I, O, S>
         check_fits::<J::Item>(shape.1.saturating_sub(1), base)?;
         cols.try_resize(entries, Default::default())?;
         for (row, [&from, &to]) in pairs(offsets.as_slice()).enumerate() {
-            let lane = shifted(from, base)..shifted(to, base);
+            let lane = from.to_zero_based(base)..to.to_zero_based(base);
             let lane = cols.as_mut_slice().get_mut(lane).unwrap_or_default();
             let mut free = lane.iter_mut();
             product.for_each_new_col(row, last_row, |col| {

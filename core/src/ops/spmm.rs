@@ -1,6 +1,6 @@
 //! The product of a sparse and a dense matrix.
 
-use super::operator::{DenseOperand, Operator, check_operand, oriented};
+use super::operator::{DenseOperand, Operator, check_operand};
 use super::scale::{scaled, scaled_by_beta};
 use crate::descriptor::{Operation, SpmmAlgorithm};
 use crate::{Array, Batch, Dense, DenseMut, DensePattern, Error, Matrix, Pattern, SparseFormat};
@@ -55,7 +55,7 @@ impl SpmmOptions {
 
     /// The shape of `C`, given those of `A` and `B`.
     pub const fn result_shape(&self, a: (usize, usize), b: (usize, usize)) -> (usize, usize) {
-        (oriented(self.operation_a, a).0, oriented(self.operation_b, b).1)
+        (self.operation_a.orient(a).0, self.operation_b.orient(b).1)
     }
 
     /// Checks the algorithm against a format. The rule is the same on every back end.
@@ -87,7 +87,7 @@ impl SpmmOptions {
         c: &DensePattern,
     ) -> Result<(), Error> {
         let (rows, cols) = self.result_shape(a, b.shape());
-        check_operand(Array::B, self.operation_b, (oriented(self.operation_a, a).1, cols), b)?;
+        check_operand(Array::B, self.operation_b, (self.operation_a.orient(a).1, cols), b)?;
         Array::C.check_shape((rows, cols), c.shape())
     }
 }

@@ -1,11 +1,10 @@
 //! The matrix-vector product.
 
-use super::operator::{Operator, conjugated, oriented};
+use super::operator::{Operator, conjugated};
 use super::scale::{blend, scaled, scaled_by_beta};
 use super::triangle::stored_triangle;
 use crate::descriptor::{DiagType, FillMode, MatrixType, Operation, SpmvAlgorithm};
-use crate::matrix::index::shifted;
-use crate::{Array, Error, Matrix, Scalar, SparseFormat, SparsePattern, Storage, Value};
+use crate::{Array, Error, Index, Matrix, Scalar, SparseFormat, SparsePattern, Storage, Value};
 
 /// What a matrix-vector product computes, and how. An [`Operation`] alone converts into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,7 +95,7 @@ impl SpmvOptions {
 
     /// The lengths of `x` and of `y` for a matrix of `shape`.
     pub const fn vector_lengths(&self, shape: (usize, usize)) -> (usize, usize) {
-        let (rows, cols) = oriented(self.operator.operation, shape);
+        let (rows, cols) = self.operator.operation.orient(shape);
         (cols, rows)
     }
 
@@ -217,7 +216,7 @@ pub fn spmv<T: Scalar, P: SparsePattern>(
             let cols = rows.indices().get(row.clone()).unwrap_or_default();
             let mut sum = T::ZERO;
             for (&col, &value) in cols.iter().zip(values.get(row).unwrap_or_default()) {
-                if let Some(&x) = x.get(shifted(col, rows.base())) {
+                if let Some(&x) = x.get(col.to_zero_based(rows.base())) {
                     sum += conjugated(conjugate, value) * x;
                 }
             }

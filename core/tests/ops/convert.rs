@@ -65,8 +65,7 @@ fn check<T: Scalar, I: Index, O: Index>(one_in: usize) {
             Operation::Transpose => (col, row, value),
             _ => (col, row, value.conj()),
         });
-        let mut result =
-            Sample { shape: internal::oriented(op, stored.shape), entries: entries.collect() };
+        let mut result = Sample { shape: op.orient(stored.shape), entries: entries.collect() };
         if mode == StorageMode::Sorted || to == SparseFormat::BlockedEll {
             result = result.sorted(draw);
         }

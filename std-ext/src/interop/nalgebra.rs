@@ -4,14 +4,13 @@ use nalgebra_sparse::{CooMatrix, CscMatrix, CsrMatrix};
 
 use super::{FromSparsely, IntoSparsely, adopt, parts, plain};
 use crate::descriptor::IndexBase;
-use crate::internal::shifted;
 use crate::{
     CooPattern, CooRef, CooVec, CscRef, CscVec, CsrRef, CsrVec, Error, Index, Matrix, Value,
 };
 
 /// Zero-based `usize` indices, in the same memory if they already have that size.
 fn widened<I: Index>(indices: Vec<I>, base: IndexBase) -> Vec<usize> {
-    indices.into_iter().map(|index| shifted(index, base)).collect()
+    indices.into_iter().map(|index| index.to_zero_based(base)).collect()
 }
 
 macro_rules! compressed {

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{Cause, Error, Medium};
-use crate::scalar::cast::{Cast, cast};
+use crate::scalar::cast::Cast;
 use crate::{Complex, Value};
 
 /// The type of the numbers in one array of a file.
@@ -125,16 +125,16 @@ impl Span {
     ) -> Result<T, Error> {
         let at = self.offset(position);
         let value = match self.number {
-            NumberType::I32 | NumberType::I64 => cast(self.integer(medium, position)?),
-            NumberType::F32 => cast(f32::from_le_bytes(read(medium, at)?)),
-            NumberType::F64 => cast(f64::from_le_bytes(read(medium, at)?)),
+            NumberType::I32 | NumberType::I64 => self.integer(medium, position)?.cast(),
+            NumberType::F32 => f32::from_le_bytes(read(medium, at)?).cast(),
+            NumberType::F64 => f64::from_le_bytes(read(medium, at)?).cast(),
             NumberType::ComplexF32 => {
                 let [re, im] = [read(medium, at)?, read(medium, at + 4)?].map(f32::from_le_bytes);
-                cast(Complex::new(re, im))
+                Complex::new(re, im).cast()
             }
             NumberType::ComplexF64 => {
                 let [re, im] = [read(medium, at)?, read(medium, at + 8)?].map(f64::from_le_bytes);
-                cast(Complex::new(re, im))
+                Complex::new(re, im).cast()
             }
         };
         value.ok_or(Cause::Unrepresentable { target: T::NAME }.at(at))

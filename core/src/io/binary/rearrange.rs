@@ -10,7 +10,6 @@ use super::rocsparseio::Tag;
 use super::write::check_shape;
 use super::{WriteError, Writer};
 use crate::descriptor::{Direction, StorageMode};
-use crate::matrix::index::shifted;
 use crate::{Csr, CsrPattern, Index, Pattern, Storage, Value};
 
 impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
@@ -178,7 +177,8 @@ impl<'a, O: Index, I: Index> Sorted<'a, O, I> {
     }
 
     fn row(&self, row: usize) -> Range<usize> {
-        let offset = |at| self.0.offsets().get(at).map_or(0, |&o| shifted(o, self.0.base()));
+        let offset =
+            |at: usize| self.0.offsets().get(at).map_or(0, |&o| o.to_zero_based(self.0.base()));
         offset(row)..offset(row + 1)
     }
 
@@ -186,8 +186,8 @@ impl<'a, O: Index, I: Index> Sorted<'a, O, I> {
     fn seek(&self, row: usize, least: usize) -> Option<(usize, usize)> {
         let (slots, base) = (self.row(row), self.0.base());
         let cols = self.0.indices().get(slots.clone())?;
-        let at = cols.partition_point(|&col| shifted(col, base) < least);
-        Some((shifted(*cols.get(at)?, base), slots.start + at))
+        let at = cols.partition_point(|&col| col.to_zero_based(base) < least);
+        Some(((*cols.get(at)?).to_zero_based(base), slots.start + at))
     }
 
     fn slot(&self, row: usize, col: usize) -> usize {

@@ -6,7 +6,6 @@ use super::order::Trust;
 use super::record::{Compressed, Layout, Part};
 use super::{Cause, Error, FileKind, NumberType, Record, RecordKind, Span, WriteError};
 use crate::descriptor::{Direction, IndexBase};
-use crate::matrix::index::shifted;
 use crate::{AnyPattern, CsrPattern, Index, Matrix, Pattern, Storage, Structure, Value};
 
 const NARROW_VERSION: u64 = 10602;
@@ -134,9 +133,9 @@ fn write_arrays<O: Index, I: Index, E>(
 ) -> Written<E> {
     let ((rows, cols), count, base) = (csr.shape(), csr.slots() as u64, csr.base());
     header(out, FileKind::Rocalution, &[rows as u64, cols as u64, count], form)?;
-    let offsets = csr.offsets().iter().map(|&offset| shifted(offset, base) as i64);
+    let offsets = csr.offsets().iter().map(|&offset| offset.to_zero_based(base) as i64);
     out.integers(NumberType::for_indices(count), offsets)?;
-    out.integers(NumberType::I32, csr.indices().iter().map(|&col| shifted(col, base) as i64))
+    out.integers(NumberType::I32, csr.indices().iter().map(|&col| col.to_zero_based(base) as i64))
 }
 
 /// Writes a matrix in another format, whose offsets have to be counted.

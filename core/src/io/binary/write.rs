@@ -8,7 +8,6 @@ use super::order::{SIGNATURE, is_path};
 use super::rocsparseio::Tag;
 use super::{FileKind, NumberType, Record, WriteError};
 use crate::descriptor::{Direction, IndexBase, Order};
-use crate::matrix::index::shifted;
 use crate::{AnyPattern, CooPattern, DensePattern, EllPattern, Index, Matrix, Pattern};
 use crate::{Storage, Structure, Value};
 
@@ -146,7 +145,7 @@ impl<E> Body<'_, E> {
         self.indices(
             number,
             indices.len() as u64,
-            indices.iter().map(|&at| Some(shifted(at, base))),
+            indices.iter().map(|&at| Some(at.to_zero_based(base))),
         )
     }
 
@@ -301,7 +300,7 @@ impl<E> Body<'_, E> {
         values: &dyn Values<E>,
     ) -> Written<E> {
         let (cols, len) = (pattern.cols().iter(), pattern.slots() as u64);
-        let cols = cols.map(|&col| (col != I::PADDING).then(|| shifted(col, pattern.base())));
+        let cols = cols.map(|&col| (col != I::PADDING).then(|| col.to_zero_based(pattern.base())));
         self.indices(self.index_type(), len, cols.clone())?;
         let mut slots = cols.enumerate().map(|(slot, col)| col.map_or(NO_SLOT, |_| slot));
         self.gathered_values(values, len, &mut slots)

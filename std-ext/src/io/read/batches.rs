@@ -9,7 +9,7 @@ use super::entry_stream::EntryStream;
 use super::{Listed, Reader};
 use crate::build::triplets::Triplets;
 use crate::descriptor::{IndexBase, Operation};
-use crate::internal::{blend, conjugated, oriented};
+use crate::internal::{blend, conjugated};
 use crate::io::source::plain_file::PlainFile;
 use crate::mtx::Field;
 use crate::runtime::memory::{bytes_of, zeros};
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
             EntryStream::<T>::new(reader)?.drain(&mut |batch| {
                 are_finite &= batch.values.iter().fold(true, |all, value| all & value.is_finite());
                 for entry in batch.entries() {
-                    let (row, col) = oriented(operation, (entry.row as usize, entry.col as usize));
+                    let (row, col) = operation.orient((entry.row as usize, entry.col as usize));
                     sums[row] += conjugated(conjugate, entry.value) * x[col];
                 }
                 Ok(())

@@ -11,7 +11,6 @@ use super::binary::BinaryFile;
 use crate::binary::{NumberType, RecordKind, Span};
 use crate::build::assemble::{Compressed, lanes_ascend};
 use crate::descriptor::IndexBase;
-use crate::internal::cast;
 use crate::io::source::plain_file::PlainFile;
 use crate::runtime::memory::{bytes_of, zeros};
 use crate::runtime::vector::Vectors;
@@ -142,7 +141,7 @@ fn copy_values<T: Value>(
     settings: &Settings,
 ) -> bool {
     fn cast_or_zero<T: Value>(stored: impl Value) -> (T, bool) {
-        cast(stored).map_or((T::ZERO, false), |value| (value, true))
+        stored.cast().map_or((T::ZERO, false), |value| (value, true))
     }
     copy(file, span, first, out, settings, &|bytes, out| match span.number {
         NumberType::I32 => convert(bytes, out, |bytes| cast_or_zero(i32::from_le_bytes(bytes))),

@@ -4,7 +4,6 @@ use super::binary::BinaryFile;
 use super::tensor::TensorFile;
 use crate::binary::FileKind;
 use crate::generate::Generator;
-use crate::internal::cast;
 use crate::mtx::{Field, Header};
 use crate::{
     Complex, Entry, FileError, FileErrorKind, FileFormat, Scalar, Settings, Symmetry, Value,
@@ -69,7 +68,7 @@ impl Listed {
 }
 
 fn generated<S: Scalar, T: Value>(generator: &Generator) -> Entries<T> {
-    Box::new(generator.entries::<S>().map(|Entry { row, col, value }| match cast(value) {
+    Box::new(generator.entries::<S>().map(|Entry { row, col, value }| match value.cast() {
         Some(value) => Ok(Entry { row: row as u64, col: col as u64, value }),
         None => Err(FileErrorKind::Unsuitable("the type cannot hold the generated values").into()),
     }))
