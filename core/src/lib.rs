@@ -84,8 +84,8 @@ pub mod internal {
     pub use crate::io::mtx::search::is_banner;
     pub use crate::io::mtx::writer::print_entry;
     pub use crate::matrix::index::shifted;
+    pub use crate::matrix::pairs::pairs;
     pub use crate::matrix::sort::sort_pairs;
-    pub use crate::matrix::storage::pairs;
     pub use crate::ops::banded::{Method, solve_system};
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
     pub use crate::ops::scale::{blend, scaled, scaled_by_beta};

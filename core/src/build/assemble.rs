@@ -2,7 +2,7 @@
 
 use crate::descriptor::IndexBase;
 use crate::matrix::index::check_fits;
-use crate::matrix::storage::pairs;
+use crate::matrix::pairs::pairs;
 use crate::matrix::symmetry::has_both_sides;
 use crate::scalar::value::Element;
 use crate::{Axis, CompressedPattern, Entry, Error, Growable, Index, Matrix, Pattern};

@@ -7,7 +7,7 @@ use core::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Range};
 use super::{Entry, Matrix, Pattern, SparseFormat};
 use crate::descriptor::{IndexBase, StorageMode};
 use crate::matrix::index::check_range;
-use crate::matrix::storage::pairs;
+use crate::matrix::pairs::pairs;
 use crate::{Array, Error, FixedVec, Index, Storage, sealed::Sealed};
 
 /// The positions of a [`Csr`].

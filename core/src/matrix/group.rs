@@ -1,7 +1,7 @@
 //! Entries of any format, listed lane by lane in a workspace.
 
+use crate::matrix::pairs::pairs;
 use crate::matrix::sort::sort_pairs;
-use crate::matrix::storage::pairs;
 use crate::{Array, Error};
 
 /// Calls its argument with the lane, the index and the slot of each entry.

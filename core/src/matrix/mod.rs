@@ -16,6 +16,7 @@ mod hyb;
 pub(crate) mod index;
 mod inspect;
 mod positions;
+pub(crate) mod pairs;
 pub(crate) mod sort;
 pub(crate) mod storage;
 pub(crate) mod symmetry;

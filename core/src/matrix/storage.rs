@@ -177,11 +177,3 @@ impl<T: Copy> StorageMut for Vec<T> {
 
 #[cfg(feature = "alloc")]
 impl<T: Copy> Growable for Vec<T> {}
-
-/// Each item with the next, as `array_windows` gives them from Rust 1.94 on.
-#[inline]
-pub fn pairs<T>(
-    items: &[T],
-) -> impl DoubleEndedIterator<Item = [&T; 2]> + ExactSizeIterator + Clone {
-    items.iter().zip(items.get(1..).unwrap_or_default()).map(|(item, next)| [item, next])
-}

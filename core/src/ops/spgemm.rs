@@ -3,8 +3,8 @@
 use super::scale::scaled;
 use crate::descriptor::IndexBase;
 use crate::matrix::index::check_fits;
+use crate::matrix::pairs::pairs;
 use crate::matrix::sort::sort_pairs;
-use crate::matrix::storage::pairs;
 use crate::{Array, CsrPattern, Error, Index, Pattern, Scalar, Storage, StorageMut};
 
 type Rows<'a, O, I> = CsrPattern<&'a [O], &'a [I]>;

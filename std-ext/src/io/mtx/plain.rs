@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cursors::{Cursors, RUN, Spacing};
 use super::kernel::{Kernel, PIECE, Window};
 use crate::build::triplets::Triplets;
-use crate::internal::{Cast, Handover, Part, Tally, may_refuse, pairs, read_rounded};
+use crate::internal::{Cast, Handover, Part, Tally, may_refuse, read_rounded};
 use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Rounding};
 use crate::runtime::vector::Vectors;
 use crate::{Index, Settings, Symmetry, Value};
@@ -229,7 +229,8 @@ fn convert_all<P: Value, S: Copy>(
 
 /// Whether whole lines are ASCII with no control character but tabs and their ends.
 fn has_only_usual_blanks(lines: &[u8]) -> bool {
-    pairs(lines).fold(true, |all, [&byte, &next]| {
+    // Two slices zipped have a known length, so the loop vectorises.
+    lines.iter().zip(lines.get(1..).unwrap_or_default()).fold(true, |all, (&byte, &next)| {
         let is_blank = (byte == b'\n') | (byte == b'\t') | ((byte == b'\r') & (next == b'\n'));
         all & ((byte as i8 >= b' ' as i8) | is_blank)
     })
