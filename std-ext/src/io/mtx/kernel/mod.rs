@@ -5,7 +5,8 @@
 
 #[cfg(all(feature = "simd", target_arch = "x86_64"))]
 mod avx2;
-#[cfg(all(feature = "simd", target_arch = "x86_64"))]
+#[cfg(avx512_kernels)]
+#[clippy::msrv = "1.89"]
 mod avx512;
 #[cfg(all(feature = "simd", target_arch = "aarch64"))]
 mod neon;
@@ -57,7 +58,7 @@ pub(super) enum Kernel {
     Portable,
     #[cfg(all(feature = "simd", target_arch = "x86_64"))]
     Avx2(avx2::Avx2),
-    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    #[cfg(avx512_kernels)]
     Avx512(avx512::Avx512),
     #[cfg(all(feature = "simd", target_arch = "aarch64"))]
     Neon(neon::Neon),
@@ -68,8 +69,10 @@ impl Kernel {
         match simd {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Simd::Avx2 => avx2::Avx2::detect().map_or(Self::Portable, Self::Avx2),
-            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            #[cfg(avx512_kernels)]
             Simd::Avx512 => avx512::Avx512::detect().map_or(Self::new(Simd::Avx2), Self::Avx512),
+            #[cfg(not(avx512_kernels))]
+            Simd::Avx512 => Self::new(Simd::Avx2),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             Simd::Neon => neon::Neon::detect().map_or(Self::Portable, Self::Neon),
             _ => Self::Portable,
@@ -82,7 +85,7 @@ impl Kernel {
             Self::Portable => scan_with(window, len, newlines, portable::classify),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) => avx2.scan(window, len, newlines),
-            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            #[cfg(avx512_kernels)]
             Self::Avx512(avx512) => avx512.scan(window, len, newlines),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             Self::Neon(neon) => neon.scan(window, len, newlines),
@@ -100,7 +103,7 @@ impl Kernel {
             (Self::Portable, ..) => None,
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             (Self::Avx2(avx2), column, naturals) => avx2.parse_eight_digits(column, naturals),
-            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            #[cfg(avx512_kernels)]
             (Self::Avx512(avx512), column, naturals) => avx512.parse_eight_digits(column, naturals),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             (Self::Neon(neon), column, naturals) => neon.parse_eight_digits(column, naturals),
@@ -114,7 +117,7 @@ impl Kernel {
         match self {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Self::Avx2(avx2) => avx2.reals(column, reals),
-            #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+            #[cfg(avx512_kernels)]
             Self::Avx512(avx512) => avx512.reals(column, reals),
             _ => portable::reals(column, reals),
         }

@@ -2,11 +2,12 @@
 //!
 //! None uses a gather, which some microcode makes many times slower than its separate loads.
 
+mod bits;
 mod reals;
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bits::cast;
 
 use super::{Column, GROUP, Newlines, ROOM, ScanCounts, Window, bytes_at};
 use crate::Simd;

@@ -7,8 +7,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{Zeroable, cast};
-
+use super::bits::cast;
 use super::{bytes, each, eights, fours, splat};
 use crate::io::mtx::kernel::powers::{DIGITS, ERROR_BOUND, LARGEST_POWER, NO_POWER, POWERS};
 use crate::io::mtx::kernel::{Column, GROUP, Window, bytes_at};
@@ -40,7 +39,7 @@ struct Parts {
 
 #[target_feature(enable = "avx512bw,avx512dq,avx512vbmi,avx512vpopcntdq")]
 pub(super) fn convert(Column { window, starts, ends }: Column<'_>, reals: &mut [f64]) {
-    let ([blanks, points, digits, fractions], text) = ([[0; PAIRS]; 4], Zeroable::zeroed());
+    let ([blanks, points, digits, fractions], text) = ([[0; PAIRS]; 4], [cast([0u8; 64]); PAIRS]);
     let mut words = [Words { text, blanks, points, digits }; RUN];
     let mut parts = [Parts { fractions, digits, powers: [0; GROUP], negatives: 0 }; RUN];
     let runs =
