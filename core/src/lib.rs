@@ -83,13 +83,12 @@ pub mod internal {
     pub use crate::io::mtx::rounding::{may_refuse, read_rounded};
     pub use crate::io::mtx::search::is_banner;
     pub use crate::io::mtx::writer::print_entry;
-    pub use crate::matrix::index::shifted;
     pub use crate::matrix::pairs::pairs;
     pub use crate::matrix::sort::sort_pairs;
     pub use crate::ops::banded::{Method, solve_system};
-    pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated, oriented};
+    pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated};
     pub use crate::ops::scale::{blend, scaled, scaled_by_beta};
-    pub use crate::scalar::cast::{Cast, Wide, cast, cast_exactly};
+    pub use crate::scalar::cast::{Cast, Wide};
     pub use crate::scalar::magnitude::Magnitude;
     pub use crate::scalar::part::Part;
     pub use crate::scalar::value::{Element, Zeroable};

@@ -61,12 +61,6 @@ indices!(u16, u32, u64, i32, i64, usize);
 impl Sealed for usize {}
 impl Zeroable for usize {}
 
-/// A validated offset or index, counted from zero.
-#[inline]
-pub fn shifted<I: Index>(index: I, base: IndexBase) -> usize {
-    index.to_zero_based(base)
-}
-
 /// Fails unless `I` holds `largest`, counted from `base`.
 pub(crate) fn check_fits<I: Index>(largest: usize, base: IndexBase) -> Result<(), Error> {
     if largest <= I::LIMIT - base as usize { Ok(()) } else { Err(Error::IndexOverflow) }

@@ -3,7 +3,6 @@
 //! Every caller's loop is compiled into the walk of each kind of pattern. To keep that small, CSR
 //! and CSC share one walk, and the formats with long walks hand over a batch at a time.
 
-use super::index::shifted;
 use super::{CsrPattern, Entry};
 use crate::Index;
 
@@ -63,10 +62,10 @@ pub(super) fn compressed<'a, O: Index, I: Index>(
     let (base, (offsets, indices)) = (lanes.base(), lanes.into_arrays());
     let ends = offsets.get(1..).unwrap_or_default();
     offsets.iter().zip(ends).enumerate().flat_map(move |(lane, (&start, &end))| {
-        let slots = shifted(start, base)..shifted(end, base);
+        let slots = start.to_zero_based(base)..end.to_zero_based(base);
         let indices = indices.get(slots.clone()).unwrap_or_default();
         slots.zip(indices).map(move |(slot, &index)| {
-            let index = shifted(index, base);
+            let index = index.to_zero_based(base);
             let (row, col) = if is_transposed { (index, lane) } else { (lane, index) };
             Entry { row, col, value: slot }
         })

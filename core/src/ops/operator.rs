@@ -133,12 +133,6 @@ pub(crate) fn lanes<P: SparsePattern>(pattern: &P, op: Operation) -> Option<(Lan
     }
 }
 
-/// Turns a position or the shape of `A` into that of `op(A)`, and back.
-#[inline]
-pub const fn oriented(op: Operation, position: (usize, usize)) -> (usize, usize) {
-    op.orient(position)
-}
-
 /// `value`, conjugated if `conjugate`.
 #[inline]
 pub fn conjugated<T: Scalar>(conjugate: bool, value: T) -> T {

@@ -1,8 +1,6 @@
 //! From one number type to another: floats round, integers are exact or refused.
 
-use crate::Value;
-
-/// Any real [`Value`], without loss.
+/// Any real [`Value`](crate::Value), without loss.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wide {
     /// An integer.
@@ -76,15 +74,3 @@ macro_rules! floats {
 
 integers!(i8, i16, i32, i64, u8, u16, u32, u64);
 floats!(f32, f64);
-
-/// `value` as a `T`, as [`Cast::narrow`] gives each part. An imaginary part is never dropped.
-#[inline]
-pub fn cast<S: Value, T: Value>(value: S) -> Option<T> {
-    value.cast()
-}
-
-/// As [`cast`], but an integer is never rounded.
-#[inline]
-pub fn cast_exactly<S: Value, T: Value>(value: S) -> Option<T> {
-    value.cast_exactly()
-}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{AnyRows, Rows, Walk};
-use crate::internal::{Operator, Term, conjugated, oriented};
+use crate::internal::{Operator, Term, conjugated};
 use crate::runtime::allocator::Allocator;
 use crate::runtime::memory::bytes_of;
 use crate::runtime::shared::Shared;
@@ -121,7 +121,7 @@ impl<N: Index> RowList<N> {
         if !Self::holds(pattern) {
             return Err(Error::IndexOverflow);
         }
-        let (shape, slots) = (oriented(operator.operation, pattern.shape()), pattern.slots());
+        let (shape, slots) = (operator.operation.orient(pattern.shape()), pattern.slots());
         let pool = allocator.settings().pool.clone();
         let mut offsets = allocator.zeros::<N>(shape.0 + 1)?;
 

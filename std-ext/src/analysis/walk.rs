@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::AnyRows;
-use crate::internal::{Operator, shifted};
+use crate::internal::Operator;
 use crate::{AnyPattern, Entry, Index, Pattern};
 
 /// The positions of a pattern in any format, with any index types.
@@ -61,7 +61,7 @@ impl<O: Index, I: Index> Walk for AnyPattern<&[O], &[I]> {
                 visit(&batch);
             }
         };
-        let at = |indices: &[I], slot: usize| shifted(indices[slot], self.base());
+        let at = |indices: &[I], slot: usize| indices[slot].to_zero_based(self.base());
         let compressed = match *self {
             Self::Csr(csr) => Some((csr.into_arrays(), true)),
             Self::Csc(csc) => Some((csc.into_arrays(), false)),
@@ -69,12 +69,12 @@ impl<O: Index, I: Index> Walk for AnyPattern<&[O], &[I]> {
         };
         if let Some(((offsets, indices), by_row)) = compressed {
             let base = self.base();
-            let first = offsets[1..].partition_point(|&end| shifted(end, base) <= slots.start);
+            let first = offsets[1..].partition_point(|&end| end.to_zero_based(base) <= slots.start);
             let mut start = slots.start;
             for (lane, &end) in offsets[1..].iter().enumerate().skip(first) {
-                let end = shifted(end, base).min(slots.end);
+                let end = end.to_zero_based(base).min(slots.end);
                 for (slot, &index) in (start..end).zip(&indices[start..]) {
-                    let index = shifted(index, base);
+                    let index = index.to_zero_based(base);
                     let (row, col) = if by_row { (lane, index) } else { (index, lane) };
                     push(row, col, slot);
                 }

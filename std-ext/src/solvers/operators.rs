@@ -3,7 +3,6 @@
 use sparsely_core::solvers::LinearOperator;
 
 use crate::descriptor::Operation;
-use crate::internal::oriented;
 use crate::{Error, Index, PackedSpmvPlan, Scalar, SparseMatrix, spmv};
 
 /// The `op(A)` that the plan was made for.
@@ -12,7 +11,7 @@ impl<T: Scalar> LinearOperator for PackedSpmvPlan<T> {
     type Error = Error;
 
     fn shape(&self) -> (usize, usize) {
-        oriented(self.options.get_operation(), self.shape)
+        self.options.get_operation().orient(self.shape)
     }
 
     fn apply(&mut self, x: &[T], y: &mut [T]) -> Result<(), Error> {

@@ -1,8 +1,8 @@
 //! Values in fewer bytes, where that loses nothing.
 
-use crate::internal::{Zeroable, cast};
+use crate::internal::Zeroable;
 use crate::runtime::allocator::Allocator;
-use crate::{Complex, Error, Scalar};
+use crate::{Complex, Error, Scalar, Value};
 
 /// The values of a packed matrix, in the order of its kernel.
 #[derive(Debug)]
@@ -77,7 +77,7 @@ fn bits<T: Scalar>(value: T) -> u64 {
 
 #[inline(always)]
 fn real<T: Scalar>(value: T) -> f64 {
-    cast::<_, Complex<f64>>(value).unwrap_or_default().re
+    value.cast::<Complex<f64>>().unwrap_or_default().re
 }
 
 #[derive(Clone, Copy)]
@@ -133,6 +133,6 @@ impl<T: Scalar> Encoding<T> for Small {
 
     #[inline(always)]
     fn decode(self, integer: i16) -> T {
-        cast(integer).unwrap_or(T::ZERO)
+        integer.cast().unwrap_or(T::ZERO)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::interface::*;
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm, Operation};
-use crate::internal::oriented;
 use crate::{Batch, CsrPattern, Dense, DensePattern, DenseVec, Error, Index, Interleaved, Matrix};
 use crate::{GpsvPlan, GtsvPlan, PackedSpmvPlan, SddmmPlan, SolvePlan, SpgemmPlan, SpmmPlan};
 use crate::{Scalar, SddmmOptions, Settings, SolveOptions, SparsePattern, Spgemm, SpgemmValues};
@@ -139,7 +138,7 @@ fn copied<T: Copy>(items: &[T], settings: &Settings) -> Result<Vec<T>, Error> {
 
 impl<T: Scalar> RunSpmv<Settings, T> for SpmvPlan<T> {
     fn shape(&self) -> (usize, usize) {
-        oriented(self.options.get_operation(), self.shape)
+        self.options.get_operation().orient(self.shape)
     }
 
     fn run(&mut self, alpha: T, values: &[T], x: &[T], beta: T, y: &mut [T]) -> Result<(), Error> {

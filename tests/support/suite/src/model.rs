@@ -5,8 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 use sparsely_core::descriptor::{DataType, Operation, Order};
-use sparsely_core::internal::cast;
-use sparsely_core::{Complex, DensePattern, Pattern, Scalar};
+use sparsely_core::{Complex, DensePattern, Pattern, Scalar, Value};
 
 /// Every value of the model.
 pub type Number = Complex<f64>;
@@ -21,12 +20,13 @@ pub fn narrow<T: Scalar>(numbers: &[Number]) -> Vec<T> {
 }
 
 pub(crate) fn narrow_one<T: Scalar>(number: Number) -> T {
-    if T::COMPLEX { cast(number) } else { cast(number.re) }.expect("the suite's numbers are small")
+    if T::COMPLEX { number.cast() } else { number.re.cast() }
+        .expect("the suite's numbers are small")
 }
 
 /// `values` as the model has them.
 pub fn widen<T: Scalar>(values: &[T]) -> Vec<Number> {
-    values.iter().map(|&value| cast(value).expect("every scalar fits")).collect()
+    values.iter().map(|&value| value.cast().expect("every scalar fits")).collect()
 }
 
 /// Whether two arrays are equal to the bit, where one NaN is as good as another.

@@ -1,7 +1,6 @@
 //! `C = alpha op(A) op(B) + beta C`, at the positions of a sparse `C`.
 
 use sparsely_core::descriptor::{Operation, Order};
-use sparsely_core::internal::oriented;
 use sparsely_core::{Dense, DensePattern, DenseRef, Error, Index, Matrix, Pattern};
 use sparsely_core::{Scalar, SparseFormat};
 use sparsely_core::{SddmmOptions, Sparse};
@@ -26,8 +25,8 @@ pub fn check<T: Scalar, I: Index, O: Index>(one_in: usize, sddmm: Sddmm<'_, T, I
     for case @ (kind, format, op_a, op_b) in cases(draw) {
         let sample = Sample::new(kind, false, draw);
         let inner = if kind.is_large() { 3 } else { draw.pick(&[0, 1, 2, 7, 16, 70]) };
-        let a_layout = draw.layout(oriented(op_a, (sample.shape.0, inner)));
-        let b_layout = draw.layout(oriented(op_b, (inner, sample.shape.1)));
+        let a_layout = draw.layout(op_a.orient((sample.shape.0, inner)));
+        let b_layout = draw.layout(op_b.orient((inner, sample.shape.1)));
         let (a, b) = (Model::random(a_layout.shape(), draw), Model::random(b_layout.shape(), draw));
         let (alpha, beta) = (draw.factor(), draw.factor());
 

@@ -1,7 +1,6 @@
 //! `op(A) y = alpha x` and `op(A) C = alpha op(B)`, for a triangle of `A`.
 
 use sparsely_core::descriptor::{AnalysisPolicy, DiagType, FillMode, Operation, Order};
-use sparsely_core::internal::oriented;
 use sparsely_core::{Dense, DenseMut, DensePattern, DenseRef, Error, Index, Pattern, SparseFormat};
 use sparsely_core::{Scalar, SolveOptions, SparseRef};
 
@@ -50,7 +49,7 @@ pub fn check<T: Scalar, I: Index, O: Index>(
 
         let (op_b, cols) = (draw.pick(Operation::ALL), draw.pick(&[0, 1, 2, 5, 9]));
         let (b_layout, c_layout) =
-            (draw.layout(oriented(op_b, (rows, cols))), draw.layout((rows, cols)));
+            (draw.layout(op_b.orient((rows, cols))), draw.layout((rows, cols)));
         let b = Model::random(b_layout.shape(), draw);
         let (b_values, mut found) =
             (narrow(&b.stored(&b_layout)), narrow(&vec![NAN; c_layout.slots()]));

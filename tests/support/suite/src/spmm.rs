@@ -2,7 +2,6 @@
 
 use sparsely_core::SpmmOptions;
 use sparsely_core::descriptor::{Operation, Order, SpmmAlgorithm};
-use sparsely_core::internal::oriented;
 use sparsely_core::{AnyPattern, Batch, DensePattern, Error, Index, Pattern, Scalar, SparseFormat};
 
 use crate::model::{NAN, narrow_one};
@@ -32,14 +31,14 @@ pub fn check<T: Scalar, I: Index, O: Index>(one_in: usize, spmm: Spmm<'_, T, I, 
     for (kind, format, options) in cases(draw) {
         let sample = Sample::new(kind, false, draw);
         let (op_a, op_b) = (options.get_operation_a(), options.get_operation_b());
-        let (rows, inner) = oriented(op_a, sample.shape);
+        let (rows, inner) = op_a.orient(sample.shape);
         let cols =
             draw.pick(if kind.is_large() { &[1, 5] } else { &[0, 1, 2, 3, 4, 8, 13, 16, 35] });
         let one = (1, 1, 1);
         let counts = draw.pick(&[one, one, one, one, (1, 2, 2), (2, 1, 2), (3, 3, 3), (1, 1, 0)]);
         let (alpha, beta) = (draw.factor(), draw.factor());
         let (b_layout, c_layout) =
-            (draw.layout(oriented(op_b, (inner, cols))), draw.layout((rows, cols)));
+            (draw.layout(op_b.orient((inner, cols))), draw.layout((rows, cols)));
         let case = (kind, format, options, counts, b_layout, c_layout);
 
         // Matrix `i` of the batch A is the sample times `(-2)^i`, which is exact.
