@@ -14,7 +14,7 @@ const MOST_BYTES: usize = 32;
 
 /// The catalogue's strings, each followed by NULs. One that does not fit stops the build.
 static TERMINATED: [[[u8; MOST_BYTES + 1]; MOST_VALUES]; CATALOGUE.len()] = {
-    let mut table = [[[0; _]; _]; _];
+    let mut table = [[[0; MOST_BYTES + 1]; MOST_VALUES]; CATALOGUE.len()];
     let mut slot = 0;
     while slot < CATALOGUE.len() * MOST_VALUES {
         let (kind, position) = (slot / MOST_VALUES, slot % MOST_VALUES);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cursors::{Cursors, RUN, Spacing};
-use super::kernel::{Kernel, PIECE, Window};
+use super::kernel::{Kernel, MOST_NEWLINES, PIECE, Window};
 use crate::build::triplets::Triplets;
 use crate::internal::{Cast, Handover, Part, Tally, may_refuse, read_rounded};
 use crate::mtx::{Event, Field, Header, LONGEST_NUMBER, ParseOptions, Parser, Rounding};
@@ -48,7 +48,7 @@ impl<T: Value> LineReader<T> {
         mut lines: Range<usize>,
         out: &mut Triplets<T, I>,
     ) -> Option<Tally> {
-        let (mut newlines, mut tally) = ([0; _], Tally::default());
+        let (mut newlines, mut tally) = ([0; MOST_NEWLINES], Tally::default());
         let mut scratch = Scratch {
             cursors: Cursors::new(self.kernel),
             naturals: [0; RUN],

@@ -117,7 +117,8 @@ impl BinaryFile {
 }
 
 fn name_of(record: &Record, medium: &mut Buffered) -> Result<String, FileError> {
-    Ok(String::from_utf8_lossy(record.name(medium, &mut [0; _])?).into_owned())
+    let mut buffer = [0; Record::NAME_BYTES];
+    Ok(String::from_utf8_lossy(record.name(medium, &mut buffer)?).into_owned())
 }
 
 /// A file, and the stretches of it that were used last.

@@ -35,11 +35,11 @@ pub struct Memory {
 impl Memory {
     pub const EMPTY: Self = Self {
         received: CooFixed::EMPTY,
-        offsets: [0; _],
-        cols: [0; _],
-        values: [0.0; _],
-        workspace: [0.0; _],
-        flash_page: [0; _],
+        offsets: [0; CELLS + 1],
+        cols: [0; ENTRIES],
+        values: [0.0; ENTRIES],
+        workspace: [0.0; Interleaved::new(CELLS, 1).gtsv_workspace()],
+        flash_page: [0; 1024],
     };
 }
 

@@ -34,7 +34,8 @@ pub(super) const WINDOW: usize = SPAN + 256;
 /// Text that starts with a newline, and whatever follows it.
 pub(super) type Window = [u8; WINDOW];
 /// The positions of newlines. If lines are very short, a scan stops when it is full.
-pub(super) type Newlines = [u32; PIECE / 8 + ROOM];
+pub(super) type Newlines = [u32; MOST_NEWLINES];
+pub(super) const MOST_NEWLINES: usize = PIECE / 8 + ROOM;
 
 /// What a scan finds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,6 +125,11 @@ impl Kernel {
     }
 }
 
+/// Marks a branch as unlikely, as `std::hint::cold_path` does from Rust 1.95 on.
+#[cold]
+#[inline(always)]
+fn cold_path() {}
+
 /// The window from `position` on.
 #[inline(always)]
 fn text_at(window: &Window, position: u32) -> &[u8] {
@@ -165,7 +171,7 @@ fn scan_with(
         };
         let Classes { mut newlines, mut controls } = classify(&bytes_at(window, base as u32));
         if len - base < 64 {
-            std::hint::cold_path();
+            cold_path();
             let inside = (1 << (len - base)) - 1;
             (newlines, controls) = (newlines & inside, controls & inside);
         }
@@ -175,7 +181,7 @@ fn scan_with(
         let count = newlines.count_ones() as usize;
         found += count;
         while count > 3 * threes {
-            std::hint::cold_path();
+            cold_path();
             threes += 1;
         }
         for three in &mut room.as_chunks_mut::<3>().0[..threes] {

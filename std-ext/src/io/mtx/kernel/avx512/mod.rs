@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 
 use bits::cast;
 
-use super::{Column, GROUP, Newlines, ROOM, ScanCounts, Window, bytes_at};
+use super::{Column, GROUP, Newlines, ROOM, ScanCounts, Window, bytes_at, cold_path};
 use crate::Simd;
 
 /// Proof that the processor has the instructions that these kernels enable.
@@ -56,7 +56,7 @@ fn scan(window: &Window, len: usize, positions: &mut Newlines) -> ScanCounts {
         };
         let mut text = load(window, base as u32);
         if len - base < 64 {
-            std::hint::cold_path();
+            cold_path();
             text = _mm512_mask_mov_epi8(splat(b' '), (1 << (len - base)) - 1, text);
         }
         let newlines = _mm512_cmpeq_epi8_mask(text, splat(b'\n'));
@@ -68,7 +68,7 @@ fn scan(window: &Window, len: usize, positions: &mut Newlines) -> ScanCounts {
         let (count, room) = (newlines.count_ones() as usize, room.as_chunks_mut::<16>().0);
         room[0] = cast(placed(offsets[0]));
         if count > 16 {
-            std::hint::cold_path();
+            cold_path();
             room.iter_mut().zip(offsets).for_each(|(room, offsets)| *room = cast(placed(offsets)));
         }
         found += count;
