@@ -58,12 +58,12 @@ impl Interleaved {
         }
     }
 
-    /// The length of the workspace of [`gtsv_interleaved`].
+    /// The length of the workspace of [`gtsv_interleaved`](crate::gtsv_interleaved).
     pub const fn gtsv_workspace(&self) -> usize {
         self.rows.saturating_mul(4)
     }
 
-    /// The length of the workspace of [`gpsv_interleaved`].
+    /// The length of the workspace of [`gpsv_interleaved`](crate::gpsv_interleaved).
     pub const fn gpsv_workspace(&self) -> usize {
         self.rows.saturating_mul(6)
     }
