@@ -115,10 +115,10 @@ fn enormous(a: &Owned, input: &mut Input<'_>, settings: &Settings) {
     let conversion = Conversion::new().operation(op).max_memory(settings.get_max_memory());
     let _: Result<Owned, _> = conversion.convert_to(input.pick(SparseFormat::ALL), a);
     let _ = conversion.to_dense_vec(a, Order::Row);
-    let _ = (SpmvPlan::<f64, _>::new(pattern, op, settings), PackedSpmvPlan::new(a, op, settings));
+    let _ = (SpmvPlan::<f64>::new(pattern, op, settings), PackedSpmvPlan::new(a, op, settings));
     let _ = (
-        SpmmPlan::new(pattern, op, settings),
-        SddmmPlan::new(pattern, SddmmOptions::new(), settings),
+        SpmmPlan::<f64>::new(pattern, op, settings),
+        SddmmPlan::<f64>::new(pattern, SddmmOptions::new(), settings),
     );
     let _ = SolvePlan::<f64>::new(pattern, SolveOptions::new().operation(op), settings);
     let _ = spsv(FillMode::Lower, 1.0, a, &[], &mut [], &mut []);
