@@ -1,6 +1,5 @@
 //! The matrix-vector product on the caller's values.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use crate::analysis::{AnyRowList, AnyRows, RowList, Rows, Source, Walk};
@@ -9,7 +8,7 @@ use crate::internal::blend;
 use crate::runtime::allocator::Allocator;
 use crate::runtime::pool::Pool;
 use crate::runtime::tasks::{TASK_SIZE, cut, take_front};
-use crate::runtime::vector::{Vectors, keep_first, stream};
+use crate::runtime::vector::{Vectors, stream};
 use crate::{Array, Error, Index, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
 
 /// Computes `y = alpha op(A) x + beta y`, with the default [`Settings`]. With `beta` zero, `y` is
@@ -257,63 +256,36 @@ fn multiply<T: Scalar, N: Index, S: Copy>(
     task: &Task,
     out: &mut [T],
 ) {
-    let (items, decode) = (&items[..a.cols.len()], &decode);
+    let items = &items[..a.cols.len()];
+    let term = move |item, col| decode(item) * x[a.col(col)];
     vectors.run(
         #[inline(always)]
         move || match task {
             Task::Rows(rows) => {
                 for (span, y) in a.spans(rows.clone()).zip(out) {
-                    *y = blend(alpha, dot(a, span, items, decode, x), beta, *y);
+                    *y = blend(alpha, dot(&items[span.clone()], &a.cols[span], &term), beta, *y);
                 }
             }
-            Task::Piece { entries, .. } => out.fill(dot(a, entries.clone(), items, decode, x)),
+            Task::Piece { entries: span, .. } => {
+                out.fill(dot(&items[span.clone()], &a.cols[span.clone()], &term));
+            }
         },
     );
 }
 
-/// The sum of the entries in `span`, each times its element of `x`.
-///
-/// The last four terms may reach into the next row, and are then dropped. That costs less than the
-/// mispredicted branches of a loop over the remainder.
+/// The sum of the terms of one row. Two lanes hide the latency of adding, and cost a short row
+/// less than four would.
 #[inline(always)]
-fn dot<T: Scalar, N: Index, S: Copy>(
-    a: Rows<'_, N>,
-    Range { start: mut at, end }: Range<usize>,
-    items: &[S],
-    decode: impl Fn(S) -> T,
-    x: &[T],
-) -> T {
-    if end.saturating_add(4) > items.len() {
-        return (at..end).fold(T::ZERO, |sum, at| sum + decode(items[at]) * x[a.col(a.cols[at])]);
-    }
-    let mut sums = [T::ZERO; 4];
-    while at + 8 < end {
-        let (these, next) = (terms(a, at, items, &decode, x), terms(a, at + 4, items, &decode, x));
-        (0..4).for_each(|lane| sums[lane] += these[lane] + next[lane]);
-        at += 8;
-    }
-    if at + 4 < end {
-        let these = terms(a, at, items, &decode, x);
-        (0..4).for_each(|lane| sums[lane] += these[lane]);
-        at += 4;
-    }
-    let last = keep_first(terms(a, at, items, &decode, x), end.wrapping_sub(at));
-    (0..4).for_each(|lane| sums[lane] += last[lane]);
-    (sums[0] + sums[2]) + (sums[1] + sums[3])
-}
-
-/// The four terms from entry `at` on.
-#[inline(always)]
-fn terms<T: Scalar, N: Index, S: Copy>(
-    a: Rows<'_, N>,
-    at: usize,
-    items: &[S],
-    decode: impl Fn(S) -> T,
-    x: &[T],
-) -> [T; 4] {
-    let (cols, items) = (&a.cols[at..at + 4], &items[at..at + 4]);
+fn dot<T: Scalar, S: Copy, N: Copy>(items: &[S], cols: &[N], term: impl Fn(S, N) -> T) -> T {
     stream(cols.as_ptr());
     stream(items.as_ptr());
-    let x = [x[a.col(cols[0])], x[a.col(cols[1])], x[a.col(cols[2])], x[a.col(cols[3])]];
-    from_fn(|lane| decode(items[lane]) * x[lane])
+    let ((items, last_items), (cols, last_cols)) = (items.as_chunks::<4>(), cols.as_chunks::<4>());
+    let mut sums = [T::ZERO; 2];
+    for (items, cols) in items.iter().zip(cols) {
+        stream(items);
+        let term = |lane: usize| term(items[lane], cols[lane]);
+        (0..2).for_each(|lane| sums[lane] += term(lane) + term(lane + 2));
+    }
+    let last = last_items.iter().zip(last_cols);
+    last.fold(sums[0] + sums[1], |sum, (&item, &col)| sum + term(item, col))
 }

@@ -2,7 +2,7 @@
 //!
 //! The compiler keeps the order of floating-point arithmetic, so the results are the same.
 
-use crate::{Scalar, Settings, Simd};
+use crate::{Settings, Simd};
 
 /// A level of vector instructions that the processor is known to have.
 #[derive(Clone, Copy, Debug)]
@@ -30,21 +30,6 @@ impl Vectors {
             _ => kernel(),
         }
     }
-}
-
-/// The first `kept` of `values`, which is at most four, and then zeros. It masks their bits, since
-/// a choice between floats would be compiled to a branch.
-#[inline(always)]
-pub(crate) fn keep_first<T: Scalar>(mut values: [T; 4], kept: usize) -> [T; 4] {
-    /// Four of the widest values' worth of ones, and as many zeros.
-    static MASKS: [[u32; 16]; 2] = [[u32::MAX; 16], [0; 16]];
-    let words = size_of::<T>() / size_of::<u32>();
-    let masks = &MASKS.as_flattened()[16 - words * kept.min(4)..][..4 * words];
-    // SAFETY: a `Scalar` is one or two floats, for which any bits are valid.
-    let bits =
-        unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast::<u32>(), 4 * words) };
-    bits.iter_mut().zip(masks).for_each(|(bits, mask)| *bits &= mask);
-    values
 }
 
 /// Asks for the cache line of `array[index]`, which need not exist.

@@ -194,7 +194,7 @@ impl Grouped {
             match kind {
                 Kind::Slice => interleave(std::array::from_fn(from), encode, to),
                 Kind::Diagonal => {
-                    interleave(std::array::from_fn(|at| &from(0)[at * len..]), encode, to)
+                    interleave(std::array::from_fn(|at| &from(0)[at * len..]), encode, to);
                 }
                 _ => to.iter_mut().zip(from(0)).for_each(|(to, &value)| *to = encode(value)),
             }
