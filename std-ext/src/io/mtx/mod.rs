@@ -16,4 +16,4 @@ pub(crate) use comments::Collector;
 pub use comments::Comments;
 pub(crate) use preamble::Preamble;
 pub(crate) use stream::{TextStream, shortest_line};
-pub(crate) use write::{BATCH, Refill, refill_from, write_text};
+pub(crate) use write::{Source, in_turn, write_text};

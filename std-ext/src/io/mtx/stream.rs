@@ -1,11 +1,14 @@
 //! The entries of a file in order, parsed on every thread in memory of a fixed size.
 //!
 //! Work goes in rounds. Helpers parse this round's blocks while the caller takes the last round's
-//! entries, reads the next round of a stream, and then joins them. Between rounds, the one parser
-//! that sees the whole file takes in each block, so that neither entries nor the first error
-//! depend on threads or instructions.
+//! entries, reads the next round of a stream, and then joins them. Where a file's entries are all
+//! kept, the threads share the copying too.
+//!
+//! Between rounds, the one parser that sees the whole file takes in each block, so that neither
+//! entries nor the first error depend on threads or instructions.
 
 use std::io::Read;
+use std::sync::Mutex;
 
 use super::Preamble;
 use super::block::{Block, Entries, Text};
@@ -14,7 +17,9 @@ use super::plain::LineReader;
 use crate::build::triplets::Triplets;
 use crate::internal::{Handover, Tally};
 use crate::io::source::input::Input;
+use crate::io::source::plain_file::PlainFile;
 use crate::mtx::{Header, Layout};
+use crate::runtime::pool::lock;
 use crate::{Error, FileError, Index, Settings, Value};
 
 /// With its entries, a block stays in a second-level cache. Fuzzers need many block boundaries in a
@@ -92,20 +97,50 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         self.feeder.parser.tally()
     }
 
-    /// Starts by parsing straight into `out`, which spares a copy, if one thread reads a file.
+    /// Starts to fill `out` from a file, with no copy left to the caller alone.
     ///
     /// It stops where `out` might have to grow, and leaves the rest to [`drain`](Self::drain).
     pub(crate) fn start_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
+        if self.round_size() == 1 { self.parse_into(out) } else { self.copy_into(out) }
+    }
+
+    /// One thread parses straight into `out`.
+    fn parse_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
         let Self { header, input: Input::File(file), feeder, lines, settings, .. } = self else {
             return Ok(());
         };
         // Lines of the fewest bytes, one cut at each end, and each with a mirror image.
         let most = 2 * (BLOCK / shortest_line(header) + 2);
         let mut text = Text::default();
-        while !self.is_over && out.room() >= most && settings.get_threads() == 1 {
+        while !self.is_over && out.room() >= most {
             text.fill(BLOCK, |buffer, filled| file.read_ahead(buffer, filled));
             file.pass(BLOCK, settings);
             self.is_over = !text.parse_in_turn(lines, feeder, header, settings, out)?;
+        }
+        Ok(())
+    }
+
+    /// Every thread copies the last round's entries to their places, and then parses this round.
+    fn copy_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
+        while !self.is_over {
+            let size = self.make_round();
+            let Self { input: Input::File(file), lines, settings, blocks, behind, .. } = self
+            else {
+                break;
+            };
+            let batches = behind.0[..behind.1].as_flattened();
+            if batches.iter().map(Triplets::len).sum::<usize>() > out.room() {
+                break;
+            }
+            let len = block_len(file);
+            let blocks = Mutex::new(blocks[..size].iter_mut().enumerate());
+            out.append_before(batches, &settings.pool, &|| {
+                let next = || lock(&blocks).next();
+                std::iter::from_fn(next).for_each(|block| read_and_parse(file, len, lines, block));
+            });
+            behind.1 = 0;
+            file.pass(size * len, settings);
+            self.commit_round(size)?;
         }
         Ok(())
     }
@@ -118,10 +153,21 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
 
     /// Runs one round, which may give no entries yet, and says whether there are more.
     pub(crate) fn advance(&mut self, consume: &mut Consumer<'_, T, I>) -> Result<bool, FileError> {
-        if std::mem::replace(&mut self.is_over, true) {
-            return Ok(false);
+        let outcome = match std::mem::replace(&mut self.is_over, true) {
+            true => Ok(false),
+            false => {
+                let count = self.parse_round(consume)?;
+                self.commit_round(count)
+            }
+        };
+        if self.is_over {
+            hand_over(&mut self.behind, consume)?;
         }
-        let count = self.parse_round(consume)?;
+        outcome
+    }
+
+    /// Takes in the first `count` blocks, up to an error, and says whether the file goes on.
+    fn commit_round(&mut self, count: usize) -> Result<bool, FileError> {
         let mut outcome = Ok(true);
         for (block, behind) in self.blocks.iter_mut().zip(&mut self.behind.0).take(count) {
             if matches!(outcome, Ok(true)) {
@@ -131,9 +177,6 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
             }
         }
         self.is_over = !matches!(outcome, Ok(true));
-        if self.is_over {
-            hand_over(&mut self.behind, consume)?;
-        }
         outcome
     }
 
@@ -151,29 +194,28 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
         reused.min(left).min(self.most_blocks.min(BLOCKS_PER_THREAD * threads) as u64) as usize
     }
 
-    /// Parses the next blocks, and returns their number.
-    fn parse_round(&mut self, consume: &mut Consumer<'_, T, I>) -> Result<usize, FileError> {
+    /// Makes the blocks of the next round, and returns their number.
+    fn make_round(&mut self) -> usize {
         let size = self.round_size();
         if self.blocks.len() < size {
             self.blocks.resize_with(size, Default::default);
             self.ahead.0.resize_with(size, Default::default);
             self.behind.0.resize_with(size, Default::default);
         }
+        size
+    }
+
+    /// Parses the next blocks, and returns their number.
+    fn parse_round(&mut self, consume: &mut Consumer<'_, T, I>) -> Result<usize, FileError> {
+        let size = self.make_round();
         let Self { input, lines, settings, blocks, ahead, behind, .. } = self;
         match input {
             Input::File(file) => {
-                let len = file.bytes_left().saturating_add(1).clamp(64, BLOCK as u64) as usize;
-                let read_and_parse = |(index, block): (usize, &mut Block<T, I>)| {
-                    block
-                        .text
-                        .fill(len, |buffer, filled| file.read_ahead(buffer, index * len + filled));
-                    block.parse(lines);
-                };
-                let blocks = blocks[..size].iter_mut().enumerate();
+                let (len, blocks) = (block_len(file), blocks[..size].iter_mut().enumerate());
                 settings.pool.for_each_after(
                     || hand_over(behind, consume),
                     blocks,
-                    read_and_parse,
+                    |block| read_and_parse(file, len, lines, block),
                 )?;
                 file.pass(size * len, settings);
                 Ok(size)
@@ -205,6 +247,22 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
 /// The fewest bytes that an entry and its newline take.
 pub(crate) fn shortest_line(header: &Header) -> usize {
     2 * (header.indices_per_entry() + header.field().numbers())
+}
+
+/// A short file gets a short block, with room to find its end.
+fn block_len(file: &PlainFile) -> usize {
+    file.bytes_left().saturating_add(1).clamp(64, BLOCK as u64) as usize
+}
+
+/// Fills the block of this `index` in a round of blocks of `len` bytes.
+fn read_and_parse<T: Value, I: Index>(
+    file: &PlainFile,
+    len: usize,
+    lines: &LineReader<T>,
+    (index, block): (usize, &mut Block<T, I>),
+) {
+    block.text.fill(len, |buffer, filled| file.read_ahead(buffer, index * len + filled));
+    block.parse(lines);
 }
 
 fn hand_over<T: Value, I: Index>(

@@ -1,6 +1,7 @@
 //! Prints entries on every thread, while the caller writes what was printed before.
 
 use std::io::Write;
+use std::ops::Range;
 
 use super::print::{RUN, print_plain};
 use crate::internal::{LINE_BYTES, Line, print_entry};
@@ -10,13 +11,15 @@ use crate::runtime::vector::Vectors;
 use crate::{Entry, FileError, Settings, Value};
 
 /// The entries that one thread prints at a time.
-pub(crate) const BATCH: usize = 4096;
+const BATCH: usize = 4096;
 const BATCHES_PER_THREAD: usize = 8;
 const MOST_BATCHES: usize = 64;
 
 #[derive(Default)]
 struct Batch<T> {
-    entries: Vec<Entry<T, u64>>,
+    /// The numbers of its entries in the file.
+    range: Range<u64>,
+    entries: Listed<T>,
     text: Vec<u8>,
     len: usize,
     /// How many entries were printed before one that does not fit the header.
@@ -46,14 +49,22 @@ impl<T: Value> Batch<T> {
     }
 }
 
-/// Appends the next entries, at most [`BATCH`] of them, to an empty list. None means the end.
-pub(crate) type Refill<'a, T> = dyn FnMut(&mut Vec<Entry<T, u64>>) + 'a;
+type Listed<T> = Vec<Entry<T, u64>>;
 
-pub(crate) fn refill_from<T>(
+/// Where the entries of a file come from.
+pub(crate) enum Source<'a, T> {
+    /// Appends the next ones, at most so many.
+    InTurn(&'a mut dyn FnMut(usize, &mut Listed<T>)),
+    /// Appends those with these numbers, on any thread.
+    AtWill(&'a (dyn Fn(Range<usize>, &mut Listed<T>) + Sync)),
+}
+
+/// What [`Source::InTurn`] needs of an iterator.
+pub(crate) fn in_turn<T>(
     mut entries: impl Iterator<Item = Entry<T, u64>>,
-) -> impl FnMut(&mut Vec<Entry<T, u64>>) {
+) -> impl FnMut(usize, &mut Listed<T>) {
     // `extend` would ask for one entry at a time, which is several times slower through a filter.
-    move |batch| entries.by_ref().take(BATCH).for_each(|entry| batch.push(entry))
+    move |most, batch| entries.by_ref().take(most).for_each(|entry| batch.push(entry))
 }
 
 fn write_header(output: &mut dyn Write, header: Header, comments: &[u8]) -> Result<(), FileError> {
@@ -70,7 +81,7 @@ pub(crate) fn write_text<T: Value>(
     output: &mut dyn Write,
     header: Header,
     comments: &[u8],
-    refill: &mut Refill<'_, T>,
+    source: Source<'_, T>,
     settings: &Settings,
 ) -> Result<(), FileError> {
     write_header(output, header, comments)?;
@@ -81,26 +92,35 @@ pub(crate) fn write_text<T: Value>(
         settings.buffers_that_fit(size, 2 * bytes_of::<(Entry<T, u64>, [u8; 96])>(BATCH as u64), 0);
     let round = || (0..size).map(|_| Batch::default()).collect::<Vec<_>>();
     let (mut printing, mut printed) = (round(), round());
-    let (mut written, vectors) = (0, Vectors::of(settings));
+    let (mut next, vectors) = (0, Vectors::of(settings));
+    let (mut in_turn, at_will) = match source {
+        Source::InTurn(list) => (Some(list), None),
+        Source::AtWill(list) => (None, Some(list)),
+    };
     loop {
         let write_and_refill = || {
             for batch in &mut printed {
                 output.write_all(&batch.text[..batch.len])?;
                 if let Some((index, mismatch)) = batch.fault {
-                    return Err(
-                        WriteError::Mismatch { entry: written + index as u64, mismatch }.into()
-                    );
+                    let entry = batch.range.start + index as u64;
+                    return Err(WriteError::Mismatch { entry, mismatch }.into());
                 }
-                written += batch.entries.len() as u64;
+                let len = (header.entries() - next).min(BATCH as u64);
+                (batch.range, next) = (next..next + len, next + len);
                 batch.entries.clear();
-                refill(&mut batch.entries);
+                if let Some(list) = &mut in_turn {
+                    list(len as usize, &mut batch.entries);
+                }
             }
             Ok::<_, FileError>(())
         };
         settings.pool.for_each_after(write_and_refill, printing.iter_mut(), |batch| {
+            if let Some(list) = at_will {
+                list(batch.range.start as usize..batch.range.end as usize, &mut batch.entries);
+            }
             batch.print(&header, vectors);
         })?;
-        if printing[0].entries.is_empty() && printed[0].entries.is_empty() {
+        if printing[0].range.is_empty() && printed[0].range.is_empty() {
             return Ok(output.flush()?);
         }
         std::mem::swap(&mut printing, &mut printed);

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::sparse::{widened, write_assembled};
 use super::{WriteOptions, binary, tensor};
-use crate::io::mtx::{refill_from, write_text};
+use crate::io::mtx::{Source, in_turn, write_text};
 use crate::mtx::{Field, Header, Mismatch};
 use crate::{DenseRef, Entry, FileError, FileErrorKind, FileFormat, Settings, Symmetry, Value};
 
@@ -29,8 +29,8 @@ pub(super) fn write<T: Value>(
             let entry = |(row, col)| {
                 Some(Entry { row, col, value: matrix.get(row as usize, col as usize)? })
             };
-            let refill = &mut refill_from(header.positions().map_while(entry));
-            write_text(output, header, options.comments, refill, settings)
+            let list = &mut in_turn(header.positions().map_while(entry));
+            write_text(output, header, options.comments, Source::InTurn(list), settings)
         }
         FileFormat::Tensor => {
             tensor::write_matrix(output, shape, entries().count() as u64, &mut entries(), options)

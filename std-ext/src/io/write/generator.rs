@@ -5,7 +5,7 @@ use std::io::Write;
 use super::sparse::widened;
 use super::{WriteOptions, sealed::Save, tensor};
 use crate::generate::Generator;
-use crate::io::mtx::{refill_from, write_text};
+use crate::io::mtx::{Source, in_turn, write_text};
 use crate::mtx::{Field, Header};
 use crate::{
     Complex, CsrVec, FileError, FileFormat, ReadOptions, Reader, Scalar, Settings, Symmetry,
@@ -41,7 +41,8 @@ fn write_generated<T: Scalar>(
     match options.format.unwrap_or_default() {
         FileFormat::MatrixMarket if streams => {
             let header = Header::coordinate(Field::of::<T>(), Symmetry::General, shape, count)?;
-            write_text(output, header, options.comments, &mut refill_from(entries()), settings)
+            let list = &mut in_turn(entries());
+            write_text(output, header, options.comments, Source::InTurn(list), settings)
         }
         FileFormat::Tensor if streams => {
             tensor::write_matrix(output, shape, count, &mut entries(), options)

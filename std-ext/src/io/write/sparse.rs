@@ -7,7 +7,7 @@ use super::{WriteOptions, binary, sealed::Save, tensor};
 use crate::analysis::Walk;
 use crate::build::assemble::{assemble, find_repeats};
 use crate::build::triplets::Triplets;
-use crate::io::mtx::{BATCH, Refill, refill_from, write_text};
+use crate::io::mtx::{Source, in_turn, write_text};
 use crate::mtx::{Field, Header, Layout};
 use crate::{AnyPattern, CsrVec, Entry, Error, FileError, FileFormat, Index, Pattern, Settings};
 use crate::{SparseRef, Symmetry, Value};
@@ -66,9 +66,7 @@ impl<T: Value> Sparse<'_, T> {
         let (header, symmetry) = (self.header(options, settings)?, options.symmetry);
         let is_general = symmetry == Symmetry::General;
         match options.format.unwrap_or_default() {
-            FileFormat::MatrixMarket => {
-                write_text(output, header, options.comments, &mut self.batches(), settings)
-            }
+            FileFormat::MatrixMarket => self.write_text(output, header, options.comments, settings),
             FileFormat::Tensor if is_general => {
                 let (shape, count) = (header.shape(), header.entries());
                 tensor::write_matrix(output, shape, count, &mut self.entries(), options)
@@ -101,27 +99,31 @@ impl<T: Value> Sparse<'_, T> {
         Ok(Header::coordinate(field, options.symmetry, shape, count as u64)?)
     }
 
-    fn entry(&self, at: Entry<usize>) -> Entry<T, u64> {
-        widened(Entry { row: at.row, col: at.col, value: self.values[at.value] })
-    }
-
     fn entries(&self) -> impl Iterator<Item = Entry<T, u64>> {
-        self.pattern.iter().map(|at| self.entry(at))
+        self.pattern.iter().map(|at| entry(self.values, at))
     }
 
-    fn batches(&self) -> Box<Refill<'_, T>> {
-        if !self.pattern.has_parts() {
-            return Box::new(refill_from(self.entries()));
-        }
-        let mut start = 0;
-        Box::new(move |batch| {
-            let end = self.pattern.slots().min(start + BATCH);
-            self.pattern.walk(start..end, &mut |positions| {
-                batch.extend(positions.iter().map(|&at| self.entry(at)));
-            });
-            start = end;
-        })
+    fn write_text(
+        &self,
+        output: &mut dyn Write,
+        header: Header,
+        comments: &[u8],
+        settings: &Settings,
+    ) -> Result<(), FileError> {
+        let (pattern, values): (&dyn Walk, _) = (self.pattern, self.values);
+        let list = |slots, batch: &mut Vec<_>| {
+            pattern.walk(slots, &mut |part| batch.extend(part.iter().map(|&at| entry(values, at))));
+        };
+        let source = match pattern.has_parts() {
+            true => Source::AtWill(&list),
+            false => Source::InTurn(&mut in_turn(self.entries())),
+        };
+        write_text(output, header, comments, source, settings)
     }
+}
+
+fn entry<T: Value>(values: &[T], Entry { row, col, value: slot }: Entry<usize>) -> Entry<T, u64> {
+    widened(Entry { row, col, value: values[slot] })
 }
 
 fn is_in_row_order(pattern: &dyn Positions) -> bool {

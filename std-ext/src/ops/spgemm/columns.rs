@@ -97,8 +97,8 @@ fn sort_by_bits<N: Index>(cols: &[N], [bits, words]: &mut [Vec<u64>; 2], sorted:
         (least, most) = (least.min(col), most.max(col));
     }
     let mut sorted = sorted.iter_mut();
-    for high in least / (64 * 64)..=most / (64 * 64) {
-        for word in take_ones(&mut words[high]).map(|bit| high * 64 + bit) {
+    for (high, ones) in words[..=most / (64 * 64)].iter_mut().enumerate().skip(least / (64 * 64)) {
+        for word in take_ones(ones).map(|bit| high * 64 + bit) {
             for (bit, to) in take_ones(&mut bits[word]).zip(&mut sorted) {
                 *to = N::truncate(word * 64 + bit);
             }
