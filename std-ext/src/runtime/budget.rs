@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::settings::InUse;
 use crate::{Conversion, Error, Settings};
 
 /// Finding the process's limits takes longer than a job of fewer bytes than this.
@@ -43,15 +44,6 @@ impl From<OutOfMemory> for Error {
             None => Self::Capacity { needed: usize::try_from(needed).unwrap_or(usize::MAX) },
         }
     }
-}
-
-/// What the program holds beside a job.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum InUse {
-    /// Asked for when a job starts.
-    Measured(fn() -> u64),
-    /// What it was when this job started. The job counts its own arrays.
-    Fixed(u64),
 }
 
 impl Settings {

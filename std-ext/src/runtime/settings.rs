@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::env::{Environment, InvalidValue, Variable};
-use crate::runtime::budget::InUse;
 use crate::runtime::pool::Pool;
 use crate::{Report, Simd, SimdError};
 
@@ -147,6 +146,15 @@ impl fmt::Display for SettingsError {
 }
 
 impl std::error::Error for SettingsError {}
+
+/// What the program holds beside a job.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum InUse {
+    /// Asked for when a job starts.
+    Measured(fn() -> u64),
+    /// What it was when this job started. The job counts its own arrays.
+    Fixed(u64),
+}
 
 impl Default for Settings {
     fn default() -> Self {
