@@ -70,6 +70,21 @@ pub enum Error {
         /// The first such row.
         row: usize,
     },
+    /// A pivot of a Cholesky factorisation is not positive.
+    NotPositive {
+        /// Its row.
+        row: usize,
+    },
+    /// The columns of a row must ascend, without repeats.
+    Unsorted {
+        /// The first row in which they do not.
+        row: usize,
+    },
+    /// An element of a permutation is out of range, or repeats an earlier one.
+    NotPermutation {
+        /// The first such element.
+        position: usize,
+    },
     /// No fill mode is named, and reading either triangle would leave entries out.
     BothTriangles,
     /// A stored analysis is not that of the pattern.
@@ -287,6 +302,15 @@ impl fmt::Display for Error {
             Self::EmptyBlock => f.write_str("a block must have at least one row"),
             Self::ZeroPivot { row } => {
                 write!(f, "zero pivot in row {}, counted from one", nth(row))
+            }
+            Self::NotPositive { row } => {
+                write!(f, "the pivot in row {}, counted from one, is not positive", nth(row))
+            }
+            Self::Unsorted { row } => {
+                write!(f, "row {}, counted from one, is not sorted or repeats a column", nth(row))
+            }
+            Self::NotPermutation { position } => {
+                write!(f, "element {position} of the permutation is out of range or repeated")
             }
             Self::BothTriangles => f.write_str(
                 "the matrix has entries on both sides of its diagonal, and no fill mode is named",

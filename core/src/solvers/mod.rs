@@ -1,4 +1,12 @@
-//! Iterative solvers for `A x = b`, written once for every place where vectors can live.
+//! Solvers for `A x = b`, written once for every place where vectors can live.
+//!
+//! | Matrix | Method | Preconditioner |
+//! |---|---|---|
+//! | Positive definite | [`cg()`] | [`Jacobi`], [`Ic0`] |
+//! | Symmetric or Hermitian | [`minres()`] | [`Jacobi::absolute`] |
+//! | Square | [`bicgstab()`], [`gmres()`] | [`Jacobi`], [`Ilu0`] |
+//! | Any shape | [`lsqr()`] | |
+//! | Definite or quasi-definite | [`Ldlt`], which is direct | |
 //!
 //! A solver sees its vectors through a [`VectorSpace`], the matrix as a [`LinearOperator`] and the
 //! preconditioner as a [`Preconditioner`]. All three are open, for matrix-free and distributed
@@ -17,16 +25,32 @@
 //! # Ok::<(), sparsely_core::Error>(())
 //! ```
 
+mod bicgstab;
 mod cg;
+mod checked;
+mod cycle;
+mod gmres;
+mod ldlt;
+mod lsqr;
+mod minres;
 mod operator;
 mod outcome;
+mod preconditioners;
+mod refine;
 mod slices;
 mod space;
 mod stopping;
 
+pub use bicgstab::bicgstab;
 pub use cg::cg;
+pub use gmres::{gmres, gmres_workspace};
+pub use ldlt::{EliminationTree, Inertia, Ldlt, LdltAnalysis, LdltSizes, Regularisation, Sign};
+pub use lsqr::lsqr;
+pub use minres::minres;
 pub use operator::{Identity, LinearOperator, Preconditioner};
 pub use outcome::{NotConverged, Outcome, Reason};
+pub use preconditioners::{Boost, Ic0, Ilu0, Jacobi};
+pub use refine::refine;
 pub use slices::{Slices, norm};
 pub use space::{RealOf, VectorSpace};
 pub use stopping::{Progress, Stopping};

@@ -4,7 +4,8 @@ use core::fmt;
 
 use crate::Real;
 
-/// Why a solver stopped. Only [`Converged`](Self::Converged) is success.
+/// Why a solver stopped. Success is [`Converged`](Self::Converged), or from `lsqr` also
+/// [`LeastSquares`](Self::LeastSquares).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -23,6 +24,10 @@ pub enum Reason {
     NotFinite,
     /// The callback asked to stop.
     Cancelled,
+    /// The method would have to divide by zero. The matrix may be singular.
+    Breakdown,
+    /// The true residual `r` is above the tolerance, but minimal: `‖Aᴴr‖₂ ≤ rtol ‖A‖₂ ‖r‖₂`.
+    LeastSquares,
 }
 
 impl fmt::Display for Reason {
@@ -35,6 +40,8 @@ impl fmt::Display for Reason {
             Self::IndefinitePreconditioner => "the preconditioner is not positive definite",
             Self::NotFinite => "the iteration met infinity or NaN",
             Self::Cancelled => "the solve was cancelled",
+            Self::Breakdown => "the method broke down",
+            Self::LeastSquares => "converged to a least-squares solution",
         })
     }
 }
@@ -45,7 +52,7 @@ impl fmt::Display for Reason {
 #[non_exhaustive]
 #[must_use = "the solver may not have converged"]
 pub struct Outcome<R> {
-    /// The number of updates of `x`.
+    /// The number of iterations, over all restarts.
     pub iterations: usize,
     /// `‖b − A x‖₂`, computed from the `x` that is returned.
     pub residual: R,
@@ -54,15 +61,15 @@ pub struct Outcome<R> {
 }
 
 impl<R> Outcome<R> {
-    /// Whether the residual is within the tolerance.
+    /// Whether the residual is within the tolerance, or `lsqr` has found it to be minimal.
     pub fn converged(&self) -> bool {
-        self.reason == Reason::Converged
+        matches!(self.reason, Reason::Converged | Reason::LeastSquares)
     }
 
     /// Makes a failure to converge an error, for `?`.
     ///
     /// # Errors
-    /// The residual is not within the tolerance.
+    /// The solver has not [`converged`](Self::converged).
     pub fn into_result(self) -> Result<Self, NotConverged<R>> {
         if self.converged() { Ok(self) } else { Err(NotConverged(self)) }
     }

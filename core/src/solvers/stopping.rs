@@ -9,7 +9,7 @@ use crate::Real;
 /// When a solver stops. It has converged once `‖b − A x‖₂ ≤ max(rtol ‖b‖₂, atol)`.
 #[must_use]
 pub struct Stopping<'a, R> {
-    rtol: R,
+    pub(super) rtol: R,
     atol: R,
     max_iterations: Option<usize>,
     callback: Option<&'a mut dyn FnMut(Progress<R>) -> ControlFlow<()>>,
@@ -94,6 +94,10 @@ impl<'a, R: Real> Monitor<'a, R> {
         Self { stopping, b_norm, tolerance, limit, iterations: 0, previous: None }
     }
 
+    pub(super) fn b_norm(&self) -> R {
+        self.b_norm
+    }
+
     /// The outcome, unless another cycle should start from this true `residual`.
     pub(super) fn judge(&mut self, residual: R, interrupted: Option<Reason>) -> Option<Outcome<R>> {
         let stagnated = self.previous.replace(residual).is_some_and(|before| residual >= before);
@@ -108,12 +112,13 @@ impl<'a, R: Real> Monitor<'a, R> {
         Some(Outcome { iterations: self.iterations, residual, reason })
     }
 
-    /// The fraction of a cycle's first residual, `start`, at which the cycle ends.
-    pub(super) fn target(&self, start: R) -> R {
+    /// The fraction of a cycle's first residual, `start`, at which the cycle ends. `misled` says
+    /// that the last cycle's estimate passed, though its true residual did not.
+    pub(super) fn target(&self, start: R, misled: bool) -> R {
         // Below epsilon a recurrence is only rounding, and would go on to underflow. A restart must
         // gain enough to show through the rounding, or it would be taken for stagnation.
         let (target, half) = (larger(self.tolerance / start, R::EPSILON), R::from_f64(0.5));
-        if self.iterations > 0 && target > half { half } else { target }
+        if misled && target > half { half } else { target }
     }
 
     /// Counts an iteration with this estimate of the residual, and says if it must be the last.
@@ -131,4 +136,9 @@ impl<'a, R: Real> Monitor<'a, R> {
 /// The larger of two numbers, or `b` if either is NaN.
 pub(super) fn larger<R: Real>(a: R, b: R) -> R {
     if a > b { a } else { b }
+}
+
+/// Whether `value` is no more than the rounding error of a sum whose terms have this `size`.
+pub(super) fn is_negligible<R: Real>(value: R, size: R) -> bool {
+    value.abs() <= R::from_f64(4.0) * R::EPSILON * size
 }

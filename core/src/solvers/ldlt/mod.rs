@@ -1,0 +1,12 @@
+//! `P A Pᵀ = L D Lᴴ` without pivoting, in three steps: analyse, factor and solve.
+
+mod analysis;
+mod factor;
+mod regularisation;
+mod solve;
+mod tree;
+
+pub use analysis::{LdltAnalysis, LdltSizes};
+pub use factor::{Inertia, Ldlt};
+pub use regularisation::{Regularisation, Sign};
+pub use tree::EliminationTree;
