@@ -2,7 +2,6 @@
 //!
 //! ```text
 //! rust-peers JOB FILE              the milliseconds of sprs and faer, on one thread
-//! rust-peers bandwidth THREADS     the bytes that memory gives in a millisecond
 //! rust-peers small FILE...         our speed-up over sprs for reading and one product
 //! rust-peers tridiagonal LAPACK    our speed-up over a loop of that library's dgtsv
 //! ```
@@ -39,31 +38,9 @@ fn operand(row: usize) -> f64 {
     1.0 + (row % 7) as f64 / 8.0
 }
 
-/// Sums an array far larger than the caches, as eight streams on each thread.
-fn bandwidth(threads: usize) -> Result<f64, Failure> {
-    const STREAMS: usize = 8;
-    let mut words = sparsely_std::Settings::new().zeros::<u64>(32 << 20)?;
-    words.fill(1);
-    let sum = |share: &[[u64; 8]]| {
-        let len = share.len() / STREAMS;
-        let lines = (0..len).flat_map(|at| (0..STREAMS).map(move |stream| stream * len + at));
-        black_box(lines.fold(0, |sum, line| sum ^ share[line][0]))
-    };
-    let lines = words.as_chunks().0;
-    let read = || {
-        std::thread::scope(|scope| {
-            for share in lines.chunks(lines.len().div_ceil(threads)) {
-                scope.spawn(move || sum(share));
-            }
-        });
-    };
-    Ok(size_of_val(lines) as f64 / least_of(5, 0, || milliseconds(read)))
-}
-
 fn main() -> Result<(), Failure> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let figures = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["bandwidth", threads] => vec![("bytes_per_ms", bandwidth(threads.parse()?)?)],
         ["small", ref paths @ ..] => {
             paths.iter().filter_map(|&path| Some((path, files::small_speedup(path)?))).collect()
         }
@@ -71,9 +48,7 @@ fn main() -> Result<(), Failure> {
         [job @ ("read" | "load" | "write"), path] => files::time(job, path)?,
         [job @ ("spmv" | "spmm" | "spsv" | "spgemm"), path] => kernels::time(job, path)?,
         _ => {
-            return Err(
-                "usage: rust-peers JOB FILE | bandwidth N | small FILE... | tridiagonal LIB".into(),
-            );
+            return Err("usage: rust-peers JOB FILE | small FILE... | tridiagonal LIB".into());
         }
     };
     let members = figures.iter().map(|(name, figure)| format!("{name:?}: {figure}"));

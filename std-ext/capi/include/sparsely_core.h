@@ -1,0 +1,1 @@
+../../../core/capi/include/sparsely_core.h
