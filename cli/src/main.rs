@@ -11,6 +11,7 @@ mod output;
 mod process;
 mod terminal;
 
+use std::backtrace::Backtrace;
 use std::process::ExitCode;
 
 use sparsely_std::env::{Environment, ProcessEnvironment, Variable};
@@ -18,11 +19,14 @@ use sparsely_std::env::{Environment, ProcessEnvironment, Variable};
 fn main() -> ExitCode {
     #[cfg(unix)]
     process::signals::install();
-    if ProcessEnvironment::capture().boolean(Variable::TritonEnablePythonStacktrace) {
-        std::panic::set_hook(Box::new(|panic| {
-            terminal::say(&format_args!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));
-        }));
-    }
+    let wants_trace = ProcessEnvironment::capture().boolean(Variable::TritonEnablePythonStacktrace);
+    // A release build does not unwind, so nothing else would delete an unfinished output.
+    std::panic::set_hook(Box::new(move |panic| {
+        let trace = if wants_trace { Backtrace::force_capture() } else { Backtrace::capture() };
+        terminal::say(&format_args!("{panic}\n{trace}"));
+        let _abandoned = sparsely_std::abandon_saves();
+        std::process::exit(101);
+    }));
     let outcome = commands::run(std::env::args_os().collect());
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }
