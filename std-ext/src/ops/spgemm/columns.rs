@@ -82,10 +82,14 @@ impl<N: Index> ColumnSet<N> {
 #[inline(always)]
 fn sort_by_rank<const W: usize, N: Index>(cols: &[N], sorted: &mut [N]) {
     let (cols, mut ranks) = (cols.first_chunk::<W>().expect("there is room for a few"), [0_u32; W]);
-    for col in &cols[..sorted.len()] {
-        (0..W).for_each(|lane| ranks[lane] += u32::from(*col < cols[lane]));
+    for &col in &cols[..sorted.len()] {
+        for lane in 0..W {
+            ranks[lane] += u32::from(col < cols[lane]);
+        }
     }
-    (0..sorted.len()).for_each(|lane| sorted[ranks[lane] as usize] = cols[lane]);
+    for lane in 0..sorted.len() {
+        sorted[ranks[lane] as usize] = cols[lane];
+    }
 }
 
 #[inline(always)]
