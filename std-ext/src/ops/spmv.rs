@@ -283,9 +283,13 @@ fn dot<T: Scalar, S: Copy, N: Copy>(items: &[S], cols: &[N], term: impl Fn(S, N)
     let mut sums = [T::ZERO; 2];
     for (items, cols) in items.iter().zip(cols) {
         stream(items);
-        let term = |lane: usize| term(items[lane], cols[lane]);
-        (0..2).for_each(|lane| sums[lane] += term(lane) + term(lane + 2));
+        for lane in 0..2 {
+            sums[lane] += term(items[lane], cols[lane]) + term(items[lane + 2], cols[lane + 2]);
+        }
     }
-    let last = last_items.iter().zip(last_cols);
-    last.fold(sums[0] + sums[1], |sum, (&item, &col)| sum + term(item, col))
+    let mut sum = sums[0] + sums[1];
+    for (&item, &col) in last_items.iter().zip(last_cols) {
+        sum += term(item, col);
+    }
+    sum
 }

@@ -178,12 +178,17 @@ pub(super) fn multiply<T: Scalar, N: Index>(
     Ok((Product { shape, offsets, cols, tasks: division.tasks }, c))
 }
 
+/// Wider columns are too rare to be worth the code for blocks.
+const fn is_narrow<N>() -> bool {
+    size_of::<N>() <= size_of::<u32>()
+}
+
 /// Whether, by a sample, a quarter of the rows of `A` have the columns of the row before them.
 fn has_blocks<N: Index>(Factors { a, d, .. }: Factors<'_, N>) -> bool {
     let starts = (1..a.shape.0).step_by((a.shape.0 / 16).max(12));
     let sample = starts.flat_map(|start| start..a.shape.0.min(start + 12));
     let repeats = sample.clone().filter(|&row| a.span(row).len() > 1 && shift(a, row) == Some(0));
-    d.is_none() && 4 * repeats.count() > sample.count()
+    is_narrow::<N>() && d.is_none() && 4 * repeats.count() > sample.count()
 }
 
 impl<T: Scalar, N: Index> Scratch<T, N> {
@@ -205,7 +210,11 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
             move || {
                 let (mut span, mut row, end) = (0..0, first, first + ends.len());
                 while row < end {
-                    let height = if in_blocks { factors.block_height(row..end) } else { 1 };
+                    let height = if is_narrow::<N>() && in_blocks {
+                        factors.block_height(row..end)
+                    } else {
+                        1
+                    };
                     if let Some(values) = values.filter(|_| height > 1) {
                         let sums = sums.as_chunks_mut().0;
                         factors.add_block((row, height), values, shifts, set, sums);

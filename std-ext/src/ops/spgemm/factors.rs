@@ -91,8 +91,8 @@ impl<'a, N: Index> Factors<'a, N> {
     /// How many of `rows`, from the first on, have the same columns in `A`: at most a block's.
     #[inline(always)]
     pub(super) fn block_height(&self, rows: Range<usize>) -> usize {
-        let others = rows.skip(1).take(BLOCK - 1);
-        1 + others.take_while(|&row| shift(self.a, row) == Some(0)).count()
+        let most = rows.len().min(BLOCK);
+        (1..most).find(|more| shift(self.a, rows.start + more) != Some(0)).unwrap_or(most)
     }
 
     /// Adds the values of a block of `height` rows to `sums`, a row to a lane, and its columns to
@@ -116,16 +116,11 @@ impl<'a, N: Index> Factors<'a, N> {
                     self.a.col(next) == inner + more && shifts[inner + more] == Some(0)
                 })
             };
-            let factors = |more: usize| -> [T; BLOCK] {
-                // A spare lane repeats the last row, which meets no number that the others do not.
-                from_fn(|lane| scaled(alpha, a[lane.min(height - 1) * inners.len() + at + more]))
-            };
+            let a = (alpha, &a[at..], inners.len(), height);
             at += match (follows(1), follows(2)) {
-                (true, true) => {
-                    add_rows(self.b, inner, [factors(0), factors(1), factors(2)], b, set, sums)
-                }
-                (true, false) => add_rows(self.b, inner, [factors(0), factors(1)], b, set, sums),
-                _ => add_rows(self.b, inner, [factors(0)], b, set, sums),
+                (true, true) => add_rows::<3, _, _>(self.b, inner, lanes(a), b, set, sums),
+                (true, false) => add_rows::<2, _, _>(self.b, inner, lanes(a), b, set, sums),
+                _ => add_rows::<1, _, _>(self.b, inner, lanes(a), b, set, sums),
             };
         }
     }
@@ -144,6 +139,21 @@ impl<'a, N: Index> Factors<'a, N> {
             }
         }
     }
+}
+
+/// The first `K` columns of `height` rows of `len` values, times `alpha`, a row to a lane.
+#[inline(always)]
+fn lanes<const K: usize, T: Scalar>(
+    (alpha, values, len, height): (T, &[T], usize, usize),
+) -> [[T; BLOCK]; K] {
+    let mut columns = [[T::ZERO; BLOCK]; K];
+    for (col, lanes) in columns.iter_mut().enumerate() {
+        for (lane, to) in lanes.iter_mut().enumerate() {
+            // A spare lane repeats the last row, which meets no number that the others do not.
+            *to = scaled(alpha, values[lane.min(height - 1) * len + col]);
+        }
+    }
+    columns
 }
 
 /// Adds `K` rows of `B` from `first` on, which have the same columns, and returns `K`.
