@@ -3,14 +3,23 @@
 //! The library checks the budget before each large array. The allocator is the last resort: where
 //! Rust would abort, it fails as any other operation does.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sparsely_std::OutOfMemory;
 
+#[cfg(target_os = "linux")]
+use super::huge_pages::HugePages;
+
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
+
+/// A smaller budget has no room to spare for rounding arrays up.
+#[cfg(target_os = "linux")]
+static HEAP: HugePages = HugePages::new(|| BUDGET.load(Relaxed) >= 4 << 30);
+#[cfg(not(target_os = "linux"))]
+static HEAP: std::alloc::System = std::alloc::System;
 
 static HELD: AtomicU64 = AtomicU64::new(0);
 static BUDGET: AtomicU64 = AtomicU64::new(u64::MAX);
@@ -63,27 +72,27 @@ fn give_up(error: OutOfMemory, refused: usize) -> ! {
     std::process::exit(1)
 }
 
-// SAFETY: every call goes to `System` with its arguments unchanged.
+// SAFETY: every call goes to `HEAP` with its arguments unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promises are those that `System` asks for.
-        Self::grow(layout.size(), || unsafe { System.alloc(layout) })
+        // SAFETY: the caller's promises are those that `HEAP` asks for.
+        Self::grow(layout.size(), || unsafe { HEAP.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        Self::grow(layout.size(), || unsafe { System.alloc_zeroed(layout) })
+        Self::grow(layout.size(), || unsafe { HEAP.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, start: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         HELD.fetch_sub(layout.size() as u64, Relaxed);
         // SAFETY: as above.
-        Self::grow(size, || unsafe { System.realloc(start, layout, size) })
+        Self::grow(size, || unsafe { HEAP.realloc(start, layout, size) })
     }
 
     unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
         HELD.fetch_sub(layout.size() as u64, Relaxed);
         // SAFETY: as above.
-        unsafe { System.dealloc(start, layout) }
+        unsafe { HEAP.dealloc(start, layout) }
     }
 }
