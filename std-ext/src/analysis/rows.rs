@@ -92,6 +92,15 @@ impl<'a, N: Index> Rows<'a, N> {
         offset.wrapping_sub(self.base)
     }
 
+    /// These rows, if they count from zero in 32 bits. Inlined code then knows that they do.
+    #[inline(always)]
+    pub(crate) fn if_usual(self) -> Option<Self> {
+        match self {
+            Self { offsets: Offsets::Narrow(_), base: 0, .. } if size_of::<N>() == 4 => Some(self),
+            _ => None,
+        }
+    }
+
     /// The entries of one row, as a range.
     #[inline(always)]
     pub(crate) fn span(&self, row: usize) -> Range<usize> {
