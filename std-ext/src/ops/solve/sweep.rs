@@ -126,12 +126,12 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                 .get(schedule.steps.len() - later.len() - count + AHEAD..)
                 .unwrap_or_default();
             let first = schedule.cols.len() - all_cols.len() - cols.len();
-            let cols_ahead = schedule.cols.get(first + COLS_AHEAD..).filter(|_| schedule.scattered);
+            let cols_ahead = schedule.cols.get(first + COLS_AHEAD..).unwrap_or_default();
             for_each_step(
-                len,
+                (len, schedule.scattered),
                 (rows, cols, items),
                 #[inline(always)]
-                |at, row, cols, items| {
+                |at, row, cols, items, is_scattered| {
                     if let Some(&later) = ahead.get(at) {
                         expect(later as usize);
                         y.prefetch(place(later as usize));
@@ -141,8 +141,8 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                     // it needs, and each row is written once.
                     let term =
                         |col: u32, item| decode(item) * unsafe { y.read(place(col as usize)) };
-                    let cols_ahead =
-                        cols_ahead.and_then(|ahead| ahead.get(at * len..)).unwrap_or_default();
+                    let cols_ahead = cols_ahead.get(at * len..).filter(|_| is_scattered);
+                    let cols_ahead = cols_ahead.unwrap_or_default();
                     let ask = |&col: &u32| y.prefetch(place(col as usize));
                     let ask_four = |number: usize| {
                         cols_ahead
@@ -219,28 +219,31 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
     }
 }
 
-/// Calls `step` with the number, the row and the `len` entries of each step of a run. Short rows
-/// get loops of their own, without an inner one.
+/// Calls `step` with the number, the row and the `len` entries of each step of a run, and whether
+/// their columns are scattered. If not, short rows get loops of their own, without an inner one.
 #[inline(always)]
 fn for_each_step<S>(
-    len: usize,
+    (len, is_scattered): (usize, bool),
     (rows, cols, items): (&[u32], &[u32], &[S]),
-    step: impl Fn(usize, usize, &[u32], &[S]),
+    step: impl Fn(usize, usize, &[u32], &[S], bool),
 ) {
     macro_rules! each {
-        ($cols:expr, $items:expr) => {
-            for (at, ((&row, cols), items)) in rows.iter().zip($cols).zip($items).enumerate() {
-                step(at, row as usize, cols, items);
+        ($len:expr, $is_scattered:literal) => {{
+            let (mut cols, mut items) = (cols, items);
+            for (at, &row) in rows.iter().enumerate() {
+                let (these_cols, these_items);
+                ((these_cols, cols), (these_items, items)) =
+                    (cols.split_at($len), items.split_at($len));
+                step(at, row as usize, these_cols, these_items, $is_scattered);
             }
-        };
+        }};
     }
     match len {
-        1 => each!(cols.as_chunks::<1>().0, items.as_chunks::<1>().0),
-        2 => each!(cols.as_chunks::<2>().0, items.as_chunks::<2>().0),
-        3 => each!(cols.as_chunks::<3>().0, items.as_chunks::<3>().0),
-        _ => each!(
-            (0..).map(|at| &cols[at * len..][..len]),
-            (0..).map(|at| &items[at * len..][..len])
-        ),
+        _ if is_scattered => each!(len, true),
+        1 => each!(1, false),
+        2 => each!(2, false),
+        3 => each!(3, false),
+        4 => each!(4, false),
+        _ => each!(len, false),
     }
 }
