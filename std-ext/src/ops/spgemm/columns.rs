@@ -40,6 +40,10 @@ impl<N: Index> ColumnSet<N> {
         (width as u64).saturating_add((8 * words + size_of::<N>() * (longest + FEW)) as u64)
     }
 
+    pub(super) fn width(&self) -> usize {
+        self.seen.len()
+    }
+
     /// Adds each column, without a branch on whether it is new, and calls `visit` with it.
     #[inline(always)]
     pub(super) fn extend<V>(

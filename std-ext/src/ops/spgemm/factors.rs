@@ -88,6 +88,23 @@ impl<'a, N: Index> Factors<'a, N> {
         }
     }
 
+    /// [`add`](Self::add) with a `set`. Short rows need the registers that its own function has,
+    /// and gain from knowing the base and the offsets' width.
+    #[inline(never)]
+    pub(super) fn add_new<T: Scalar>(
+        &self,
+        row: usize,
+        values: &SpgemmValues<'_, T>,
+        set: &mut ColumnSet<N>,
+        sums: &mut [T],
+    ) {
+        let sums = &mut sums[..set.width()];
+        match self.a.if_usual().zip(self.b.if_usual()) {
+            Some((a, b)) => Self { a, b, ..*self }.add(row, values, Some(set), sums),
+            None => self.add(row, values, Some(set), sums),
+        }
+    }
+
     /// How many of `rows`, from the first on, have the same columns in `A`: at most a block's.
     #[inline(always)]
     pub(super) fn block_height(&self, rows: Range<usize>) -> usize {
