@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from check import faults
+from imports import faults
 
 LIBRARY = {
     "lib.rs": """mod error; mod high; mod low;
