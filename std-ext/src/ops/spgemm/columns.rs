@@ -87,6 +87,8 @@ impl<N: Index> ColumnSet<N> {
 fn sort_by_rank<const W: usize, N: Index>(cols: &[N], sorted: &mut [N]) {
     let (cols, mut ranks) = (cols.first_chunk::<W>().expect("there is room for a few"), [0_u32; W]);
     for &col in &cols[..sorted.len()] {
+        // Otherwise the compiler vectorises across the outer loop, which is too short for it.
+        let col = std::hint::black_box(col);
         for lane in 0..W {
             ranks[lane] += u32::from(col < cols[lane]);
         }
