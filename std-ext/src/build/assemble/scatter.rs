@@ -118,13 +118,16 @@ impl Job<'_> {
         let (to_indices, to_values) = (Shared::new(to_indices), Shared::new(to_values));
         let mirrors = self.symmetry != Symmetry::General;
         self.settings.pool.for_each(parts.iter_mut(), |Part { entries, first, places }| {
-            let (first, places) = (*first, &mut places[..]);
+            // Copies, since what is captured would be loaded again after each store.
+            let (first, places, mirrors) = (*first, &mut places[..], mirrors);
+            let (to_indices, to_values) = (to_indices, to_values);
             let mut put = |lane: I, index: I, value: V, stays: bool| {
                 let at = advance(&mut places[lane.to_usize() - first], stays);
                 // SAFETY: this part counted the same entries, and so was given this place alone.
                 let (to_index, to_value) =
                     unsafe { (to_indices.element(at), to_values.element(at)) };
                 prefetch_next_line(to_value);
+                prefetch_next_line(to_index);
                 (*to_index, *to_value) = (index, value);
             };
             let positions = lanes[entries.clone()].iter().zip(&indices[entries.clone()]);
