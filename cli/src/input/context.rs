@@ -39,6 +39,7 @@ impl Context {
             settings = settings.max_memory(bytes);
             memory::enforce(bytes);
         }
+        memory::allow_rounding(settings.get_max_memory());
         let reporter = Reporter::new("sparsely".as_ref(), false);
         let settings = settings.memory_in_use(memory::in_use);
         let settings = settings.report_to(move |report| reporter.show(report));

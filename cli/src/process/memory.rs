@@ -5,7 +5,7 @@
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::io::Write;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use sparsely_std::OutOfMemory;
 
@@ -15,14 +15,14 @@ use super::huge_pages::HugePages;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// A smaller budget has no room to spare for rounding arrays up.
 #[cfg(target_os = "linux")]
-static HEAP: HugePages = HugePages::new(|| BUDGET.load(Relaxed) >= 4 << 30);
+static HEAP: HugePages = HugePages::new(|| IS_AMPLE.load(Relaxed));
 #[cfg(not(target_os = "linux"))]
 static HEAP: std::alloc::System = std::alloc::System;
 
 static HELD: AtomicU64 = AtomicU64::new(0);
 static BUDGET: AtomicU64 = AtomicU64::new(u64::MAX);
+static IS_AMPLE: AtomicBool = AtomicBool::new(false);
 
 /// Arguments, names and the queues of threads stay below this, so they decide nothing.
 const GRAIN: u64 = 256 << 10;
@@ -39,6 +39,11 @@ pub fn in_use() -> u64 {
 /// Ends the command if it ever holds more than `budget`, beside its buffers.
 pub fn enforce(budget: u64) {
     BUDGET.store(budget, Relaxed);
+}
+
+/// Lets large arrays be rounded up to huge pages, if `budget` has room to spare for that.
+pub fn allow_rounding(budget: u64) {
+    IS_AMPLE.store(budget >= 2 << 30, Relaxed);
 }
 
 /// The value of `--max-memory` that gives `needed` bytes.
