@@ -48,6 +48,14 @@ pub(crate) fn stream<T>(element: *const T) {
     }
 }
 
+/// [`stream`] for each cache line of `array`.
+#[inline(always)]
+pub(crate) fn stream_all<T, const N: usize>(array: &[T; N]) {
+    for line in 0..size_of::<[T; N]>().div_ceil(64) {
+        stream(array.as_ptr().wrapping_byte_add(64 * line));
+    }
+}
+
 /// Asks for the cache line at any address.
 #[inline(always)]
 pub(crate) fn prefetch_at<T>(address: *const T) {

@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
-use super::{Grouped, Kind, LANES, PANEL_ROWS, Panel, Run};
+use super::{Grouped, Kind, LANES, PANEL_ROWS, Panel, Run, STEP};
 use crate::internal::blend;
 use crate::ops::packed::encoding::Encoding;
 use crate::ops::spmv::Operands;
-use crate::runtime::vector::{Vectors, stream};
+use crate::runtime::vector::{Vectors, stream, stream_all};
 use crate::{Index, Scalar};
 
 impl Grouped {
@@ -83,8 +83,8 @@ unsafe fn sum_rows<T: Scalar, E: Encoding<T>, C: Index>(
                 let items = take(&mut items, rows * len);
                 match kind {
                     Kind::Single => blocks::<1, 8, _, _, _>(run, items, value, x, y),
-                    Kind::Pair => blocks::<2, 4, _, _, _>(run, items, value, x, y),
-                    Kind::Triple => blocks::<3, 4, _, _, _>(run, items, value, x, y),
+                    Kind::Pair => blocks::<2, STEP, _, _, _>(run, items, value, x, y),
+                    Kind::Triple => blocks::<3, STEP, _, _, _>(run, items, value, x, y),
                     Kind::Diagonal => diagonals(run, items, value, x, y),
                     Kind::Slice => slices(run, items, value, x, y),
                 }
@@ -135,7 +135,7 @@ fn diagonals<T: Scalar, C: Copy, S: Copy>(
     for &row in rows {
         let mut sums = [T::ZERO; LANES];
         for (&col, items) in take(&mut cols, len).iter().zip(take(&mut items, len)) {
-            stream(items);
+            stream_all(items);
             (0..LANES).for_each(|lane| sums[lane] += value(items[lane]) * x(col, lane));
         }
         y[usize::from(row)..][..LANES].copy_from_slice(&sums);
@@ -153,20 +153,21 @@ fn blocks<const H: usize, const W: usize, T: Scalar, C: Copy, S: Copy>(
 ) {
     for &first in rows {
         let (cols, last_cols) = take(&mut cols, len).as_chunks::<W>();
-        let items: [_; H] = from_fn(|_| take(&mut items, len).as_chunks::<W>());
+        let (items, last_items) = take(&mut items, H * len).split_at(H * W * cols.len());
         let mut lanes = [[T::ZERO; W]; H];
-        for (at, cols) in cols.iter().enumerate() {
+        for (cols, items) in cols.iter().zip(items.as_chunks::<W>().0.as_chunks::<H>().0) {
             let x: [T; W] = from_fn(|lane| x(cols[lane], 0));
-            for row in 0..H {
-                let items = &items[row].0[at];
-                stream(items);
-                (0..W).for_each(|lane| lanes[row][lane] += value(items[lane]) * x[lane]);
+            stream(cols);
+            stream_all(items);
+            for (lanes, items) in lanes.iter_mut().zip(items) {
+                (0..W).for_each(|lane| lanes[lane] += value(items[lane]) * x[lane]);
             }
         }
         let mut sums = lanes.map(total);
-        for (at, &col) in last_cols.iter().enumerate() {
+        for (&col, items) in last_cols.iter().zip(last_items.as_chunks::<H>().0) {
+            stream(items);
             let x = x(col, 0);
-            (0..H).for_each(|row| sums[row] += value(items[row].1[at]) * x);
+            (0..H).for_each(|row| sums[row] += value(items[row]) * x);
         }
         y[usize::from(first)..][..H].copy_from_slice(&sums);
     }

@@ -4,7 +4,7 @@
 //! |---|---|---|---|
 //! | Diagonal | Eight neighbours, each the one before moved right by one | The first row's | Interleaved |
 //! | Slice | Any eight short ones | All, interleaved | Interleaved |
-//! | Block | Two or three neighbours with the same columns, or one row | The first row's | Row by row |
+//! | Block | Two or three neighbours with the same columns, or one row | The first row's | Four of each row in turn |
 //!
 //! Nothing is padded. Columns count from the panel's least, in 16 bits if they can.
 
@@ -22,6 +22,8 @@ use crate::{Array, Error, Index, Scalar};
 
 /// The rows of a diagonal or a slice.
 const LANES: usize = 8;
+/// The columns of a block whose values lie side by side.
+const STEP: usize = 4;
 /// More rows would give longer runs, but would reach further in `x` and `y`.
 const PANEL_ROWS: usize = 2048;
 
@@ -111,6 +113,24 @@ fn interleave<A: Copy, B>(rows: [&[A]; LANES], convert: impl Fn(A) -> B, to: &mu
     }
 }
 
+/// Takes [`STEP`] items from each of `H` rows in turn, and at their end one from each.
+#[inline(always)]
+fn interleave_block<const H: usize, A: Copy, B>(
+    block: &[A],
+    convert: impl Fn(A) -> B,
+    to: &mut [B],
+) {
+    let len = to.len() / H;
+    let rows: [_; H] = std::array::from_fn(|row| block[row * len..][..len].as_chunks::<STEP>());
+    let (steps, last) = to.split_at_mut(H * STEP * (len / STEP));
+    for (at, to) in steps.as_chunks_mut::<STEP>().0.as_chunks_mut::<H>().0.iter_mut().enumerate() {
+        (0..H).for_each(|row| to[row] = rows[row].0[at].map(&convert));
+    }
+    for (at, to) in last.as_chunks_mut::<H>().0.iter_mut().enumerate() {
+        (0..H).for_each(|row| to[row] = convert(rows[row].1[at]));
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Grouped {
     /// The number of columns, which no entry reaches.
@@ -196,7 +216,11 @@ impl Grouped {
                 Kind::Diagonal => {
                     interleave(std::array::from_fn(|at| &from(0)[at * len..]), encode, to);
                 }
-                _ => to.iter_mut().zip(from(0)).for_each(|(to, &value)| *to = encode(value)),
+                Kind::Pair => interleave_block::<2, _, _>(from(0), encode, to),
+                Kind::Triple => interleave_block::<3, _, _>(from(0), encode, to),
+                Kind::Single => {
+                    to.iter_mut().zip(from(0)).for_each(|(to, &value)| *to = encode(value))
+                }
             }
         }
     }
