@@ -234,7 +234,7 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
                     let shift = (row > first).then(|| factors.shift(row, shifts)).flatten();
                     match (values, shift) {
                         (Some(values), Some(_)) => factors.add(row, values, None, sums),
-                        (Some(values), None) => factors.add_new(row, values, set, sums),
+                        (Some(values), None) => factors.add(row, values, Some(set), sums),
                         (None, Some(_)) => {}
                         (None, None) => factors.mark(row, set),
                     }

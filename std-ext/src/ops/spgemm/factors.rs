@@ -60,8 +60,30 @@ impl<'a, N: Index> Factors<'a, N> {
     }
 
     /// Adds the values of one row of `C` to `sums`, by column, and its columns to any `set`.
-    #[inline(always)]
+    ///
+    /// Short rows need the registers that a function of its own has, and gain from knowing the base
+    /// and the offsets' width.
+    #[inline(never)]
     pub(super) fn add<T: Scalar>(
+        &self,
+        row: usize,
+        values: &SpgemmValues<'_, T>,
+        set: Option<&mut ColumnSet<N>>,
+        sums: &mut [T],
+    ) {
+        let usual = self.a.if_usual().zip(self.b.if_usual()).map(|(a, b)| Self { a, b, ..*self });
+        match (usual, set) {
+            (Some(usual), Some(set)) => {
+                let sums = &mut sums[..set.width()];
+                usual.add_terms(row, values, Some(set), sums);
+            }
+            (Some(usual), None) => usual.add_terms(row, values, None, sums),
+            (None, set) => self.add_terms(row, values, set, sums),
+        }
+    }
+
+    #[inline(always)]
+    fn add_terms<T: Scalar>(
         &self,
         row: usize,
         values: &SpgemmValues<'_, T>,
@@ -85,23 +107,6 @@ impl<'a, N: Index> Factors<'a, N> {
             if beta != T::ZERO {
                 entries(addend, row, d).for_each(|(col, value)| sums[col] += scaled(beta, value));
             }
-        }
-    }
-
-    /// [`add`](Self::add) with a `set`. Short rows need the registers that its own function has,
-    /// and gain from knowing the base and the offsets' width.
-    #[inline(never)]
-    pub(super) fn add_new<T: Scalar>(
-        &self,
-        row: usize,
-        values: &SpgemmValues<'_, T>,
-        set: &mut ColumnSet<N>,
-        sums: &mut [T],
-    ) {
-        let sums = &mut sums[..set.width()];
-        match self.a.if_usual().zip(self.b.if_usual()) {
-            Some((a, b)) => Self { a, b, ..*self }.add(row, values, Some(set), sums),
-            None => self.add(row, values, Some(set), sums),
         }
     }
 
