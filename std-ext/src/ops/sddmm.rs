@@ -92,7 +92,9 @@ fn dot<T: Scalar>(a: &DenseOperand<'_, T>, row: usize, b: &DenseOperand<'_, T>, 
     let term = |p: T, q: T| conjugated(a.conjugate, p) * conjugated(b.conjugate, q);
     let mut sums = [T::ZERO; LANES];
     for (p, q) in a_whole.iter().zip(b_whole) {
-        (0..LANES).for_each(|lane| sums[lane] += term(p[lane], q[lane]));
+        for lane in 0..LANES {
+            sums[lane] += term(p[lane], q[lane]);
+        }
     }
     let last = a_last.iter().zip(b_last).map(|(&p, &q)| term(p, q));
     sums.into_iter().chain(last).fold(T::ZERO, |sum, term| sum + term)

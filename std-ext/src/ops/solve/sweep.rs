@@ -198,7 +198,9 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                 stream(cols);
                 stream(items);
                 let (a, b) = (terms(i, a), terms(j, b));
-                (0..H).for_each(|row| sums[row] += a[row] + b[row]);
+                for row in 0..H {
+                    sums[row] += a[row] + b[row];
+                }
             }
             if let ([col], [items]) = (last_col, last_items) {
                 sums.iter_mut().zip(terms(*col, items)).for_each(|(sum, term)| *sum += term);

@@ -221,7 +221,9 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
                         let (start, len) = (span.end, set.take_sorted(&mut cols[span.end..]));
                         for at in start..start + len {
                             let lanes = std::mem::take(&mut sums[cols[at].to_usize()]);
-                            (0..height).for_each(|lane| c[at + lane * len] = lanes[lane]);
+                            for lane in 0..height {
+                                c[at + lane * len] = lanes[lane];
+                            }
                         }
                         for _ in 0..height {
                             span = span.end..span.end + len;

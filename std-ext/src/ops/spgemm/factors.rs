@@ -193,7 +193,9 @@ fn add_rows<const K: usize, T: Scalar, N: Index>(
     set.extend(cols(b, first).zip(0..span.len()), |col, at| {
         let mut lanes = sums[col];
         for row in 0..K {
-            (0..BLOCK).for_each(|lane| lanes[lane] += factors[row][lane] * values[row][at]);
+            for lane in 0..BLOCK {
+                lanes[lane] += factors[row][lane] * values[row][at];
+            }
         }
         sums[col] = lanes;
     });

@@ -105,14 +105,18 @@ impl<T: Scalar> Kernel<'_, T> {
                             later.iter().for_each(|&col| ask(start_of(col)));
                         }
                         let (p, q, b_i, b_k) = (value(p), value(q), b_row(i), b_row(k));
-                        (0..N).for_each(|j| sums[j] += p * b_i[j] + q * b_k[j]);
+                        for j in 0..N {
+                            sums[j] += p * b_i[j] + q * b_k[j];
+                        }
                     }
                     if let (&[i], &[p]) = (odd_col, odd_item) {
                         if let Some(&col) = later.get(cols.len() - 1) {
                             ask(start_of(col));
                         }
                         let (p, b_i) = (value(p), b_row(i));
-                        (0..N).for_each(|j| sums[j] += p * b_i[j]);
+                        for j in 0..N {
+                            sums[j] += p * b_i[j];
+                        }
                     }
 
                     let store =
@@ -120,7 +124,9 @@ impl<T: Scalar> Kernel<'_, T> {
                     if CONTIGUOUS {
                         // SAFETY: these elements lie in `row`, which the caller gave to this thread.
                         let c = unsafe { c.part(start..start + N) };
-                        (0..N).for_each(|j| store(&mut c[j], sums[j]));
+                        for j in 0..N {
+                            store(&mut c[j], sums[j]);
+                        }
                     } else {
                         for (j, sum) in sums.into_iter().enumerate() {
                             // SAFETY: as above.

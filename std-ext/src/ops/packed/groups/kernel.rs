@@ -117,9 +117,13 @@ fn slices<T: Scalar, C: Copy, S: Copy>(
         for (cols, items) in take(&mut cols, len).iter().zip(take(&mut items, len)) {
             stream(cols);
             stream(items);
-            (0..LANES).for_each(|lane| sums[lane] += value(items[lane]) * x(cols[lane], 0));
+            for lane in 0..LANES {
+                sums[lane] += value(items[lane]) * x(cols[lane], 0);
+            }
         }
-        (0..LANES).for_each(|lane| y[usize::from(rows[lane])] = sums[lane]);
+        for lane in 0..LANES {
+            y[usize::from(rows[lane])] = sums[lane];
+        }
     }
 }
 
@@ -136,7 +140,9 @@ fn diagonals<T: Scalar, C: Copy, S: Copy>(
         let mut sums = [T::ZERO; LANES];
         for (&col, items) in take(&mut cols, len).iter().zip(take(&mut items, len)) {
             stream_all(items);
-            (0..LANES).for_each(|lane| sums[lane] += value(items[lane]) * x(col, lane));
+            for lane in 0..LANES {
+                sums[lane] += value(items[lane]) * x(col, lane);
+            }
         }
         y[usize::from(row)..][..LANES].copy_from_slice(&sums);
     }
@@ -160,14 +166,18 @@ fn blocks<const H: usize, const W: usize, T: Scalar, C: Copy, S: Copy>(
             stream(cols);
             stream_all(items);
             for (lanes, items) in lanes.iter_mut().zip(items) {
-                (0..W).for_each(|lane| lanes[lane] += value(items[lane]) * x[lane]);
+                for lane in 0..W {
+                    lanes[lane] += value(items[lane]) * x[lane];
+                }
             }
         }
         let mut sums = lanes.map(total);
         for (&col, items) in last_cols.iter().zip(last_items.as_chunks::<H>().0) {
             stream(items);
             let x = x(col, 0);
-            (0..H).for_each(|row| sums[row] += value(items[row]) * x);
+            for row in 0..H {
+                sums[row] += value(items[row]) * x;
+            }
         }
         y[usize::from(first)..][..H].copy_from_slice(&sums);
     }
@@ -177,7 +187,9 @@ fn blocks<const H: usize, const W: usize, T: Scalar, C: Copy, S: Copy>(
 #[inline(always)]
 fn total<T: Scalar, const W: usize>(mut lanes: [T; W]) -> T {
     for half in (0..W.ilog2()).rev().map(|bit| 1 << bit) {
-        (0..half).for_each(|lane| lanes[lane] += lanes[lane + half]);
+        for lane in 0..half {
+            lanes[lane] += lanes[lane + half];
+        }
     }
     lanes[0]
 }

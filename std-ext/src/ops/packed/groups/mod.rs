@@ -124,10 +124,14 @@ fn interleave_block<const H: usize, A: Copy, B>(
     let rows: [_; H] = std::array::from_fn(|row| block[row * len..][..len].as_chunks::<STEP>());
     let (steps, last) = to.split_at_mut(H * STEP * (len / STEP));
     for (at, to) in steps.as_chunks_mut::<STEP>().0.as_chunks_mut::<H>().0.iter_mut().enumerate() {
-        (0..H).for_each(|row| to[row] = rows[row].0[at].map(&convert));
+        for row in 0..H {
+            to[row] = rows[row].0[at].map(&convert);
+        }
     }
     for (at, to) in last.as_chunks_mut::<H>().0.iter_mut().enumerate() {
-        (0..H).for_each(|row| to[row] = convert(rows[row].1[at]));
+        for row in 0..H {
+            to[row] = convert(rows[row].1[at]);
+        }
     }
 }
 
@@ -219,7 +223,7 @@ impl Grouped {
                 Kind::Pair => interleave_block::<2, _, _>(from(0), encode, to),
                 Kind::Triple => interleave_block::<3, _, _>(from(0), encode, to),
                 Kind::Single => {
-                    to.iter_mut().zip(from(0)).for_each(|(to, &value)| *to = encode(value))
+                    to.iter_mut().zip(from(0)).for_each(|(to, &value)| *to = encode(value));
                 }
             }
         }
