@@ -1,6 +1,7 @@
 """Times sparsely straight after its peers, and prints one JSON line for each file, job and thread count."""
 
 import argparse
+import gc
 import json
 import math
 import subprocess
@@ -36,6 +37,8 @@ def compare(args: argparse.Namespace, path: Path, triplets: Any, job: str, folde
     for threads in args.threads:
         peers.use_threads(threads)
         times = {peer: seconds * 1e3 for peer, seconds in peers.times(job, path, triplets)}
+        # Results of the peers that lie in reference cycles would otherwise fill the memory.
+        gc.collect()
         if not times:
             return
         if checksum is None:
