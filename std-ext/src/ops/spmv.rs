@@ -272,7 +272,7 @@ fn multiply<T: Scalar, N: Index, S: Copy>(
                 }
             }
             (Task::Piece { entries, .. }, _) => {
-                out.fill(dot(a, entries.clone(), items, &decode, x))
+                out.fill(dot(a, entries.clone(), items, &decode, x));
             }
         },
     );
