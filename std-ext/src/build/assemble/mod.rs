@@ -13,7 +13,6 @@ mod settle;
 mod tests;
 mod tiles;
 
-pub(crate) use crate::analysis::lanes_ascend;
 pub(crate) use lean::Counts;
 pub(crate) use repeats::find_repeats;
 

@@ -57,16 +57,16 @@ impl<T: Value> LineReader<T> {
         };
         while !lines.is_empty() {
             let (text, window) = (&buffer[lines.clone()], buffer[lines.start - 1..].first_chunk()?);
-            let census = self.kernel.scan(window, PIECE.min(1 + text.len()), &mut newlines);
-            let (piece, is_plain) = match newlines[..census.newlines] {
+            let counts = self.kernel.scan(window, PIECE.min(1 + text.len()), &mut newlines);
+            let (piece, is_plain) = match newlines[..counts.newlines] {
                 [_, .., last] => {
                     let piece = &text[..last as usize];
-                    (piece, !census.has_unusual_bytes || has_only_usual_blanks(piece))
+                    (piece, !counts.has_unusual_bytes || has_only_usual_blanks(piece))
                 }
                 _ => (&text[..=memchr::memchr(b'\n', text)?], false),
             };
             let plain = is_plain
-                .then(|| self.read_plain(window, &newlines[..census.newlines], &mut scratch, out));
+                .then(|| self.read_plain(window, &newlines[..counts.newlines], &mut scratch, out));
             tally = tally.and(plain.flatten().or_else(|| self.read_by_grammar(piece, out))?);
             lines.start += piece.len();
         }

@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Selection;
 use super::binary::BinaryFile;
+use crate::analysis::lanes_ascend;
 use crate::binary::{NumberType, RecordKind, Span};
-use crate::build::assemble::{Compressed, lanes_ascend};
+use crate::build::assemble::Compressed;
 use crate::descriptor::IndexBase;
 use crate::io::source::plain_file::PlainFile;
 use crate::runtime::memory::{bytes_of, zeros};

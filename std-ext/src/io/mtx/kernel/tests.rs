@@ -11,8 +11,8 @@ fn for_each_kernel(words: &[String], check: impl Fn(Kernel, &mut Column<'_>)) {
     window[..text.len()].copy_from_slice(text.as_bytes());
     for kernel in Simd::available().map(Kernel::new) {
         let (mut newlines, mut ends) = ([0; MOST_NEWLINES], [0; LINES]);
-        let census = kernel.scan(&window, text.len(), &mut newlines);
-        assert_eq!(census, ScanCounts { newlines: LINES + 1, has_unusual_bytes: false });
+        let counts = kernel.scan(&window, text.len(), &mut newlines);
+        assert_eq!(counts, ScanCounts { newlines: LINES + 1, has_unusual_bytes: false });
         let starts = Vec::from_iter(newlines[..LINES].iter().map(|newline| newline + 3));
         check(kernel, &mut Column { window: &window, starts: &starts, ends: &mut ends });
         assert_eq!(ends, newlines[1..=LINES], "{kernel:?}");
