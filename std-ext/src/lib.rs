@@ -41,6 +41,7 @@ pub mod solvers;
 
 pub use sparsely_core::*;
 
+pub use analysis::ordering;
 pub use error::{FileError, FileErrorKind};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use interop::{FromSparsely, IntoSparsely};

@@ -16,6 +16,7 @@ mod hyb;
 pub(crate) mod index;
 mod inspect;
 pub(crate) mod pairs;
+mod permutation;
 mod positions;
 pub(crate) mod sort;
 pub(crate) mod storage;
@@ -31,6 +32,7 @@ pub use dense::*;
 pub use ell::*;
 pub use format::*;
 pub use hyb::*;
+pub use permutation::*;
 
 use crate::{Array, Error, Storage, StorageMut, Value, sealed::Sealed};
 

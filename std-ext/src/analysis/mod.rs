@@ -4,6 +4,7 @@
 
 mod levels;
 mod locality;
+pub mod ordering;
 mod row_list;
 mod rows;
 mod sorted;

@@ -4,4 +4,5 @@ mod allocation;
 mod backend;
 mod large;
 mod matrices;
+mod ordering;
 mod suite;
