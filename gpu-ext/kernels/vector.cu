@@ -6,6 +6,12 @@ KERNEL axpby(Scalar alpha, In<Value> x, Scalar beta, Out<Value> y) {
   if (index < y.len) blend(alpha, x[index], beta, y[index]);
 }
 
+// The same with each element of x multiplied by its own factor.
+KERNEL diagonal_product(Scalar alpha, In<Value> factors, In<Value> x, Scalar beta, Out<Value> y) {
+  u64 index = thread_index();
+  if (index < y.len) blend(alpha, factors[index] * x[index], beta, y[index]);
+}
+
 // Each of the first `warps` warps writes its partial sum of conj(x) y.
 KERNEL dot_partials(In<Value> x, In<Value> y, u64 warps, Out<Value> partials) {
   if (warp_index() >= warps) return;

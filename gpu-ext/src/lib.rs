@@ -36,7 +36,7 @@ pub use compile::{Architecture, Compiler, Config, Kernel};
 pub use error::Error;
 pub use ops::*;
 pub use runtime::{Buffer, Device, DeviceInfo, Event, Stream};
-pub use solvers::VectorPlan;
+pub use solvers::{DiagonalPlan, VectorPlan};
 pub use sys::Backend;
 
 /// What the tests and the fuzzer reach. None of it is a stable interface.
@@ -53,4 +53,5 @@ fn everything_can_cross_threads() {
     check::<(Config, Compiler, Device, Stream, Event, Error, BatchBuffer<f64>, DenseBuffer<f64>)>();
     check::<(PackedSpmvPlan<f64>, SpmmPlan<f64>, SolvePlan<f64>, SpgemmPlan<f64>)>();
     check::<(SddmmPlan<f64>, GtsvPlan<f64>, GpsvPlan<f64>, ToDensePlan<f64>, VectorPlan<f64>)>();
+    check::<(PackedSolvePlan<f64>, DiagonalPlan<f64>)>();
 }

@@ -62,7 +62,7 @@ pub use runtime::env;
 pub use runtime::report::{Report, Warning};
 pub use runtime::settings::{Settings, SettingsError};
 pub use runtime::simd::{Simd, SimdError};
-pub use solvers::executor::{self, Executor};
+pub use solvers::executor::{self, Executor, diagonal::DiagonalPlan};
 pub use solvers::vector::VectorPlan;
 
 /// What `sparsely-gpu` shares with this crate. None of it is a stable interface.

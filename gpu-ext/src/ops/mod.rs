@@ -3,6 +3,7 @@
 mod banded;
 mod convert;
 mod dense;
+mod packed_solve;
 mod padded;
 mod pattern;
 mod sddmm;
@@ -17,6 +18,7 @@ mod view;
 pub use banded::{GpsvPlan, GtsvPlan};
 pub use convert::ToDensePlan;
 pub use dense::{BatchBuffer, DenseBuffer};
+pub use packed_solve::PackedSolvePlan;
 pub use sddmm::SddmmPlan;
 pub use solve::SolvePlan;
 pub use spgemm::{SpgemmPlan, SpgemmValues};

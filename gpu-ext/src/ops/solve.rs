@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dense::DenseBuffer;
-use super::pattern::{Csr, Indices, Sources, Target};
+use super::pattern::{Csr, Indices, Sources, Target, Values};
 use super::view::{Input, View};
 use crate::Error;
 use crate::analysis::{Levels, rows_of, select, validated};
@@ -11,7 +11,8 @@ use crate::compile::{Program, Widths};
 use crate::host::descriptor::{AnalysisPolicy, DataType, DiagType, Operation};
 use crate::host::internal::Walk;
 use crate::host::{Array, Scalar, SolveOptions, SparsePattern};
-use crate::runtime::{Argument, Buffer, Device, Fault, Function, PivotStatus, Run, ScalarArgument};
+use crate::runtime::{Argument, Buffer, Device, Fault, Function, PivotStatus};
+use crate::runtime::{Run, ScalarArgument, Span};
 
 /// `op(A) y = alpha x` for one triangle of one pattern, with the values given at each run.
 ///
@@ -19,13 +20,13 @@ use crate::runtime::{Argument, Buffer, Device, Fault, Function, PivotStatus, Run
 /// until that is called, so does a download of the output.
 #[derive(Debug)]
 pub struct SolvePlan<T> {
-    device: Device,
-    options: SolveOptions,
-    analysis: Arc<Analysis>,
+    pub(super) device: Device,
+    pub(super) options: SolveOptions,
+    pub(super) analysis: Arc<Analysis>,
     /// Empty for a unit diagonal.
-    pivots: Buffer<T>,
+    pub(super) pivots: Buffer<T>,
     /// The first row with a zero pivot, and the last ticket that a block took.
-    status: Arc<PivotStatus>,
+    pub(super) status: Arc<PivotStatus>,
     find_pivots: Function,
     forget: Function,
     substitute: Function,
@@ -33,15 +34,15 @@ pub struct SolvePlan<T> {
 
 /// One analysis is valid for either diagonal type, and a transpose with or without conjugation.
 #[derive(Debug)]
-struct Analysis {
+pub(super) struct Analysis {
     /// Stands for the pattern, of which the plan keeps no copy on the host.
     fingerprint: u64,
     size: usize,
-    slots: usize,
-    widths: Widths,
+    pub(super) slots: usize,
+    pub(super) widths: Widths,
     tasks: Buffer<u64>,
     order: Indices,
-    strict: (Csr, Sources),
+    pub(super) strict: (Csr, Sources),
     diagonal: (Indices, Sources),
 }
 
@@ -91,12 +92,8 @@ impl<T: Scalar> SolvePlan<T> {
         x: &Buffer<T>,
         y: &mut Buffer<T>,
     ) -> Result<(), Error> {
-        let (size, device) = (self.analysis.size, &self.device);
         Array::Values.check_length(self.analysis.slots, values.len())?;
-        Array::X.check_length(size, x.len())?;
-        Array::Y.check_length(size, y.len())?;
-        let (b, c) =
-            (Input::vector(x.input_on(device)?, size), View::vector(y.output_on(device)?, size));
+        let (b, c) = self.vectors(x, y)?;
         // SAFETY: the lengths were checked above.
         unsafe { self.solve(alpha, values, b, c) }.map(|run| y.set_solved_by(run))
     }
@@ -114,8 +111,7 @@ impl<T: Scalar> SolvePlan<T> {
         c: &mut DenseBuffer<T>,
     ) -> Result<(), Error> {
         Array::Values.check_length(self.analysis.slots, values.len())?;
-        SolveOptions::check_operands(self.analysis.size, operation_b, b.pattern(), c.pattern())?;
-        let (known, unknown) = (b.input(operation_b, &self.device)?, c.output(&self.device)?);
+        let (known, unknown) = self.matrices(operation_b, b, c)?;
         // SAFETY: the length of the values and the shapes were checked above.
         unsafe { self.solve(alpha, values, known, unknown) }.map(|run| c.set_solved_by(run))
     }
@@ -128,7 +124,11 @@ impl<T: Scalar> SolvePlan<T> {
         self.status.check()
     }
 
-    fn analyse(pattern: &dyn Walk, options: SolveOptions, device: &Device) -> Result<Self, Error> {
+    pub(super) fn analyse(
+        pattern: &dyn Walk,
+        options: SolveOptions,
+        device: &Device,
+    ) -> Result<Self, Error> {
         let analysis = Analysis::new(pattern, options, T::DATA_TYPE, device)?;
         Self::with_analysis(Arc::new(analysis), options, device)
     }
@@ -166,9 +166,31 @@ impl<T: Scalar> SolvePlan<T> {
         })
     }
 
+    /// The two sides of a system, if they have an element for each unknown.
+    pub(super) fn vectors<'a>(
+        &self,
+        x: &'a Buffer<T>,
+        y: &'a mut Buffer<T>,
+    ) -> Result<(Input<'a, T>, View<'a, T>), Error> {
+        let (size, device) = (self.analysis.size, &self.device);
+        Array::X.check_length(size, x.len())?;
+        Array::Y.check_length(size, y.len())?;
+        Ok((Input::vector(x.input_on(device)?, size), View::vector(y.output_on(device)?, size)))
+    }
+
+    /// The two sides of a system, if they have one shape, with a row for each unknown.
+    pub(super) fn matrices<'a>(
+        &self,
+        operation_b: Operation,
+        b: &'a DenseBuffer<T>,
+        c: &'a mut DenseBuffer<T>,
+    ) -> Result<(Input<'a, T>, View<'a, T>), Error> {
+        SolveOptions::check_operands(self.analysis.size, operation_b, b.pattern(), c.pattern())?;
+        Ok((b.input(operation_b, &self.device)?, c.output(&self.device)?))
+    }
+
     /// # Safety
-    /// There is a value for each slot. `b` and the output `c` lie within their arrays, and have one
-    /// shape, with a row for each unknown.
+    /// There is a value for each slot, and the rest is as for [`substitute`](Self::substitute).
     unsafe fn solve(
         &self,
         alpha: T,
@@ -176,23 +198,50 @@ impl<T: Scalar> SolvePlan<T> {
         b: Input<'_, T>,
         c: View<'_, T>,
     ) -> Result<Option<Run>, Error> {
-        let (pivots, state) = (&self.pivots, &self.status.words);
-        let Analysis { tasks, order, strict: (rows, sources), diagonal, .. } = &*self.analysis;
-        let (values, op) = (values.input_on(&self.device)?, self.options.get_operation());
-        let (size, width) = &c.shape;
+        let values = values.input_on(&self.device)?;
+        let a = self.analysis.strict.1.of(values, self.options.get_operation());
+        // SAFETY: the caller vouches for the operands, and the sources name only slots.
+        unsafe {
+            let run = self.find_pivots(values)?;
+            self.substitute(alpha, a, &self.pivots, b, c)?;
+            Ok((c.elements() > 0).then_some(run))
+        }
+    }
 
-        let run = self.status.start()?;
-        let stored = diagonal.1.of(values, op);
-        let (a, alpha) = (sources.of(values, op), ScalarArgument(alpha));
+    /// Starts a run, by summing the diagonal into the plan's pivots.
+    ///
+    /// # Safety
+    /// There is a value for each slot.
+    pub(super) unsafe fn find_pivots(&self, values: Span<'_, T>) -> Result<Run, Error> {
+        let ((offsets, sources), run) = (&self.analysis.diagonal, self.status.start()?);
+        let stored = sources.of(values, self.options.get_operation());
+        let arguments: &[&dyn Argument] = &[offsets, &stored, &self.pivots, &self.status.words];
+        // SAFETY: the sources name only slots, and the offsets only sources.
+        unsafe { self.find_pivots.launch(self.pivots.len(), arguments) }.map(|()| run)
+    }
+
+    /// Finds the unknowns of the run that has started, unless it has met a zero pivot.
+    ///
+    /// # Safety
+    /// `a` has a value for each entry of the strict triangle, and `pivots` is as long as the plan's.
+    /// `b` and the output `c` lie within their arrays, and have one shape, with a row for each unknown.
+    pub(super) unsafe fn substitute(
+        &self,
+        alpha: T,
+        a: Values<'_, T>,
+        pivots: &Buffer<T>,
+        b: Input<'_, T>,
+        c: View<'_, T>,
+    ) -> Result<(), Error> {
+        let Analysis { tasks, order, strict: (rows, _), .. } = &*self.analysis;
+        let ((size, width), state, alpha) = (&c.shape, &self.status.words, ScalarArgument(alpha));
         let arguments: &[&dyn Argument] =
             &[tasks, order, &rows.offsets, &rows.cols, &a, pivots, &alpha, &b, width, &c, state];
         // SAFETY: the caller vouches for the operands, and the analysis is of a validated pattern.
         unsafe {
-            self.find_pivots.launch(pivots.len(), &[&diagonal.0, &stored, pivots, state])?;
             self.forget.launch(c.elements(), &[size, width, state, &c])?;
-            self.substitute.launch(tasks.len() * width * self.device.warp(), arguments)?;
+            self.substitute.launch(tasks.len() * width * self.device.warp(), arguments)
         }
-        Ok((c.elements() > 0).then_some(run))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A device as an executor.
 
+use super::diagonal::DiagonalPlan;
 use super::vector::VectorPlan;
 use crate::Error;
 use crate::host::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm, Operation};
@@ -9,7 +10,7 @@ use crate::host::{Batch, CsrPattern, Dense, DensePattern, DenseVec, Index, Inter
 use crate::host::{Scalar, SddmmOptions, SolveOptions, SparsePattern, Spgemm, SpmmOptions};
 use crate::host::{SpmvOptions, Storage};
 use crate::ops::{BatchBuffer, DenseBuffer, GpsvPlan, GtsvPlan, PackedSpmvPlan, SddmmPlan};
-use crate::ops::{SolvePlan, SpgemmPlan, SpgemmValues, SpmmPlan, SpmvPlan};
+use crate::ops::{PackedSolvePlan, SolvePlan, SpgemmPlan, SpgemmValues, SpmmPlan, SpmvPlan};
 use crate::runtime::{Buffer, Device};
 
 impl SealedExecutor for Device {}
@@ -21,10 +22,12 @@ impl Executor for Device {
     type Batch<T: Scalar> = BatchBuffer<T>;
 
     type VectorPlan<T: Scalar> = VectorPlan<T>;
+    type DiagonalPlan<T: Scalar> = DiagonalPlan<T>;
     type SpmvPlan<T: Scalar> = SpmvPlan<T>;
     type PackedSpmvPlan<T: Scalar> = PackedSpmvPlan<T>;
     type SpmmPlan<T: Scalar> = SpmmPlan<T>;
     type SolvePlan<T: Scalar> = SolvePlan<T>;
+    type PackedSolvePlan<T: Scalar> = PackedSolvePlan<T>;
     type SpgemmPlan<T: Scalar> = SpgemmPlan<T>;
     type SddmmPlan<T: Scalar> = SddmmPlan<T>;
     type GtsvPlan<T: Scalar> = GtsvPlan<T>;
@@ -71,6 +74,10 @@ impl Executor for Device {
         VectorPlan::new(self)
     }
 
+    fn diagonal_plan<T: Scalar>(&self, factors: &[T]) -> Result<DiagonalPlan<T>, Error> {
+        DiagonalPlan::new(factors, self)
+    }
+
     fn spmv_plan<T: Scalar>(
         &self,
         pattern: &impl SparsePattern,
@@ -103,6 +110,14 @@ impl Executor for Device {
         SolvePlan::new(pattern, options, self)
     }
 
+    fn packed_solve_plan<T: Scalar>(
+        &self,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+        options: impl Into<SolveOptions>,
+    ) -> Result<PackedSolvePlan<T>, Error> {
+        PackedSolvePlan::new(a, options, self)
+    }
+
     fn spgemm_plan<T: Scalar, I: Index, O: Index>(
         &self,
         product: Spgemm<'_, I, O>,
@@ -132,6 +147,12 @@ impl Executor for Device {
         layout: Interleaved,
     ) -> Result<GpsvPlan<T>, Error> {
         GpsvPlan::new(algorithm, layout, self)
+    }
+}
+
+impl<T: Scalar> RunDiagonal<Device, T> for DiagonalPlan<T> {
+    fn run(&mut self, alpha: T, x: &Buffer<T>, beta: T, y: &mut Buffer<T>) -> Result<(), Error> {
+        Self::run(self, alpha, x, beta, y)
     }
 }
 
@@ -218,6 +239,26 @@ impl<T: Scalar> RunSolve<Device, T> for SolvePlan<T> {
 
     fn check(&self) -> Result<(), Error> {
         Self::check(self)
+    }
+}
+
+impl<T: Scalar> RunPackedSolve<Device, T> for PackedSolvePlan<T> {
+    fn set_values(&mut self, values: &Buffer<T>) -> Result<(), Error> {
+        Self::set_values(self, values)
+    }
+
+    fn spsv(&mut self, alpha: T, x: &Buffer<T>, y: &mut Buffer<T>) -> Result<(), Error> {
+        Self::spsv(self, alpha, x, y)
+    }
+
+    fn spsm(
+        &mut self,
+        alpha: T,
+        operation_b: Operation,
+        b: &DenseBuffer<T>,
+        c: &mut DenseBuffer<T>,
+    ) -> Result<(), Error> {
+        Self::spsm(self, alpha, operation_b, b, c)
     }
 }
 

@@ -1,6 +1,8 @@
 //! What lets the solvers of `sparsely-core`, and other generic code, run on a device.
 
+mod diagonal;
 mod executor;
 mod vector;
 
+pub use diagonal::DiagonalPlan;
 pub use vector::VectorPlan;

@@ -1,6 +1,6 @@
 //! The shared property suite, on the plans and on the single calls.
 
-use sparsely_std::{Complex, Dense, Index, PackedSolvePlan, Scalar};
+use sparsely_std::{Complex, Index, Scalar};
 use sparsely_suite::spgemm::Product;
 use sparsely_suite::{self as suite, plans, tuned_types};
 
@@ -22,7 +22,7 @@ operations! {
     spmv_in_one_call: check_spmv_call();
     spmm: plans::spmm(&SETTINGS);
     solve: plans::solve(&SETTINGS);
-    packed_solve: check_packed_solve();
+    packed_solve: plans::packed_solve(&SETTINGS);
     spgemm: plans::spgemm(&SETTINGS);
     spgemm_in_one_call: check_spgemm_call();
     sddmm: plans::sddmm(&SETTINGS);
@@ -40,24 +40,6 @@ fn check_spmv_call<T: Scalar, I: Index, O: Index>(one_in: usize) {
     suite::spmv::check::<T, I, O>(one_in, &|options, alpha, a, x, beta, y| {
         under_all_settings(y, |settings, y| settings.spmv(options, alpha, &a, x, beta, y))
     });
-}
-
-fn check_packed_solve<T: Scalar, I: Index, O: Index>(one_in: usize) {
-    suite::solve::check::<T, I, O>(
-        one_in,
-        &|options, alpha, a, x, y| {
-            under_all_settings(y, |settings, y| {
-                PackedSolvePlan::new(&a, options, settings)?.spsv(alpha, x, y)
-            })
-        },
-        &|options, alpha, a, operation_b, b, c| {
-            let (layout, c) = c.into_parts();
-            under_all_settings(c, |settings, c| {
-                let mut plan = PackedSolvePlan::new(&a, options, settings)?;
-                plan.spsm(alpha, operation_b, &b, &mut Dense::new(layout, c)?)
-            })
-        },
-    );
 }
 
 fn check_spgemm_call<T: Scalar, I: Index, O: Index>(one_in: usize) {

@@ -13,8 +13,18 @@ use sparsely_gpu::internal::Widths;
 use sparsely_suite::plans;
 
 /// The parts of the property suite.
-pub const OPERATIONS: [&str; 9] =
-    ["spmv", "packed spmv", "spmm", "solve", "spgemm", "sddmm", "dense", "banded", "cg"];
+pub const OPERATIONS: [&str; 10] = [
+    "spmv",
+    "packed spmv",
+    "spmm",
+    "solve",
+    "packed solve",
+    "spgemm",
+    "sddmm",
+    "dense",
+    "banded",
+    "cg",
+];
 
 /// One part of the suite for one value type, on one in so many of its cases.
 pub type Check = fn(operation: &str, &Device, Widths, one_in: usize);
@@ -38,6 +48,7 @@ fn check<T: Scalar, I: Index, O: Index>(
         "spmv" => plans::spmv::<T, I, O>(gpu, one_in),
         "spmm" => plans::spmm::<T, I, O>(gpu, one_in),
         "solve" => plans::solve::<T, I, O>(gpu, one_in),
+        "packed solve" => plans::packed_solve::<T, I, O>(gpu, one_in),
         "spgemm" => plans::spgemm::<T, I, O>(gpu, one_in),
         "sddmm" => plans::sddmm::<T, I, O>(gpu, one_in),
         "dense" => conversions::check::<T, I, O>(&gpu[0], one_in),

@@ -1,11 +1,12 @@
 //! The CPU as an executor.
 
+use super::diagonal::DiagonalPlan;
 use super::interface::*;
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm, Operation};
 use crate::{Batch, CsrPattern, Dense, DensePattern, DenseVec, Error, Index, Interleaved, Matrix};
 use crate::{GpsvPlan, GtsvPlan, PackedSpmvPlan, SddmmPlan, SolvePlan, SpgemmPlan, SpmmPlan};
+use crate::{PackedSolvePlan, SpmmOptions, SpmvOptions, SpmvPlan, Storage, VectorPlan};
 use crate::{Scalar, SddmmOptions, Settings, SolveOptions, SparsePattern, Spgemm, SpgemmValues};
-use crate::{SpmmOptions, SpmvOptions, SpmvPlan, Storage, VectorPlan};
 
 impl SealedExecutor for Settings {}
 
@@ -16,10 +17,12 @@ impl Executor for Settings {
     type Batch<T: Scalar> = Batch<DensePattern, Vec<T>>;
 
     type VectorPlan<T: Scalar> = VectorPlan<T>;
+    type DiagonalPlan<T: Scalar> = DiagonalPlan<T>;
     type SpmvPlan<T: Scalar> = SpmvPlan<T>;
     type PackedSpmvPlan<T: Scalar> = PackedSpmvPlan<T>;
     type SpmmPlan<T: Scalar> = SpmmPlan<T>;
     type SolvePlan<T: Scalar> = SolvePlan<T>;
+    type PackedSolvePlan<T: Scalar> = PackedSolvePlan<T>;
     type SpgemmPlan<T: Scalar> = SpgemmPlan<T>;
     type SddmmPlan<T: Scalar> = SddmmPlan<T>;
     type GtsvPlan<T: Scalar> = GtsvPlan<T>;
@@ -66,6 +69,10 @@ impl Executor for Settings {
         VectorPlan::new(self)
     }
 
+    fn diagonal_plan<T: Scalar>(&self, factors: &[T]) -> Result<DiagonalPlan<T>, Error> {
+        DiagonalPlan::new(factors, self)
+    }
+
     fn spmv_plan<T: Scalar>(
         &self,
         pattern: &impl SparsePattern,
@@ -96,6 +103,14 @@ impl Executor for Settings {
         options: impl Into<SolveOptions>,
     ) -> Result<SolvePlan<T>, Error> {
         SolvePlan::new(pattern, options, self)
+    }
+
+    fn packed_solve_plan<T: Scalar>(
+        &self,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+        options: impl Into<SolveOptions>,
+    ) -> Result<PackedSolvePlan<T>, Error> {
+        PackedSolvePlan::new(a, options, self)
     }
 
     fn spgemm_plan<T: Scalar, I: Index, O: Index>(
@@ -134,6 +149,12 @@ fn copied<T: Copy>(items: &[T], settings: &Settings) -> Result<Vec<T>, Error> {
     let mut copy = settings.room(items.len())?;
     copy.extend_from_slice(items);
     Ok(copy)
+}
+
+impl<T: Scalar> RunDiagonal<Settings, T> for DiagonalPlan<T> {
+    fn run(&mut self, alpha: T, x: &[T], beta: T, y: &mut [T]) -> Result<(), Error> {
+        Self::run(self, alpha, x, beta, y)
+    }
 }
 
 impl<T: Scalar> RunSpmv<Settings, T> for SpmvPlan<T> {
@@ -206,6 +227,26 @@ impl<T: Scalar> RunSolve<Settings, T> for SolvePlan<T> {
 
     fn check(&self) -> Result<(), Error> {
         Ok(())
+    }
+}
+
+impl<T: Scalar> RunPackedSolve<Settings, T> for PackedSolvePlan<T> {
+    fn set_values(&mut self, values: &[T]) -> Result<(), Error> {
+        Self::set_values(self, values)
+    }
+
+    fn spsv(&mut self, alpha: T, x: &[T], y: &mut [T]) -> Result<(), Error> {
+        Self::spsv(self, alpha, x, y)
+    }
+
+    fn spsm(
+        &mut self,
+        alpha: T,
+        operation_b: Operation,
+        b: &DenseVec<T>,
+        c: &mut DenseVec<T>,
+    ) -> Result<(), Error> {
+        Self::spsm(self, alpha, operation_b, b, c)
     }
 }
 

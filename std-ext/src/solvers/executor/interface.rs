@@ -4,7 +4,7 @@
 
 use std::marker::PhantomData;
 
-use sparsely_core::solvers::{LinearOperator, VectorSpace};
+use sparsely_core::solvers::{Jacobi, LinearOperator, Preconditioner, VectorSpace};
 
 use crate::descriptor::{GpsvInterleavedAlgorithm, GtsvInterleavedAlgorithm, Operation};
 use crate::{Batch, CsrPattern, Dense, DensePattern, DenseVec, Error, Index, Interleaved, Matrix};
@@ -34,6 +34,8 @@ pub trait Executor: SealedExecutor + Sized {
 
     /// What [`vector_plan`](Self::vector_plan) makes.
     type VectorPlan<T: Scalar>: VectorSpace<Scalar = T, Vector = Self::Vector<T>, Error = Self::Error>;
+    /// What [`diagonal_plan`](Self::diagonal_plan) makes.
+    type DiagonalPlan<T: Scalar>: RunDiagonal<Self, T>;
     /// What [`spmv_plan`](Self::spmv_plan) makes.
     type SpmvPlan<T: Scalar>: RunSpmv<Self, T>;
     /// What [`packed_spmv_plan`](Self::packed_spmv_plan) makes.
@@ -42,6 +44,8 @@ pub trait Executor: SealedExecutor + Sized {
     type SpmmPlan<T: Scalar>: RunSpmm<Self, T>;
     /// What [`solve_plan`](Self::solve_plan) makes.
     type SolvePlan<T: Scalar>: RunSolve<Self, T>;
+    /// What [`packed_solve_plan`](Self::packed_solve_plan) makes.
+    type PackedSolvePlan<T: Scalar>: RunPackedSolve<Self, T>;
     /// What [`spgemm_plan`](Self::spgemm_plan) makes.
     type SpgemmPlan<T: Scalar>: RunSpgemm<Self, T>;
     /// What [`sddmm_plan`](Self::sddmm_plan) makes.
@@ -87,6 +91,18 @@ pub trait Executor: SealedExecutor + Sized {
     /// Sums, dot products and norms.
     fn vector_plan<T: Scalar>(&self) -> Result<Self::VectorPlan<T>, Self::Error>;
 
+    /// `y = alpha D x + beta y`, where the diagonal `D` has a copy of `factors`.
+    fn diagonal_plan<T: Scalar>(&self, factors: &[T])
+    -> Result<Self::DiagonalPlan<T>, Self::Error>;
+
+    /// The [`Jacobi`] preconditioner of `a`: the plan for the inverse of its diagonal.
+    fn jacobi<T: Scalar>(
+        &self,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+    ) -> Result<Self::DiagonalPlan<T>, Self::Error> {
+        self.diagonal_plan(Jacobi::new(a, Vec::new())?.inverse())
+    }
+
     /// `y = alpha op(A) x + beta y` for one pattern.
     fn spmv_plan<T: Scalar>(
         &self,
@@ -115,6 +131,13 @@ pub trait Executor: SealedExecutor + Sized {
         options: impl Into<SolveOptions>,
     ) -> Result<Self::SolvePlan<T>, Self::Error>;
 
+    /// Solves with a copy of a triangle of one matrix.
+    fn packed_solve_plan<T: Scalar>(
+        &self,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
+        options: impl Into<SolveOptions>,
+    ) -> Result<Self::PackedSolvePlan<T>, Self::Error>;
+
     /// `C = alpha A B + beta D` for sparse matrices of fixed patterns.
     fn spgemm_plan<T: Scalar, I: Index, O: Index>(
         &self,
@@ -141,6 +164,18 @@ pub trait Executor: SealedExecutor + Sized {
         algorithm: GpsvInterleavedAlgorithm,
         layout: Interleaved,
     ) -> Result<Self::GpsvPlan<T>, Self::Error>;
+}
+
+/// A [`DiagonalPlan`](crate::DiagonalPlan) of any executor.
+pub trait RunDiagonal<E: Executor, T: Scalar>: Preconditioner<E::VectorPlan<T>> {
+    /// `y = alpha D x + beta y`.
+    fn run(
+        &mut self,
+        alpha: T,
+        x: &E::Vector<T>,
+        beta: T,
+        y: &mut E::Vector<T>,
+    ) -> Result<(), E::Error>;
 }
 
 /// An [`SpmvPlan`](crate::SpmvPlan) of any executor.
@@ -238,6 +273,24 @@ pub trait RunSolve<E: Executor, T: Scalar>: Sized {
 
     /// Waits for the last run. A zero pivot is reported by that run or here, so call both.
     fn check(&self) -> Result<(), E::Error>;
+}
+
+/// A [`PackedSolvePlan`](crate::PackedSolvePlan) of any executor. Its runs need no `check`.
+pub trait RunPackedSolve<E: Executor, T: Scalar> {
+    /// Takes new values for the same pattern, unless they have a zero pivot.
+    fn set_values(&mut self, values: &E::Vector<T>) -> Result<(), E::Error>;
+
+    /// Solves `op(A) y = alpha x`.
+    fn spsv(&mut self, alpha: T, x: &E::Vector<T>, y: &mut E::Vector<T>) -> Result<(), E::Error>;
+
+    /// Solves `op(A) C = alpha op(B)`.
+    fn spsm(
+        &mut self,
+        alpha: T,
+        operation_b: Operation,
+        b: &E::Dense<T>,
+        c: &mut E::Dense<T>,
+    ) -> Result<(), E::Error>;
 }
 
 /// An [`SpgemmPlan`](crate::SpgemmPlan) of any executor.

@@ -19,8 +19,10 @@
 //! ```
 
 mod cpu;
+pub(crate) mod diagonal;
+mod factors;
 pub(crate) mod interface;
 
-pub use interface::{
-    Executor, RunBanded, RunPackedSpmv, RunSddmm, RunSolve, RunSpgemm, RunSpmm, RunSpmv,
-};
+pub use factors::TriangularFactors;
+pub use interface::{Executor, RunBanded, RunDiagonal, RunPackedSolve, RunPackedSpmv};
+pub use interface::{RunSddmm, RunSolve, RunSpgemm, RunSpmm, RunSpmv};

@@ -98,6 +98,8 @@ fn jobs() -> Vec<Job> {
             dense(SIZE, on)?,
         );
         let mut solve = SolvePlan::new(pattern, FillMode::Lower, on)?;
+        let mut packed = PackedSolvePlan::new(&a, FillMode::Upper, on)?;
+        let mut diagonal = DiagonalPlan::new(&[2.0; SIZE], on)?;
         let mut spgemm = SpgemmPlan::new(Spgemm::new(pattern, pattern)?, on)?;
         let mut sddmm = SddmmPlan::new(pattern, SddmmOptions::new(), on)?;
         let mut to_dense = ToDensePlan::new(pattern, on)?;
@@ -107,6 +109,8 @@ fn jobs() -> Vec<Job> {
         runner(&mut || {
             solve.spsv(1.0, &values, &x, &mut y)?;
             solve.spsm(1.0, &values, Operation::None, &b, &mut c)?;
+            packed.spsv(1.0, &x, &mut y)?;
+            diagonal.run(1.0, &x, 2.0, &mut y)?;
             spgemm.run(SpgemmValues::new(1.0, &values, &values), &mut square)?;
             to_dense.run(&values, &mut c)?;
             sddmm.run(1.0, &b, &b, 1.0, &mut values)?;

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::fmt::Debug;
 
-use sparsely_std::descriptor::{FillMode, Operation};
+use sparsely_std::descriptor::{DiagType, FillMode, Operation};
 use sparsely_std::executor::*;
 use sparsely_std::solvers::{self, Identity, LinearOperator, Outcome, Stopping};
 use sparsely_std::{Batch, Dense, Error, Index, Matrix, Pattern, Scalar, SolveOptions};
@@ -145,6 +145,36 @@ pub fn solve<T: Scalar, I: Index, O: Index>(executors: &[impl Tested], one_in: u
                     plan.spsm(alpha, &values, operation_b, &b, &mut result)?;
                     plan.check()
                 });
+                c.copy_from_slice(on.download_dense(&result).unwrap().values());
+                outcome.map_err(operand_fault)
+            })
+        },
+    );
+}
+
+/// The packed triangular solve. For a vector, the plan has then refused other values.
+pub fn packed_solve<T: Scalar, I: Index, O: Index>(executors: &[impl Tested], one_in: usize) {
+    crate::solve::check::<T, I, O>(
+        one_in,
+        &|options, alpha, a, x, y| {
+            writing(executors, y, |on, y| {
+                let mut plan = on.packed_solve_plan(&a, options)?;
+                let zeros = on.zero_vector(a.values().len())?;
+                if plan.set_values(&zeros).is_ok() {
+                    assert!(options.get_diag_type() == DiagType::Unit || a.shape().0 == 0);
+                    plan.set_values(&*on.upload(a.values())?)?;
+                }
+                plan.spsv(alpha, &*on.upload(x)?, y)
+            })
+        },
+        &|options, alpha, a, operation_b, b, c| {
+            let (layout, c) = c.into_parts();
+            on_each(executors, c, |on, c| {
+                let b = on.upload_dense(&b).unwrap();
+                let mut result = on.upload_dense(&Dense::new(layout, &*c)?).unwrap();
+                let plan = on.packed_solve_plan(&a, options);
+                let outcome =
+                    plan.and_then(|mut plan| plan.spsm(alpha, operation_b, &b, &mut result));
                 c.copy_from_slice(on.download_dense(&result).unwrap().values());
                 outcome.map_err(operand_fault)
             })

@@ -1,6 +1,7 @@
 //! The vector operations of any executor, on small whole numbers, whose sums are exact in any
 //! order.
 
+use sparsely_std::executor::RunDiagonal;
 use sparsely_std::solvers::VectorSpace;
 use sparsely_std::{Complex, Error, Real, Scalar, Value};
 
@@ -43,6 +44,12 @@ fn check_as<E: Tested, T: Scalar>(on: &E, lengths: &[usize]) -> Result<(), E::Er
         let sums = x.iter().zip(&y).map(|(&x, &y)| alpha * x + beta * y);
         assert!(on.download(&on_y)?.into_iter().eq(sums), "{case:?}");
 
+        let mut diagonal = on.diagonal_plan(&y)?;
+        on_y = on.upload(&x)?;
+        diagonal.run(alpha, &on_x, beta, &mut on_y)?;
+        let sums = x.iter().zip(&y).map(|(&x, &y)| alpha * y * x + beta * x);
+        assert!(on.download(&on_y)?.into_iter().eq(sums), "{case:?}");
+
         on_y = on.upload(&vec![narrow_one(NAN); len])?;
         space.copy(&on_x, &mut on_y)?;
         assert!(on.download(&on_y)? == x, "a copy read its output");
@@ -56,7 +63,8 @@ fn check_as<E: Tested, T: Scalar>(on: &E, lengths: &[usize]) -> Result<(), E::Er
 
         let mut longer = on.zero_vector(len + 1)?;
         let dot = space.dot(&on_x, &longer).map(drop);
-        for refused in [dot, space.axpby(alpha, &on_x, beta, &mut longer)] {
+        let product = diagonal.run(alpha, &on_x, beta, &mut longer);
+        for refused in [dot, product, space.axpby(alpha, &on_x, beta, &mut longer)] {
             assert!(matches!(refused.map_err(operand_fault), Err(Error::Length { .. })));
         }
     }
