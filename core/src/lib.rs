@@ -92,6 +92,8 @@ pub mod internal {
     pub use crate::scalar::magnitude::Magnitude;
     pub use crate::scalar::part::Part;
     pub use crate::scalar::value::{Element, Zeroable};
+    pub use crate::solvers::coefficient::{Coefficient, RealCoefficient};
+    pub use crate::solvers::space::{End, Recurrence, Step};
     pub use crate::text::{Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Token, Tokenizer};
     pub use crate::text::{is_blank, read_natural, read_part};
 }

@@ -2,12 +2,13 @@
 
 use core::borrow::BorrowMut;
 
-use super::cycle::{Solve, positive};
+use super::coefficient::{Coefficient, RealCoefficient};
+use super::cycle::Solve;
 use super::operator::{LinearOperator, Preconditioner};
 use super::outcome::{Outcome, Reason};
-use super::space::{RealOf, VectorSpace};
+use super::space::{RealOf, Recurrence, VectorSpace};
 use super::stopping::Stopping;
-use crate::{Real, Scalar, Value};
+use crate::Value;
 
 /// Solves `A x = b` by conjugate gradients, where `A` and the preconditioner are symmetric or
 /// Hermitian, and positive definite.
@@ -33,36 +34,24 @@ pub fn cg<S: VectorSpace>(
 ) -> Result<Outcome<RealOf<S>>, S::Error> {
     let [r, p, q] = work;
     let (r, p, q) = (r.borrow_mut(), p.borrow_mut(), q.borrow_mut());
-    Solve::new(space, a, preconditioner, b, x, stopping)?.run_square(q, |solve, q| {
+    let recurrence = &space.recurrence()?;
+    Solve::new(space, recurrence, a, preconditioner, b, x, stopping)?.run_square(q, |solve, q| {
         // `q` holds by turns `M⁻¹ r` and `A p`, which are never needed together.
-        solve.divide(q, solve.scale, r)?;
+        solve.divide(q, solve.known(solve.scale), r)?;
         solve.precondition(r, q)?;
-        let ([mut rho, _], mut beta) = (products(solve.space, r, q)?, Value::ZERO);
+        let [first, _] = recurrence.dot_pair(solve.space, [[r, q], [r, r]])?;
+        let (mut rho, mut beta) = (first.re(), solve.known(Value::ZERO));
         loop {
-            positive::<S>(rho, Reason::IndefinitePreconditioner)?;
-            solve.combine(Value::ONE, q, beta, p)?;
-            let curvature = solve.a.apply_and_dot(solve.space, p, q)?.re();
-            let alpha = rho / positive::<S>(curvature, Reason::IndefiniteMatrix)?;
-            solve.space.axpy_pair([
-                (Scalar::from_real(alpha * solve.scale), p, solve.x),
-                (Scalar::from_real(-alpha), q, r),
-            ])?;
+            solve.positive(rho, Reason::IndefinitePreconditioner)?;
+            solve.combine(solve.known(Value::ONE), q, beta, p)?;
+            let curvature = solve.apply_and_dot(p, q)?;
+            let alpha = rho / solve.positive(curvature, Reason::IndefiniteMatrix)?;
+            solve.advance_with_residual(Coefficient::from_real(alpha), [p, q], r)?;
 
             solve.precondition(r, q)?;
-            let [next_rho, squares] = products(solve.space, r, q)?;
-            solve.step(squares.sqrt())?;
-            (rho, beta) = (next_rho, next_rho / rho);
+            let [next_rho, squares] = recurrence.dot_pair(solve.space, [[r, q], [r, r]])?;
+            solve.step(squares.re().sqrt())?;
+            (rho, beta) = (next_rho.re(), next_rho.re() / rho);
         }
     })
-}
-
-/// `rᴴz` and `rᴴr`, in one reduction.
-fn products<S: VectorSpace>(
-    space: &mut S,
-    r: &S::Vector,
-    z: &S::Vector,
-) -> Result<[RealOf<S>; 2], S::Error> {
-    let mut sums = [S::Scalar::ZERO; 2];
-    space.dots(&[[r, z], [r, r]], &mut sums)?;
-    Ok([sums[0].re(), sums[1].re()])
 }

@@ -2,13 +2,13 @@
 
 use core::borrow::BorrowMut;
 
-use super::cycle::{End, Solve, Step};
+use super::coefficient::{Coefficient, RealCoefficient};
+use super::cycle::Solve;
 use super::operator::{Identity, LinearOperator};
 use super::outcome::{Outcome, Reason};
-use super::space::{RealOf, VectorSpace};
+use super::space::{End, RealOf, Recurrence, Step, VectorSpace};
 use super::stopping::{Stopping, larger};
-use crate::scalar::magnitude::Magnitude;
-use crate::{Real, Scalar, Value};
+use crate::Value;
 
 /// Minimises `‖b − A x‖₂` by LSQR, for an `A` of any shape and rank that has an
 /// [adjoint](LinearOperator::apply_adjoint). From a guess of zero it tends to the shortest such `x`.
@@ -32,24 +32,24 @@ pub fn lsqr<S: VectorSpace>(
     like_x: &mut [impl BorrowMut<S::Vector>; 3],
     stopping: Stopping<'_, RealOf<S>>,
 ) -> Result<Outcome<RealOf<S>>, S::Error> {
-    let (zero, one, rtol) = (RealOf::<S>::ZERO, RealOf::<S>::ONE, stopping.rtol);
+    let (recurrence, rtol) = (&space.recurrence()?, stopping.rtol);
+    let (zero, one) = (recurrence.known(Value::ZERO), recurrence.known(Value::ONE));
     let [u, product] = like_b.each_mut().map(BorrowMut::borrow_mut);
     let [v, adjoint_u, direction] = like_x.each_mut().map(BorrowMut::borrow_mut);
-    let mut basis = Bidiagonal::<S> { u, v, adjoint_u, alpha: zero, a_norm: zero };
-    let mut solve = Solve::new(space, a, Identity, b, x, stopping)?;
+    let mut basis = Bidiagonal::<S, _> { u, v, adjoint_u, alpha: zero, a_norm: zero };
+    let mut solve = Solve::new(space, recurrence, a, Identity, b, x, stopping)?;
 
-    let clear = |solve: &mut Solve<'_, '_, S, _, _>| {
+    let clear = |solve: &mut Solve<'_, '_, S, _, _, _>| {
         LinearOperator::apply_adjoint(&mut solve.a, solve.b, solve.x)
     };
     let mut outcome = solve.run(product, clear, |solve, product| {
-        basis.start(solve, product, rtol)?;
+        // As for the residual, a cycle must gain enough to show through the rounding.
+        let enough = basis.start(solve, product, rtol)? * crate::Real::from_f64(0.5);
         solve.space.copy(basis.v, direction)?;
         let (mut rho_bar, mut phi_bar) = (basis.alpha, one);
-        // As for the residual, a cycle must gain enough to show through the rounding.
-        let enough = basis.alpha * Real::from_f64(0.5);
         loop {
             let beta = basis.extend(solve, product)?;
-            let rho = rho_bar.length_with(beta);
+            let rho = rho_bar.hypot(beta);
             let (cos, sin) = (rho_bar / rho, beta / rho);
             solve.advance(cos * phi_bar / rho, direction)?;
             solve.combine(one, basis.v, -sin * basis.alpha / rho, direction)?;
@@ -58,15 +58,16 @@ pub fn lsqr<S: VectorSpace>(
 
             // The estimate of ‖Aᴴr‖ / ‖r‖.
             let gradient = rho_bar.abs();
-            if gradient <= enough && gradient <= larger(rtol, Real::EPSILON) * basis.a_norm {
-                return Err(End::Target);
-            }
+            let flat = solve.known(larger(rtol, crate::Real::EPSILON)) * basis.a_norm;
+            let minimal = gradient.at_most(solve.known(enough)) & gradient.at_most(flat);
+            solve.end_if(minimal, End::Target)?;
             solve.a.apply(basis.v, product)?;
         }
     })?;
 
     // The last cycle may have reached the minimum, and no other has started to find that out.
     if matches!(outcome.reason, Reason::IterationLimit | Reason::Stagnated | Reason::Cancelled) {
+        recurrence.resume();
         match basis.start(&mut solve, product, rtol) {
             Err(End::Failed(error)) => return Err(error),
             Err(End::Stop(reason)) => outcome.reason = reason,
@@ -77,44 +78,60 @@ pub fn lsqr<S: VectorSpace>(
 }
 
 /// The latest left and right vectors of the bidiagonalisation, both of norm one.
-struct Bidiagonal<'a, S: VectorSpace> {
+struct Bidiagonal<'a, S: VectorSpace, R> {
     u: &'a mut S::Vector,
     v: &'a mut S::Vector,
     adjoint_u: &'a mut S::Vector,
     /// The latest element of the diagonal.
-    alpha: RealOf<S>,
+    alpha: R,
     /// The largest `‖A v‖` so far, which cannot exceed `‖A‖₂`.
-    a_norm: RealOf<S>,
+    a_norm: R,
 }
 
-impl<S: VectorSpace> Bidiagonal<'_, S> {
+impl<S: VectorSpace, R: RealCoefficient> Bidiagonal<'_, S, R> {
     /// Starts from the true residual in `product`, and leaves `A v` there. It ends the solve if
-    /// that residual is minimal.
-    fn start<A: LinearOperator<Vector = S::Vector, Error = S::Error>>(
+    /// that residual is minimal, and otherwise gives `‖Aᴴr‖ / ‖r‖`.
+    fn start<'a, A: LinearOperator<Vector = S::Vector, Error = S::Error>>(
         &mut self,
-        solve: &mut Solve<'_, '_, S, A, Identity>,
+        solve: &mut Solve<
+            'a,
+            '_,
+            S,
+            impl Recurrence<'a, S, Value: Coefficient<Real = R, Test = R::Test>>,
+            A,
+            Identity,
+        >,
         product: &mut S::Vector,
         rtol: RealOf<S>,
-    ) -> Step<(), S> {
+    ) -> Step<RealOf<S>, S> {
         solve.normalise(product, self.u)?;
         solve.a.apply_adjoint(self.u, self.adjoint_u)?;
         self.alpha = solve.normalise(self.adjoint_u, self.v)?;
         solve.a.apply(self.v, product)?;
-        self.a_norm = larger(solve.norm(product)?, self.a_norm);
-        if self.alpha <= rtol * self.a_norm { Err(End::Stop(Reason::LeastSquares)) } else { Ok(()) }
+        self.a_norm = solve.norm(product)?.larger(self.a_norm);
+        let minimal = self.alpha.at_most(solve.known(rtol) * self.a_norm);
+        solve.end_if(minimal, End::Stop(Reason::LeastSquares))?;
+        solve.read(self.alpha)
     }
 
     /// Moves to the next two vectors, given `A v` in `product`. It gives the subdiagonal element.
-    fn extend<A: LinearOperator<Vector = S::Vector, Error = S::Error>>(
+    fn extend<'a, A: LinearOperator<Vector = S::Vector, Error = S::Error>>(
         &mut self,
-        solve: &mut Solve<'_, '_, S, A, Identity>,
+        solve: &mut Solve<
+            'a,
+            '_,
+            S,
+            impl Recurrence<'a, S, Value: Coefficient<Real = R, Test = R::Test>>,
+            A,
+            Identity,
+        >,
         product: &mut S::Vector,
-    ) -> Step<RealOf<S>, S> {
-        solve.combine(-self.alpha, self.u, Value::ONE, product)?;
+    ) -> Step<R, S> {
+        solve.combine(-self.alpha, self.u, solve.known(Value::ONE), product)?;
         let beta = solve.normalise(product, self.u)?;
-        self.a_norm = larger(self.alpha.length_with(beta), self.a_norm);
+        self.a_norm = self.alpha.hypot(beta).larger(self.a_norm);
         solve.a.apply_adjoint(self.u, self.adjoint_u)?;
-        solve.combine(-beta, self.v, Value::ONE, self.adjoint_u)?;
+        solve.combine(-beta, self.v, solve.known(Value::ONE), self.adjoint_u)?;
         self.alpha = solve.normalise(self.adjoint_u, self.v)?;
         Ok(beta)
     }

@@ -3,13 +3,13 @@
 use core::borrow::BorrowMut;
 use core::mem::swap;
 
-use super::cycle::{End, Solve, positive};
+use super::coefficient::{Coefficient, RealCoefficient};
+use super::cycle::Solve;
 use super::operator::{LinearOperator, Preconditioner};
 use super::outcome::{Outcome, Reason};
-use super::space::{RealOf, VectorSpace};
-use super::stopping::{Stopping, is_negligible, larger};
-use crate::scalar::magnitude::Magnitude;
-use crate::{Real, Scalar, Value};
+use super::space::{End, RealOf, Recurrence, VectorSpace};
+use super::stopping::Stopping;
+use crate::Value;
 
 /// Solves `A x = b` by MINRES, where `A` is symmetric or Hermitian and may be indefinite. The
 /// preconditioner must be positive definite.
@@ -29,17 +29,18 @@ pub fn minres<S: VectorSpace>(
     work: &mut [impl BorrowMut<S::Vector>; 7],
     stopping: Stopping<'_, RealOf<S>>,
 ) -> Result<Outcome<RealOf<S>>, S::Error> {
-    let (zero, one) = (RealOf::<S>::ZERO, RealOf::<S>::ONE);
+    let recurrence = &space.recurrence()?;
+    let (zero, one) = (recurrence.known(Value::ZERO), recurrence.known(Value::ONE));
     let [r, w, z, mut u, mut old_u, mut d, mut old_d] = work.each_mut().map(BorrowMut::borrow_mut);
     let mut a_norm = zero;
-    Solve::new(space, a, preconditioner, b, x, stopping)?.run_square(w, |solve, w| {
+    Solve::new(space, recurrence, a, preconditioner, b, x, stopping)?.run_square(w, |solve, w| {
         // The Lanczos vector is `u / mu`. `u` has Euclidean norm one and `mu` is its norm under
         // M⁻¹, so that no dot product squares the scale of `A`.
-        solve.divide(w, solve.scale, r)?;
+        solve.divide(w, solve.known(solve.scale), r)?;
         solve.space.copy(r, u)?;
         solve.precondition(u, z)?;
-        let form = solve.space.dot(u, z)?.re();
-        let mut mu = positive::<S>(form, Reason::IndefinitePreconditioner)?.sqrt();
+        let form = solve.dot(u, z)?.re();
+        let mut mu = solve.positive(form, Reason::IndefinitePreconditioner)?.sqrt();
         for unused in [&mut *old_u, &mut *d, &mut *old_d] {
             solve.combine(zero, r, zero, unused)?;
         }
@@ -50,7 +51,7 @@ pub fn minres<S: VectorSpace>(
         let (mut gamma, mut old_gamma, mut phi_bar) = (one, one, mu);
         let (mut coupling, mut inverse) = (zero, InverseColumns([zero; 3]));
         loop {
-            let alpha = solve.a.apply_and_dot(solve.space, z, w)?.re() / mu / mu;
+            let alpha = solve.apply_and_dot(z, w)? / mu / mu;
             solve.combine(-alpha, u, one, w)?;
             solve.combine(-coupling, old_u, one, w)?;
 
@@ -63,18 +64,16 @@ pub fn minres<S: VectorSpace>(
             swap(&mut u, &mut old_u);
             let w_norm = solve.normalise(w, u)?;
             solve.precondition(u, z)?;
-            let form = solve.space.dot(u, z)?.re();
-            if w_norm > zero {
-                positive::<S>(form, Reason::IndefinitePreconditioner)?;
-            }
+            let form = solve.dot(u, z)?.re();
+            let unless_zero = Coefficient::select(w_norm.exceeds(zero), form, one);
+            solve.positive(unless_zero, Reason::IndefinitePreconditioner)?;
             let next_mu = form.sqrt();
             let beta = w_norm * (next_mu / mu);
 
-            (old_gamma, gamma) = (gamma, gamma_bar.length_with(beta));
-            a_norm = larger(alpha.length_with(beta), a_norm);
-            if is_negligible(inverse.push(epsilon, delta, gamma), a_norm) {
-                return Err(End::Stop(Reason::Breakdown));
-            }
+            (old_gamma, gamma) = (gamma, gamma_bar.hypot(beta));
+            a_norm = alpha.hypot(beta).larger(a_norm);
+            let least = inverse.push([epsilon, delta, gamma], one);
+            solve.end_if(solve.is_negligible(least, a_norm), End::Stop(Reason::Breakdown))?;
             (epsilon, delta_bar) = (sin * beta, -cos * beta);
             (cos, sin) = (gamma_bar / gamma, beta / gamma);
             let length = cos * phi_bar / gamma;
@@ -93,12 +92,12 @@ pub fn minres<S: VectorSpace>(
 /// orthonormal basis. On a singular matrix they grow without bound, though no pivot need be small.
 struct InverseColumns<R>([R; 3]);
 
-impl<R: Real> InverseColumns<R> {
+impl<R: RealCoefficient> InverseColumns<R> {
     /// Adds a column of the factor, and gives an upper bound on its least singular value.
-    fn push(&mut self, epsilon: R, delta: R, gamma: R) -> R {
+    fn push(&mut self, [epsilon, delta, gamma]: [R; 3], one: R) -> R {
         let [p, q, s] = self.0;
-        let (along, across) = (-delta * p - epsilon * q, R::ONE.length_with(epsilon * s));
-        let length = along.length_with(across);
+        let (along, across) = (-delta * p - epsilon * q, one.hypot(epsilon * s));
+        let length = along.hypot(across);
         self.0 = [length / gamma, p * (along / length), p * (across / length)];
         gamma / length
     }

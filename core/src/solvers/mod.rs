@@ -28,8 +28,10 @@
 mod bicgstab;
 mod cg;
 mod checked;
+pub(crate) mod coefficient;
 mod cycle;
 mod gmres;
+mod hessenberg;
 mod ldlt;
 mod lsqr;
 mod minres;
@@ -38,12 +40,13 @@ mod outcome;
 mod preconditioners;
 mod refine;
 mod slices;
-mod space;
+pub(crate) mod space;
 mod stopping;
 
 pub use bicgstab::bicgstab;
 pub use cg::cg;
-pub use gmres::{gmres, gmres_workspace};
+pub use gmres::gmres;
+pub use hessenberg::gmres_workspace;
 pub use ldlt::{EliminationTree, Inertia, Ldlt, LdltAnalysis, LdltSizes, Regularisation, Sign};
 pub use lsqr::lsqr;
 pub use minres::minres;

@@ -2,10 +2,10 @@
 
 use core::borrow::BorrowMut;
 
-use super::cycle::{End, Solve};
+use super::cycle::Solve;
 use super::operator::{LinearOperator, Preconditioner};
 use super::outcome::{Outcome, Reason};
-use super::space::{RealOf, VectorSpace};
+use super::space::{End, OnHost, RealOf, VectorSpace};
 use super::stopping::Stopping;
 use crate::{Real, Value};
 
@@ -28,7 +28,7 @@ pub fn refine<S: VectorSpace>(
 ) -> Result<Outcome<RealOf<S>>, S::Error> {
     let one = RealOf::<S>::ONE;
     let [r, candidate] = work.each_mut().map(BorrowMut::borrow_mut);
-    Solve::new(space, a, factors, b, x, stopping)?.run_square(r, |solve, r| {
+    Solve::new(space, &OnHost, a, factors, b, x, stopping)?.run_square(r, |solve, r| {
         let mut before = one;
         loop {
             solve.precondition(r, candidate)?;
@@ -38,7 +38,7 @@ pub fn refine<S: VectorSpace>(
             let after = solve.norm(r)? / solve.scale;
             if after < before {
                 solve.space.copy(candidate, solve.x)?;
-                solve.step(after)?;
+                solve.count(after)?;
             }
             if after > before * Real::from_f64(0.5) {
                 return Err(End::Stop(Reason::Stagnated));

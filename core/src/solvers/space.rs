@@ -2,6 +2,8 @@
 
 use core::slice;
 
+use super::coefficient::Coefficient;
+use super::outcome::Reason;
 use crate::{Error, Real, Scalar, Value};
 
 /// The type of a norm in the [`VectorSpace`] `S`.
@@ -75,6 +77,173 @@ pub trait VectorSpace {
         self.axpby(alpha, x, Value::ONE, y)?;
         self.axpby(beta, u, Value::ONE, v)
     }
+
+    /// Where one solve computes its coefficients. Only a GPU's space overrides this.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn recurrence(&mut self) -> Result<impl for<'a> Recurrence<'a, Self> + use<Self>, Self::Error>
+    where
+        Self: Sized,
+    {
+        Ok(OnHost)
+    }
+}
+
+/// Why a cycle of a method ends.
+#[derive(Debug)]
+pub enum End<E> {
+    /// The method's own estimate has passed.
+    Target,
+    /// The method can go no further without a fresh residual.
+    Restart,
+    /// The first half of an iteration is done, and the second cannot be.
+    HalfWay,
+    /// The solve is over.
+    Stop(Reason),
+    /// The back end has failed.
+    Failed(E),
+}
+
+impl<E> From<E> for End<E> {
+    fn from(error: E) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// The result of a step that may end its cycle, so that `?` leaves the method's loop.
+pub type Step<T, S> = Result<T, End<<S as VectorSpace>::Error>>;
+
+/// The steps of a method that take or give coefficients, as [`VectorSpace`] has them for scalars.
+///
+/// [`OnHost`] does each at once. A device queues them, so the host runs ahead of the numbers, and
+/// past the step that ends the cycle. From that step until [`resume`](Self::resume) the device
+/// leaves vectors as they are, and its sums are NaN. The host hears of it in [`collect`](Self::collect).
+///
+/// A device has room for the coefficients of a few iterations. One that must last longer is
+/// collected, and made [`known`](Self::known) again.
+#[allow(clippy::missing_errors_doc, missing_docs, reason = "they are those of `VectorSpace`")]
+pub trait Recurrence<'a, S: VectorSpace> {
+    /// Whether steps are queued.
+    const QUEUED: bool;
+    type Value: Coefficient;
+
+    /// A number that the host has.
+    fn known(&'a self, value: RealOf<S>) -> RealIn<'a, Self, S>;
+
+    fn axpby(
+        &self,
+        space: &mut S,
+        alpha: Self::Value,
+        x: &S::Vector,
+        beta: Self::Value,
+        y: &mut S::Vector,
+    ) -> Result<(), S::Error>;
+
+    fn axpy_pair(
+        &self,
+        space: &mut S,
+        updates: [(Self::Value, &S::Vector, &mut S::Vector); 2],
+    ) -> Result<(), S::Error>;
+
+    fn dot(&'a self, space: &mut S, x: &S::Vector, y: &S::Vector) -> Result<Self::Value, S::Error>;
+
+    fn dot_pair(
+        &'a self,
+        space: &mut S,
+        pairs: [[&S::Vector; 2]; 2],
+    ) -> Result<[Self::Value; 2], S::Error>;
+
+    fn norm(&'a self, space: &mut S, x: &S::Vector) -> Result<RealIn<'a, Self, S>, S::Error>;
+
+    /// Ends the cycle if `test` holds.
+    fn end_if(&self, test: <Self::Value as Coefficient>::Test, end: End<S::Error>) -> Step<(), S>;
+
+    /// Sends `value` to the host. It is in `place` once [`collect`](Self::collect) has been called
+    /// with that place, and with those of the values that were sent before.
+    fn send(&self, value: Self::Value, place: &mut S::Scalar) -> Result<(), S::Error>;
+
+    /// Waits for the next value, unless the cycle ended before it was sent.
+    fn collect(&self, place: &mut S::Scalar) -> Step<(), S>;
+
+    /// Forgets the end of the last cycle, and the values that were not collected.
+    fn resume(&self);
+}
+
+/// The type of a real coefficient of the [`Recurrence`] `K`.
+pub type RealIn<'a, K, S> = <<K as Recurrence<'a, S>>::Value as Coefficient>::Real;
+
+/// The [`Recurrence`] of a space whose sums come straight to the host.
+#[derive(Debug)]
+pub struct OnHost;
+
+impl<S: VectorSpace> Recurrence<'_, S> for OnHost {
+    const QUEUED: bool = false;
+    type Value = S::Scalar;
+
+    #[inline(always)]
+    fn known(&self, value: RealOf<S>) -> RealOf<S> {
+        value
+    }
+
+    #[inline(always)]
+    fn axpby(
+        &self,
+        space: &mut S,
+        alpha: S::Scalar,
+        x: &S::Vector,
+        beta: S::Scalar,
+        y: &mut S::Vector,
+    ) -> Result<(), S::Error> {
+        space.axpby(alpha, x, beta, y)
+    }
+
+    #[inline(always)]
+    fn axpy_pair(
+        &self,
+        space: &mut S,
+        updates: [(S::Scalar, &S::Vector, &mut S::Vector); 2],
+    ) -> Result<(), S::Error> {
+        space.axpy_pair(updates)
+    }
+
+    #[inline(always)]
+    fn dot(&self, space: &mut S, x: &S::Vector, y: &S::Vector) -> Result<S::Scalar, S::Error> {
+        space.dot(x, y)
+    }
+
+    #[inline(always)]
+    fn dot_pair(
+        &self,
+        space: &mut S,
+        pairs: [[&S::Vector; 2]; 2],
+    ) -> Result<[S::Scalar; 2], S::Error> {
+        let mut sums = [Value::ZERO; 2];
+        space.dots(&pairs, &mut sums).map(|()| sums)
+    }
+
+    #[inline(always)]
+    fn norm(&self, space: &mut S, x: &S::Vector) -> Result<RealOf<S>, S::Error> {
+        space.norm(x)
+    }
+
+    #[inline(always)]
+    fn end_if(&self, test: bool, end: End<S::Error>) -> Step<(), S> {
+        if test { Err(end) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn send(&self, value: S::Scalar, place: &mut S::Scalar) -> Result<(), S::Error> {
+        *place = value;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn collect(&self, _: &mut S::Scalar) -> Step<(), S> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn resume(&self) {}
 }
 
 /// A norm, given the sum of the squares of the elements after each is multiplied by a scale.

@@ -121,6 +121,16 @@ impl<'a, R: Real> Monitor<'a, R> {
         if misled && target > half { half } else { target }
     }
 
+    /// The iterations that are done, and those that are left.
+    pub(super) fn iterations(&self) -> (usize, usize) {
+        (self.iterations, self.limit.saturating_sub(self.iterations))
+    }
+
+    /// Counts an iteration that the callback is not to see.
+    pub(super) fn skip(&mut self) {
+        self.iterations = self.iterations.saturating_add(1);
+    }
+
     /// Counts an iteration with this estimate of the residual, and says if it must be the last.
     pub(super) fn step(&mut self, residual: R) -> Option<Reason> {
         self.iterations = self.iterations.saturating_add(1);
@@ -140,5 +150,10 @@ pub(super) fn larger<R: Real>(a: R, b: R) -> R {
 
 /// Whether `value` is no more than the rounding error of a sum whose terms have this `size`.
 pub(super) fn is_negligible<R: Real>(value: R, size: R) -> bool {
-    value.abs() <= R::from_f64(4.0) * R::EPSILON * size
+    value.abs() <= rounding::<R>() * size
+}
+
+/// The rounding error of a sum, relative to the size of its terms.
+pub(super) fn rounding<R: Real>() -> R {
+    R::from_f64(4.0) * R::EPSILON
 }

@@ -14,6 +14,12 @@ pub(crate) const STEPS: usize = 8;
 pub(crate) const SPLIT_COLUMNS: usize = 4;
 /// The columns of a dense result that one block of the Blocked-ELL kernel takes.
 pub(crate) const BLOCK_COLUMNS: usize = 16;
+/// The warps that share a dot product, at most. They are enough to fill a large device.
+pub(crate) const MOST_WARPS: usize = 4096;
+/// The coefficients that a solver keeps on the device: those of a few iterations.
+pub(crate) const REGISTERS: usize = 2048;
+/// The instructions for those coefficients that one launch takes.
+pub(crate) const PROGRAM: usize = 48;
 
 macro_rules! source {
     ($($file:expr),*) => {
@@ -50,6 +56,7 @@ programs! {
     Banded = "banded", false;
     Convert = "convert", true;
     Elementwise = "elementwise", true;
+    Recurrence = "recurrence", false;
     Sddmm = "sddmm", true;
     Segmented = "segmented", true;
     Solve = "solve", true;
@@ -169,6 +176,7 @@ impl Kernel {
              #define WARP {warp}\n#define THREADS {THREADS}\n\
              #define TILE {TILE}\n#define STEPS {STEPS}\n\
              #define SPLIT_COLUMNS {SPLIT_COLUMNS}\n#define BLOCK_COLUMNS {BLOCK_COLUMNS}\n\
+             #define SLOT {MOST_WARPS}\n#define REGISTERS {REGISTERS}\n#define PROGRAM {PROGRAM}\n\
              {PRELUDE}{}",
             self.program.definition().1
         )

@@ -8,7 +8,9 @@ mod config;
 mod variables;
 
 pub use architecture::Architecture;
-pub(crate) use catalogue::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS};
+pub(crate) use catalogue::{
+    BLOCK_COLUMNS, MOST_WARPS, PROGRAM, Program, REGISTERS, SPLIT_COLUMNS, STEPS,
+};
 pub use catalogue::{Kernel, THREADS, TILE, Widths};
 pub use compiler::Compiler;
 pub use config::Config;

@@ -2,6 +2,8 @@
 
 mod diagonal;
 mod executor;
+mod recurrence;
+mod tape;
 mod vector;
 
 pub use diagonal::DiagonalPlan;

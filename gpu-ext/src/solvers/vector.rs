@@ -1,17 +1,20 @@
 //! What an iterative solver does to its vectors between two products.
 
+use super::recurrence::Queue;
 use crate::Error;
-use crate::compile::{Kernel, Program};
+use crate::compile::{Kernel, MOST_WARPS, Program};
+use crate::host::internal::Recurrence;
 use crate::host::solvers::VectorSpace;
 use crate::host::{Array, Scalar};
 use crate::runtime::{Buffer, Device, Function, ScalarArgument};
 
-/// The warps that share a dot product, at most. They are enough to fill a large device.
-const MOST_WARPS: usize = 4096;
 /// The dot products that come to the host in one transfer.
 const DOTS_PER_WAIT: usize = 4;
 
 /// Sums, dot products and norms of vectors of any length: a solver's [`VectorSpace`] on a device.
+///
+/// A solver's coefficients and tests stay on the device too, and the host waits only after a batch
+/// of iterations.
 ///
 /// ```no_run
 /// use sparsely_gpu::{Buffer, Config, Device, VectorPlan};
@@ -34,6 +37,8 @@ pub struct VectorPlan<T> {
     dot_partials: Function,
     square_partials: Function,
     join_partials: Function,
+    /// What the last solve used, for the next.
+    queue: Option<Queue<T>>,
 }
 
 impl<T: Scalar> VectorPlan<T> {
@@ -51,6 +56,7 @@ impl<T: Scalar> VectorPlan<T> {
             dot_partials: device.function(kernel, c"dot_partials")?,
             square_partials: device.function(kernel, c"square_partials")?,
             join_partials: device.function(kernel, c"join_partials")?,
+            queue: None,
         })
     }
 
@@ -151,5 +157,12 @@ impl<T: Scalar> VectorSpace for VectorPlan<T> {
             self.join(warps, 0)?;
         }
         Ok(self.download_totals()?[0].re())
+    }
+
+    fn recurrence(&mut self) -> Result<impl for<'a> Recurrence<'a, Self> + use<T>, Error> {
+        // A preconditioner may start a solve of its own, while the outer one holds its queue.
+        let idle = self.queue.take().filter(Queue::is_idle);
+        let queue = idle.map_or_else(|| Queue::new(&self.device), Ok)?;
+        Ok(self.queue.insert(queue).clone())
     }
 }

@@ -4,6 +4,7 @@
 
 pub mod bench;
 mod conversions;
+pub mod krylov;
 pub mod large;
 pub mod matrices;
 
@@ -13,7 +14,7 @@ use sparsely_gpu::internal::Widths;
 use sparsely_suite::plans;
 
 /// The parts of the property suite.
-pub const OPERATIONS: [&str; 10] = [
+pub const OPERATIONS: [&str; 11] = [
     "spmv",
     "packed spmv",
     "spmm",
@@ -24,6 +25,7 @@ pub const OPERATIONS: [&str; 10] = [
     "dense",
     "banded",
     "cg",
+    "krylov",
 ];
 
 /// One part of the suite for one value type, on one in so many of its cases.
@@ -55,6 +57,7 @@ fn check<T: Scalar, I: Index, O: Index>(
         "banded" => plans::banded::<T>(gpu, one_in),
         "packed spmv" => plans::packed_spmv::<T, I, O>(gpu, one_in),
         "cg" => plans::cg::<T>(gpu),
+        "krylov" => krylov::check::<T>(&gpu[0]),
         other => panic!("the suite has no part {other}"),
     }
 }

@@ -19,6 +19,8 @@ inline float fabs(float a) { return __builtin_fabsf(a); }
 inline double fabs(double a) { return __builtin_fabs(a); }
 inline float hypot(float a, float b) { return __builtin_hypotf(a, b); }
 inline double hypot(double a, double b) { return __builtin_hypot(a, b); }
+inline float sqrt(float a) { return __builtin_sqrtf(a); }
+inline double sqrt(double a) { return __builtin_sqrt(a); }
 inline int __ffsll(unsigned long long bits) { return __builtin_ffsll(bits); }
 inline int __popcll(unsigned long long bits) { return __builtin_popcountll(bits); }
 inline void __syncthreads() { machine->barrier(); }

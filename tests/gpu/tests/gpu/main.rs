@@ -7,6 +7,7 @@ mod equipment;
 mod faults;
 mod operands;
 mod runtime;
+mod solvers;
 mod stand_in;
 mod streams;
 mod suite;

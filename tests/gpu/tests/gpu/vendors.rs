@@ -37,7 +37,7 @@ fn every_kernel_compiles_and_is_then_served_without_a_compiler() {
     let chosen = |kernel: &Kernel| match kernel.data_type() {
         DataType::F32 => kernel.offset_bits() == 32,
         DataType::ComplexF64 => {
-            kernel.index_bits() == 64 || ["banded", "vector"].contains(&kernel.name())
+            kernel.index_bits() == 64 || ["banded", "recurrence", "vector"].contains(&kernel.name())
         }
         _ => false,
     };
