@@ -33,6 +33,7 @@
 //! | `defmt` | `defmt::Format` for descriptors, options, headers and errors |
 //! | `arbitrary` | Valid inputs from a fuzzer's bytes, in `fuzzing` |
 //! | `file-errors` | Room in [`Error`] for the message of a file error, which `sparsely-std` needs |
+//! | `lookalikes` | Says what a file without a banner is, such as gzip or HTML |
 //! | `fast-float` | Faster reading of floats, by larger code that keeps a panic path |
 
 #![no_std]
@@ -79,6 +80,7 @@ pub use scalar::value::{Real, Scalar, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::io::mtx::data::Tally;
+    pub use crate::io::mtx::framing::Framing;
     pub use crate::io::mtx::parser::Handover;
     pub use crate::io::mtx::rounding::{may_refuse, read_rounded};
     pub use crate::io::mtx::search::is_banner;
@@ -97,6 +99,10 @@ pub mod internal {
     pub use crate::text::{Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Token, Tokenizer};
     pub use crate::text::{is_blank, read_natural, read_part};
 }
+
+/// Whether this is built for a chip without an operating system. Loops that are shaped for vector
+/// instructions or for large arrays would only take flash there.
+const BARE_METAL: bool = cfg!(target_os = "none");
 
 mod sealed {
     /// Keeps a public trait from being implemented elsewhere, so that it can grow.

@@ -28,6 +28,7 @@ impl<E: Format> Format for crate::io_0_7::ReadError<E> {
     fn format(&self, f: Formatter<'_>) {
         match self {
             Self::Source(error) => write!(f, "Source({})", IoError(error)),
+            Self::End => write!(f, "End"),
             Self::Parse(error) => write!(f, "Parse({})", error),
             Self::Capacity { needed } => write!(f, "Capacity {{ needed: {} }}", needed),
             Self::IndexOverflow { shape } => write!(f, "IndexOverflow {{ shape: {} }}", shape),

@@ -111,11 +111,15 @@ impl<I: Growable<Item: Index>, V: Growable<Item: Value>> Coo<I, V> {
 
     /// Makes this an [`empty`](Self::empty) matrix where it lies, which spares the stack a copy.
     #[cfg(feature = "embedded-io-0_7")]
-    pub(crate) fn reset(&mut self, shape: (usize, usize)) -> Result<(), Error> {
+    pub(crate) fn reset(&mut self, shape: (usize, usize)) {
         (self.pattern.shape, self.pattern.base) = (shape, IndexBase::Zero);
-        self.pattern.rows.try_resize(0, Default::default())?;
-        self.pattern.cols.try_resize(0, Default::default())?;
-        self.values.try_resize(0, Value::ZERO)
+        self.truncate(0);
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.pattern.rows.truncate(len);
+        self.pattern.cols.truncate(len);
+        self.values.truncate(len);
     }
 
     /// Appends an entry, whose row and column count from zero.
@@ -133,12 +137,8 @@ impl<I: Growable<Item: Index>, V: Growable<Item: Value>> Coo<I, V> {
             I::Item::from_usize(index + *base as usize).ok_or(Error::IndexOverflow)
         };
         let (row, col) = (stored(Array::Rows, row, shape.0)?, stored(Array::Cols, col, shape.1)?);
-        let mut resize = |len| {
-            rows.try_resize(len, row)?;
-            cols.try_resize(len, col)?;
-            self.values.try_resize(len, value)
-        };
-        resize(position + 1).or_else(|full| resize(position).and(Err(full)))
+        let pushed = rows.try_push(row).and_then(|()| cols.try_push(col));
+        pushed.and_then(|()| self.values.try_push(value)).inspect_err(|_| self.truncate(position))
     }
 }
 

@@ -1,7 +1,9 @@
 //! A stable sort of two parallel arrays that needs no memory and cannot panic.
 
+use crate::BARE_METAL;
+
 /// Below this length, insertion beats merging.
-const SHORT: usize = 16;
+const SHORT: usize = if BARE_METAL { 1 } else { 16 };
 
 /// Sorts `keys` and moves `values` with them. Equal keys keep their order.
 ///

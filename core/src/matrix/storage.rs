@@ -32,7 +32,16 @@ pub trait StorageMut: Storage {
 }
 
 /// A [`Storage`] that starts empty and grows: [`FixedVec`] or `Vec`.
-pub trait Growable: StorageMut + Default {}
+pub trait Growable: StorageMut + Default {
+    /// Appends `item`.
+    ///
+    /// # Errors
+    /// [`Error::Capacity`] if there is no room for it.
+    fn try_push(&mut self, item: Self::Item) -> Result<(), Error>;
+
+    /// Keeps the first `len` elements.
+    fn truncate(&mut self, len: usize);
+}
 
 /// A vector of at most `N` elements, without a heap.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -159,7 +168,15 @@ impl<T: Copy, const N: usize> StorageMut for FixedVec<T, N> {
     }
 }
 
-impl<T: Copy, const N: usize> Growable for FixedVec<T, N> {}
+impl<T: Copy, const N: usize> Growable for FixedVec<T, N> {
+    fn try_push(&mut self, item: T) -> Result<(), Error> {
+        self.push(item)
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+}
 
 #[cfg(feature = "alloc")]
 impl<T: Copy> StorageMut for Vec<T> {
@@ -176,4 +193,12 @@ impl<T: Copy> StorageMut for Vec<T> {
 }
 
 #[cfg(feature = "alloc")]
-impl<T: Copy> Growable for Vec<T> {}
+impl<T: Copy> Growable for Vec<T> {
+    fn try_push(&mut self, item: T) -> Result<(), Error> {
+        self.try_resize(self.len() + 1, item)
+    }
+
+    fn truncate(&mut self, len: usize) {
+        Vec::truncate(self, len);
+    }
+}

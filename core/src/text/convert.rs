@@ -54,7 +54,7 @@ pub fn read_natural(word: &[u8]) -> Result<u64, NumberFault> {
     let numeral = Numeral::parse(word).ok_or(NumberFault::Malformed)?;
     match numeral.magnitude {
         _ if numeral.negative => Err(NumberFault::Negative),
-        Magnitude::Finite(decimal) if decimal.last_place() > 0 => Err(NumberFault::Rounded),
+        Magnitude::Finite(decimal) if decimal.lacks_units() => Err(NumberFault::Rounded),
         _ => numeral.integer_magnitude(),
     }
 }
@@ -75,17 +75,20 @@ impl Numeral<'_> {
 }
 
 fn exact_integer(decimal: &Decimal<'_>) -> Result<u64, NumberFault> {
-    let mut digits = decimal.whole.iter().chain(decimal.fraction).map(|digit| digit & 0xF);
-    let mut value = 0u64;
-    for _ in 0..(decimal.whole.len() as i64).wrapping_add(decimal.exponent.into()) {
-        let digit = match digits.next() {
-            None if value == 0 => break,
-            digit => digit.unwrap_or(0),
-        };
-        let pushed = value.checked_mul(10).and_then(|value| value.checked_add(digit.into()));
-        value = pushed.ok_or(NumberFault::OutOfRange)?;
+    let (mut value, point) = (0u64, decimal.point());
+    for position in 0..isize::MAX {
+        match (decimal.digit(position as usize), position < point) {
+            (None, is_whole) if value == 0 || !is_whole => break,
+            (Some(0), false) => {}
+            (_, false) => return Err(NumberFault::Fractional),
+            (digit, true) => {
+                let digit = digit.unwrap_or(0).into();
+                let pushed = value.checked_mul(10).and_then(|value| value.checked_add(digit));
+                value = pushed.ok_or(NumberFault::OutOfRange)?;
+            }
+        }
     }
-    if digits.all(|digit| digit == 0) { Ok(value) } else { Err(NumberFault::Fractional) }
+    Ok(value)
 }
 
 /// A numeral, and whether its file is declared to hold real numbers.

@@ -3,14 +3,14 @@
 //! The digits become one big integer, which is scaled exactly until its top 64 bits, and whether
 //! anything lies below them, decide the rounding.
 
-use core::num::NonZeroU64;
+use core::num::NonZeroU32;
 
 use super::numeral::Decimal;
 
 /// No value halfway between two doubles has this many digits, so later ones only break ties.
 const DECIDING_DIGITS: usize = 770;
 /// Enough for 64 bits to be left after dividing by the largest power of five, 5^(770 + 326).
-const LIMBS: usize = 84;
+const LIMBS: usize = 168;
 
 /// The widths of the fields of an IEEE 754 format.
 #[derive(Clone, Copy)]
@@ -26,10 +26,12 @@ impl Binary {
     /// The bits of the value nearest to `decimal`, unless that is infinity.
     pub(super) fn nearest(self, decimal: &Decimal<'_>) -> Option<u64> {
         let mut scaled = Scaled { limbs: [0; LIMBS], len: 0, inexact: false };
-        let (mut kept, mut magnitude) = (0, decimal.last_place());
-        for digit in decimal.digits() {
-            magnitude += 1;
-            if kept < DECIDING_DIGITS {
+        let (mut kept, mut magnitude, mut position) = (0, decimal.point(), 0);
+        while let Some(digit) = decimal.digit(position) {
+            position += 1;
+            if kept == 0 && digit == 0 {
+                magnitude -= 1;
+            } else if kept < DECIDING_DIGITS {
                 kept += 1;
                 scaled.multiply_add(10, digit.into());
             } else {
@@ -64,8 +66,10 @@ impl Binary {
 }
 
 /// A big integer, least limb first, and whether something was lost below it.
+///
+/// With limbs of 16 bits, a 32-bit chip needs no routine for long division.
 struct Scaled {
-    limbs: [u32; LIMBS],
+    limbs: [u16; LIMBS],
     len: usize,
     inexact: bool,
 }
@@ -77,13 +81,12 @@ impl Scaled {
         let mut fives = power.unsigned_abs();
         // 2.3223 is just above the number of bits in a five.
         let needed = 65 + if power < 0 { fives * 2378 / 1024 + 1 } else { 0 };
-        for _ in 0..needed.saturating_sub(self.bits()).div_ceil(16) {
+        while self.bits() < needed {
             self.multiply_add(1 << 16, 0);
             exponent -= 16;
         }
         while fives > 0 {
-            let step = fives.min(13);
-            let factor = 5u32.wrapping_pow(step);
+            let (step, factor) = if fives >= 6 { (6, 5u32.pow(6)) } else { (1, 5) };
             if power < 0 {
                 self.divide(factor);
             } else {
@@ -91,36 +94,38 @@ impl Scaled {
             }
             fives -= step;
         }
-        while self.bits() > 64 {
-            let step = (self.bits() - 64).min(31);
-            self.divide(1 << step);
-            exponent += step as i32;
+        while let surplus @ 1.. = self.bits().saturating_sub(64).min(16) {
+            self.divide(1 << surplus);
+            exponent += surplus as i32;
         }
-        (u64::from(self.limbs[1]) << 32 | u64::from(self.limbs[0]), exponent)
+        let [a, b, c, d, ..] = self.limbs;
+        (u64::from(d) << 48 | u64::from(c) << 32 | u64::from(b) << 16 | u64::from(a), exponent)
     }
 
     fn bits(&self) -> u32 {
         let top = self.limbs.get(self.len.wrapping_sub(1));
-        top.map_or(0, |top| self.len as u32 * 32 - top.leading_zeros())
+        top.map_or(0, |top| self.len as u32 * 16 - top.leading_zeros())
     }
 
+    /// `factor` is at most 2^16, and `carry` less.
     fn multiply_add(&mut self, factor: u32, mut carry: u32) {
-        for limb in self.limbs.iter_mut().take(self.len) {
-            let product = u64::from(*limb) * u64::from(factor) + u64::from(carry);
-            (*limb, carry) = (product as u32, (product >> 32) as u32);
+        for limb in self.limbs.get_mut(..self.len).unwrap_or_default() {
+            let product = u32::from(*limb) * factor + carry;
+            (*limb, carry) = (product as u16, product >> 16);
         }
         if let Some(limb) = self.limbs.get_mut(self.len).filter(|_| carry != 0) {
-            *limb = carry;
+            *limb = carry as u16;
             self.len += 1;
         }
     }
 
+    /// `divisor` is at most 2^16.
     fn divide(&mut self, divisor: u32) {
-        let divisor = NonZeroU64::new(divisor.into()).unwrap_or(NonZeroU64::MIN);
+        let divisor = NonZeroU32::new(divisor).unwrap_or(NonZeroU32::MIN);
         let mut remainder = 0;
         for limb in self.limbs.get_mut(..self.len).unwrap_or_default().iter_mut().rev() {
-            let dividend = remainder << 32 | u64::from(*limb);
-            (*limb, remainder) = ((dividend / divisor) as u32, dividend % divisor);
+            let dividend = remainder << 16 | u32::from(*limb);
+            (*limb, remainder) = ((dividend / divisor) as u16, dividend % divisor);
         }
         self.inexact |= remainder != 0;
         if self.limbs.get(self.len.wrapping_sub(1)) == Some(&0) {

@@ -1,10 +1,11 @@
 //! The grammar of a number. A word is a number as a whole or not at all.
 
 use nom::branch::alt;
-use nom::bytes::complete::{take_while, take_while1};
 use nom::combinator::{all_consuming, opt, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
+
+use super::token::spells;
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
@@ -41,46 +42,57 @@ impl<'a> Numeral<'a> {
 }
 
 impl Decimal<'_> {
-    /// The value of each digit, from the first that is not zero.
-    pub(crate) fn digits(&self) -> impl Iterator<Item = u8> + Clone {
-        let digits = self.whole.iter().chain(self.fraction).map(|digit| digit & 0xF);
-        digits.skip_while(|&digit| digit == 0)
+    /// The value of the digit at `position`, counted from the left.
+    pub(crate) fn digit(&self, position: usize) -> Option<u8> {
+        let in_fraction = || self.fraction.get(position.wrapping_sub(self.whole.len()));
+        self.whole.get(position).or_else(in_fraction).map(|digit| digit & 0xF)
     }
 
-    /// The power of ten that the last digit stands for.
-    pub(crate) fn last_place(&self) -> i64 {
-        i64::from(self.exponent).wrapping_sub(self.fraction.len() as i64)
+    /// The number of digits before the point, once the exponent has moved it.
+    pub(crate) fn point(&self) -> isize {
+        (self.whole.len() as isize).saturating_add(self.exponent as isize)
+    }
+
+    /// Whether the last digit stands for ten or more.
+    pub(crate) fn lacks_units(&self) -> bool {
+        self.exponent as isize > self.fraction.len() as isize
     }
 }
 
 fn decimal(input: &[u8]) -> Parsed<'_, Decimal<'_>> {
-    let digits = || take_while(|byte: u8| byte.is_ascii_digit());
-    let mantissa = (digits(), opt(preceded(one_of(b"."), digits())));
+    let mantissa = (digits, opt(preceded(byte_that(|byte| byte == b'.'), digits)));
     let has_digit = |(whole, fraction): &(&[u8], Option<&[u8]>)| {
         !whole.is_empty() || fraction.is_some_and(|fraction| !fraction.is_empty())
     };
     let (input, (whole, fraction)) = verify(mantissa, has_digit).parse(input)?;
 
-    let lettered = preceded(one_of(b"eEdD"), (opt(sign).map(|sign| sign == Some(true)), power));
-    // Fortran drops the letter to make room for a third digit, and always writes a point.
-    let bare = (sign, verify(power, |digits: &[u8]| digits.len() == 3 && fraction.is_some()));
-    let (input, exponent) = opt(alt((lettered, bare))).parse(input)?;
-    let exponent = exponent.map_or(0, |(negative, digits)| {
-        let push = |sum: i32, digit: &u8| sum.min(99_999_999) * 10 + i32::from(digit & 0xF);
-        digits.iter().fold(0, push) * if negative { -1 } else { 1 }
-    });
+    let letter = byte_that(|byte| matches!(byte | 0x20, b'e' | b'd'));
+    let (input, (letter, negative, power)) = (opt(letter), opt(sign), digits).parse(input)?;
+    let is_exponent = match (letter, negative) {
+        (Some(_), _) => !power.is_empty(),
+        // Fortran drops the letter to make room for a third digit, and always writes a point.
+        (None, Some(_)) => power.len() == 3 && fraction.is_some(),
+        (None, None) => true,
+    };
+    if !is_exponent {
+        return Err(nom::Err::Error(()));
+    }
+    let push = |sum: i32, digit: &u8| sum.min(99_999_999) * 10 + i32::from(digit & 0xF);
+    let exponent = power.iter().fold(0, push) * if negative == Some(true) { -1 } else { 1 };
     Ok((input, Decimal { whole, fraction: fraction.unwrap_or_default(), exponent }))
 }
 
-fn power(input: &[u8]) -> Parsed<'_, &[u8]> {
-    take_while1(|byte: u8| byte.is_ascii_digit()).parse(input)
+/// nom's `take_while` keeps a panic path when it is optimised for size.
+fn digits(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let len = input.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (digits, rest) = input.split_at_checked(len).unwrap_or_default();
+    Ok((rest, digits))
 }
 
 fn named(input: &[u8]) -> Parsed<'_, Magnitude<'_>> {
-    let is = |name: &[u8]| input.eq_ignore_ascii_case(name);
-    if is(b"inf") || is(b"infinity") {
+    if spells(input, b"inf") || spells(input, b"infinity") {
         Ok((&[], Magnitude::Infinite))
-    } else if is(b"nan") {
+    } else if spells(input, b"nan") {
         Ok((&[], Magnitude::NotANumber))
     } else {
         Err(nom::Err::Error(()))
@@ -89,13 +101,13 @@ fn named(input: &[u8]) -> Parsed<'_, Magnitude<'_>> {
 
 /// Whether the sign is a minus.
 fn sign(input: &[u8]) -> Parsed<'_, bool> {
-    one_of(b"+-").map(|sign| sign == b'-').parse(input)
+    byte_that(|byte| matches!(byte, b'+' | b'-')).map(|sign| sign == b'-').parse(input)
 }
 
-/// nom's own works on characters, and would bring UTF-8 and its panics into firmware.
-fn one_of(bytes: &[u8]) -> impl Fn(&[u8]) -> Parsed<'_, u8> {
-    move |input| match input.split_first() {
-        Some((first, rest)) if bytes.iter().any(|byte| byte == first) => Ok((rest, *first)),
+/// nom's `satisfy` works on characters, and would bring UTF-8 and its panics into firmware.
+fn byte_that(suits: impl Fn(u8) -> bool) -> impl Fn(&[u8]) -> Parsed<'_, u8> {
+    move |input| match input {
+        [first, rest @ ..] if suits(*first) => Ok((rest, *first)),
         _ => Err(nom::Err::Error(())),
     }
 }

@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+use crate::BARE_METAL;
+
 const CTRL_Z: u8 = 0x1A;
 
 /// A position in a text. Lines and columns count from 1, and a column is a byte.
@@ -57,6 +58,7 @@ pub struct Tokenizer<const N: usize> {
     within: Within,
     token: Place,
     next: Place,
+    mark: Place,
 }
 
 /// Whether `byte` separates words within a line.
@@ -70,13 +72,21 @@ const fn ends_word(byte: u8) -> bool {
     byte <= b' ' && (is_blank(byte) || matches!(byte, b'\n' | b'\r' | 0 | CTRL_Z))
 }
 
+/// Whether `word` is `name`, which is in lower case, in any case.
+#[inline(never)]
+pub(crate) fn spells(word: &[u8], name: &[u8]) -> bool {
+    word.len() == name.len()
+        && word.iter().zip(name).all(|(byte, &known)| byte.to_ascii_lowercase() == known)
+}
+
 /// The number of bytes before the first CR or LF.
 #[inline]
 fn line_len(text: &[u8]) -> usize {
     let goes_on = |byte: &u8| (*byte != b'\n') & (*byte != b'\r');
     // Without an early exit, the test of a group vectorises.
     let all_go_on = |group: &&[u8; 16]| group.iter().fold(true, |all, byte| all & goes_on(byte));
-    let passed = 16 * text.as_chunks().0.iter().take_while(all_go_on).count();
+    let groups = if BARE_METAL { &[] } else { text.as_chunks().0 };
+    let passed = 16 * groups.iter().take_while(all_go_on).count();
     passed + text.iter().skip(passed).take_while(|byte| goes_on(byte)).count()
 }
 
@@ -84,10 +94,26 @@ impl<const N: usize> Tokenizer<N> {
     /// A tokenizer at the start of a text.
     pub const fn new() -> Self {
         let word = heapless::Vec::new();
-        Self { word, within: Within::Blanks, token: Place::START, next: Place::START }
+        let start = Place::START;
+        Self { word, within: Within::Blanks, token: start, next: start, mark: start }
     }
 
-    /// The latest word.
+    /// Goes back to the start of a text, in place.
+    pub(crate) fn restart(&mut self) {
+        (self.within, self.next) = (Within::Blanks, Place::START);
+    }
+
+    /// Remembers where the latest token starts, for an error that shows only later.
+    pub(crate) fn set_mark(&mut self) {
+        self.mark = self.token;
+    }
+
+    /// The place that was remembered.
+    pub(crate) fn mark(&self) -> Place {
+        self.mark
+    }
+
+    /// The latest token, if that is a word, and otherwise nothing.
     pub fn word(&self) -> &[u8] {
         &self.word
     }
@@ -126,7 +152,8 @@ impl<const N: usize> Tokenizer<N> {
                     if self.word.push(byte).is_err() {
                         return Some(self.close(Token::Overlong));
                     }
-                    if self.next == (Place { line: 1, column: 3 }) && self.word == BYTE_ORDER_MARK {
+                    // A byte order mark.
+                    if matches!(*self.word, [0xEF, 0xBB, 0xBF]) && self.token == Place::START {
                         self.within = Within::Blanks;
                     }
                 }
@@ -140,14 +167,13 @@ impl<const N: usize> Tokenizer<N> {
                 }
                 Within::Blanks if is_blank(byte) => {}
                 Within::Blanks => {
-                    self.token = self.next;
+                    self.start_token();
                     if ends_word(byte) {
                         *chunk = rest;
                         return Some(self.control(byte));
                     } else if Some(byte) == marker {
                         self.within = Within::Comment;
                     } else {
-                        self.word.clear();
                         self.within = Within::Word;
                         continue;
                     }
@@ -165,10 +191,15 @@ impl<const N: usize> Tokenizer<N> {
             Within::Word => Some(self.close(Token::Word)),
             Within::Comment => Some(self.close(Token::Comment(b"\n"))),
             _ => {
-                self.token = self.next;
+                self.start_token();
                 (self.next.column > 1).then(|| self.control(b'\n'))
             }
         }
+    }
+
+    fn start_token(&mut self) {
+        self.token = self.next;
+        self.word.clear();
     }
 
     fn close<'a>(&mut self, token: Token<'a>) -> Token<'a> {
@@ -182,7 +213,7 @@ impl<const N: usize> Tokenizer<N> {
             return Token::Padding;
         }
         self.within = if byte == b'\r' { Within::LineEnd } else { Within::Blanks };
-        self.next = Place { line: self.next.line.saturating_add(1), column: 1 };
+        self.next = Place { line: self.next.line.wrapping_add(1), column: 1 };
         Token::LineEnd
     }
 

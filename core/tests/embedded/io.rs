@@ -14,14 +14,14 @@ const EXPANDED: ParseOptions = ParseOptions::new();
 
 /// Moves at most `step` bytes at once, and fails where it would wait for ever.
 #[derive(Default)]
-struct Uart {
-    bytes: Vec<u8>,
+pub struct Uart {
+    pub bytes: Vec<u8>,
     step: usize,
     flushed: usize,
 }
 
 impl Uart {
-    fn new(text: &str, step: usize) -> Self {
+    pub fn new(text: &str, step: usize) -> Self {
         Self { bytes: text.into(), step, flushed: 0 }
     }
 }
@@ -73,7 +73,7 @@ fn pause() -> impl Future<Output = ()> {
     std::future::poll_fn(move |_| polls.next().unwrap_or(Poll::Ready(())))
 }
 
-fn block_on<T>(future: impl Future<Output = T>) -> T {
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     let mut future = pin!(future);
     loop {
         if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -138,13 +138,16 @@ fn the_shape_must_fit_the_index_type() {
 #[test]
 fn a_source_without_an_end_is_read_up_to_the_last_entry() {
     let empty = "%%MatrixMarket matrix coordinate real general\n4 4 0\r\n";
-    let mut uart = Uart::new(&[SYMMETRIC, empty, SYMMETRIC].concat(), 3);
+    let lane = "%%MatrixMarket matrix array real general\n9 1\n1 2 3 4 5 0 0 0 0\n";
     let mut coo = CooFixed::<f32, u16, 5>::empty((0, 0));
-    for entries in [5, 0, 5] {
-        let buffer = &mut [0];
-        let reader = Reader::new(&mut uart, buffer, EXPANDED).until_last_entry(true);
-        block_on(reader.load_async(&mut coo)).unwrap();
-        assert_eq!(coo.values().len(), entries);
+    for (step, buffer) in (1..70).flat_map(|step| (0..70).map(move |buffer| (step, buffer))) {
+        let mut uart = Uart::new(&[SYMMETRIC, empty, lane, SYMMETRIC].concat(), step);
+        for entries in [5, 0, 5, 5] {
+            let buffer = &mut vec![0; buffer];
+            let reader = Reader::new(&mut uart, buffer, EXPANDED).until_last_entry(true);
+            block_on(reader.load_async(&mut coo)).unwrap();
+            assert_eq!(coo.values().len(), entries);
+        }
     }
     let outcome = Reader::new(Uart::new(SYMMETRIC, 3), &mut [0; 8], EXPANDED).load(&mut coo);
     assert_eq!(outcome, Err(ReadError::Source(ErrorKind::TimedOut)));

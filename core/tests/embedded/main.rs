@@ -1,6 +1,7 @@
 //! What firmware uses: `embedded-io`, quantised products and defmt.
 
 mod io;
+mod link;
 mod quantised;
 
 use sparsely_core::{SparseFormat, binary, descriptor, env, io_0_7, mtx, tns};

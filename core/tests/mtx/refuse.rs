@@ -13,6 +13,7 @@ fn assert_refused(kind: &str, rest: &str, message: &str, remedy: Option<Remedy>)
 }
 
 #[test]
+#[cfg_attr(not(feature = "lookalikes"), ignore = "needs the feature `lookalikes`")]
 fn a_file_without_a_banner_is_named() {
     let files: [(&[u8], _, _); 12] = [
         (b"", Lookalike::Empty, "empty"),

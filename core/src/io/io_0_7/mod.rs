@@ -17,8 +17,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod link;
 mod read;
 mod write;
 
+pub use link::Link;
 pub use read::{ReadError, Reader};
 pub use write::*;

@@ -3,8 +3,9 @@
 use core::fmt;
 
 use crate::descriptor::IndexBase;
+use crate::io::mtx::parser::Found;
 use crate::matrix::index::check_fits;
-use crate::mtx::{self, Event, Header, Layout, ParseOptions, Parser};
+use crate::mtx::{self, Header, Layout, ParseOptions, Parser};
 use crate::{Coo, Growable, Index, Value};
 
 /// Reads one file from a source, with room for `N` bytes of a number.
@@ -25,6 +26,8 @@ pub struct Reader<'a, R, const N: usize = 64> {
 pub enum ReadError<E> {
     /// The source failed.
     Source(E),
+    /// The source of a [`Link`](super::Link) has ended, and no file is left.
+    End,
     /// The text is at fault.
     Parse(mtx::Error),
     /// The file is right, but has more entries than the storage holds.
@@ -49,8 +52,8 @@ impl<'a, R> Reader<'a, R> {
 impl<'a, R, const N: usize> Reader<'a, R, N> {
     /// Stops once the line of the last declared entry has ended, for a source that never ends.
     ///
-    /// What the last read brought beyond that line is dropped; with a buffer of one byte there is
-    /// no such thing. Surplus entries go unnoticed.
+    /// Nothing beyond that line is read, so surplus entries go unnoticed. To go on after a bad
+    /// file, use a [`Link`](super::Link).
     pub fn until_last_entry(self, until_last_entry: bool) -> Self {
         Self { until_last_entry, ..self }
     }
@@ -79,7 +82,7 @@ impl<'a, R, const N: usize> Reader<'a, R, N> {
         let mut load = Load::<I, V, N>::new(matrix, self.options, self.until_last_entry);
         let buffer = if self.buffer.is_empty() { &mut [0] } else { self.buffer };
         loop {
-            let len = self.source.read(buffer).map_err(ReadError::Source)?;
+            let len = self.source.read(load.room(buffer)).map_err(ReadError::Source)?;
             if let Some(header) = load.take(buffer.get(..len).unwrap_or(buffer))? {
                 return Ok(header);
             }
@@ -101,7 +104,7 @@ impl<'a, R, const N: usize> Reader<'a, R, N> {
         let mut load = Load::<I, V, N>::new(matrix, self.options, self.until_last_entry);
         let buffer = if self.buffer.is_empty() { &mut [0] } else { self.buffer };
         loop {
-            let len = self.source.read(buffer).await.map_err(ReadError::Source)?;
+            let len = self.source.read(load.room(buffer)).await.map_err(ReadError::Source)?;
             if let Some(header) = load.take(buffer.get(..len).unwrap_or(buffer))? {
                 return Ok(header);
             }
@@ -113,59 +116,106 @@ impl<'a, R, const N: usize> Reader<'a, R, N> {
 struct Load<'a, I, V: Growable<Item: Value>, const N: usize> {
     parser: Parser<V::Item, N>,
     matrix: &'a mut Coo<I, V>,
-    /// Entries are counted even once the storage is full, so that the error gives the capacity that
-    /// is needed.
-    needed: u64,
+    filling: Filling,
     until_last_entry: bool,
 }
 
 impl<'a, I: Growable<Item: Index>, V: Growable<Item: Value>, const N: usize> Load<'a, I, V, N> {
+    #[inline]
     fn new(matrix: &'a mut Coo<I, V>, options: ParseOptions, until_last_entry: bool) -> Self {
-        Self { parser: Parser::new(options), matrix, needed: 0, until_last_entry }
+        Self { parser: Parser::new(options), matrix, filling: Filling::new(), until_last_entry }
+    }
+
+    /// As much of `buffer` as can be filled without reading past the file.
+    fn room<'b>(&self, buffer: &'b mut [u8]) -> &'b mut [u8] {
+        // Each entry takes a byte at least.
+        let sure =
+            if self.until_last_entry { self.parser.missing_entries() } else { Some(u64::MAX) };
+        let len = sure.unwrap_or(1).min(buffer.len() as u64);
+        buffer.get_mut(..len as usize).unwrap_or_default()
     }
 
     /// Takes a chunk, which is empty at the end. Gives the header once the load is done.
     fn take<E>(&mut self, mut chunk: &[u8]) -> Result<Option<Header>, ReadError<E>> {
         let is_last = chunk.is_empty();
-        while !(self.until_last_entry && self.parser.has_given_all()) {
-            match self.parser.next(&mut chunk, is_last) {
-                None if is_last => break,
-                None => return Ok(None),
-                Some(Err(error)) => return Err(ReadError::Parse(error)),
-                Some(Ok(Event::Header(header))) => {
-                    let shape = header.shape();
-                    self.start(shape).ok_or(ReadError::IndexOverflow { shape })?;
-                }
-                Some(Ok(Event::Entry(at))) if at.value != Value::ZERO || !self.is_array() => {
-                    self.needed = self.needed.saturating_add(1);
-                    // The position is known to be valid, and a full storage is detected later from
-                    // the count.
-                    let _ = self.matrix.push(at.row as usize, at.col as usize, at.value);
-                }
-                Some(Ok(_)) => {}
+        while !(self.until_last_entry && self.parser.missing_entries() == Some(0)) {
+            match self.parser.advance(&mut chunk, is_last) {
+                Ok(Found::Nothing) if is_last => break,
+                Ok(Found::Nothing) => return Ok(None),
+                Ok(found) => self.filling.take(found, &mut self.parser, self.matrix)?,
+                Err(cause) => return Err(ReadError::Parse(self.parser.locate(cause))),
             }
         }
-        if self.needed > self.matrix.values().len() as u64 {
-            return Err(ReadError::Capacity { needed: self.needed });
+        self.filling.check(self.matrix).map(|()| self.parser.header())
+    }
+}
+
+/// Puts the events of a file into a matrix.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Filling {
+    /// Entries are counted even once the storage is full, so that the error gives the capacity that
+    /// is needed.
+    needed: u64,
+    drops_zeros: bool,
+}
+
+impl Filling {
+    pub(super) const fn new() -> Self {
+        Self { needed: 0, drops_zeros: false }
+    }
+
+    pub(super) fn take<E, I: Growable<Item: Index>, V: Growable<Item: Value>, const N: usize>(
+        &mut self,
+        found: Found<'_>,
+        parser: &mut Parser<V::Item, N>,
+        matrix: &mut Coo<I, V>,
+    ) -> Result<(), ReadError<E>> {
+        if let (Found::Header, Some(header)) = (found, parser.header()) {
+            *self = Self { needed: 0, drops_zeros: header.layout() == Layout::Array };
+            if start(matrix, header.shape()).is_none() {
+                parser.abandon();
+                return Err(ReadError::IndexOverflow { shape: header.shape() });
+            }
+        } else if let Found::Entry = found
+            && let Some(at) = parser.take_entry()
+            && (at.value != Value::ZERO || !self.drops_zeros)
+        {
+            self.needed = self.needed.wrapping_add(1);
+            // The position is known to be valid, and a full storage shows in the count.
+            let _ = matrix.push(at.row as usize, at.col as usize, at.value);
         }
-        Ok(self.parser.header())
+        Ok(())
     }
 
-    fn start(&mut self, (rows, cols): (u64, u64)) -> Option<()> {
-        let shape = (usize::try_from(rows).ok()?, usize::try_from(cols).ok()?);
-        check_fits::<I::Item>(shape.0.max(shape.1).saturating_sub(1), IndexBase::Zero).ok()?;
-        self.matrix.reset(shape).ok()
+    /// Fails unless `matrix` holds every entry.
+    pub(super) fn check<E>(
+        &self,
+        matrix: &Coo<impl Growable<Item: Index>, impl Growable<Item: Value>>,
+    ) -> Result<(), ReadError<E>> {
+        let needed = self.needed;
+        if needed == matrix.values().len() as u64 {
+            Ok(())
+        } else {
+            Err(ReadError::Capacity { needed })
+        }
     }
+}
 
-    fn is_array(&self) -> bool {
-        self.parser.header().is_some_and(|header| header.layout() == Layout::Array)
-    }
+fn start<I: Growable<Item: Index>>(
+    matrix: &mut Coo<I, impl Growable<Item: Value>>,
+    (rows, cols): (u64, u64),
+) -> Option<()> {
+    let shape = (usize::try_from(rows).ok()?, usize::try_from(cols).ok()?);
+    check_fits::<I::Item>(shape.0.max(shape.1).saturating_sub(1), IndexBase::Zero).ok()?;
+    matrix.reset(shape);
+    Some(())
 }
 
 impl<E: fmt::Display> fmt::Display for ReadError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Source(error) => error.fmt(f),
+            Self::End => f.write_str("the source has ended"),
             Self::Parse(error) => error.fmt(f),
             Self::Capacity { needed } => write!(f, "the storage needs room for {needed} entries"),
             Self::IndexOverflow { shape: (rows, cols) } => {

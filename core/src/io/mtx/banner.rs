@@ -4,12 +4,15 @@ use core::{fmt, str::FromStr};
 
 use super::{Cause, Error, Field, Layout, Lookalike, Object, Place};
 use crate::Symmetry;
+use crate::text::spells;
 
 /// The words of a first line, such as `%%MatrixMarket matrix coordinate real general`.
 ///
 /// When it is parsed from a string, `%%MatrixMarket` and `matrix` may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// Aligned, it moves as one word and not byte by byte.
+#[repr(align(4))]
 pub struct Banner {
     pub(super) object: Object,
     pub(super) layout: Layout,
@@ -172,7 +175,7 @@ impl BannerLine {
         };
         if name.is_empty() {
             Ok(Expected::Name)
-        } else if name.eq_ignore_ascii_case(b"MatrixMarket") {
+        } else if spells(name, b"matrixmarket") {
             Ok(Expected::Word(BannerWord::Object))
         } else {
             Err(Cause::NoBanner(Lookalike::Text))
@@ -180,7 +183,7 @@ impl BannerLine {
     }
 
     fn take_keyword(&mut self, role: BannerWord, word: &[u8]) -> Option<Expected> {
-        let is = |spelling: &[u8]| word.eq_ignore_ascii_case(spelling);
+        let is = |spelling: &[u8]| spells(word, spelling);
         Some(Expected::Word(match role {
             BannerWord::Object => {
                 self.banner.object = Object::from_word(word)?;

@@ -10,6 +10,8 @@ use crate::text::NumberFault;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+// The tag would otherwise be as wide as the counts, and take two registers on a 32-bit chip.
+#[repr(u32)]
 pub enum Cause {
     /// The file does not start with `%%MatrixMarket`.
     NoBanner(Lookalike),

@@ -1,11 +1,9 @@
 //! The lines that hold entries.
 
-use super::error::Fault;
 use super::rounding::read_rounded;
-use super::{
-    Cause, Event, Field, Header, Layout, ParseOptions, Place, Positions, Warning, WarningKind,
-};
-use crate::text::read_natural;
+use super::{Cause, Field, Header, Layout, ParseOptions, Positions, Rounding};
+use crate::scalar::value::Element;
+use crate::text::{Tokenizer, read_natural, read_value};
 use crate::{Entry, Symmetry, Value};
 
 /// What a run of whole lines adds to a parser's state.
@@ -37,212 +35,225 @@ impl Tally {
     }
 }
 
-type Step<T> = Result<Option<Event<'static, T>>, Fault>;
+/// Reads one part of a value, given the rounding, the word and whether the file is of real numbers.
+pub(super) type ReadPart<T> = fn(Rounding, &[u8], bool) -> Result<<T as Element>::Part, Cause>;
 
-/// Reads entries word by word. One is given out once its line is known to be right.
+/// A function that keeps to `rounding`. Firmware that allows any then links none of the checks.
+#[inline]
+pub(super) const fn part_reader<T: Value>(rounding: Rounding) -> ReadPart<T> {
+    match rounding {
+        Rounding::Any => |_, word, is_real| read_value(word, is_real).map_err(Cause::of_value::<T>),
+        _ => read_rounded::<T>,
+    }
+}
+
+/// What the latest line has yet to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Due {
+    Nothing,
+    Entry,
+    /// A warning of an imaginary part on a Hermitian diagonal, and then the entry.
+    WarningAndEntry,
+    EntryAndMirror,
+    Mirror,
+}
+
+/// Reads entries word by word. One becomes [due](Due) once its line is known to be right.
 #[derive(Clone, Debug)]
 pub(super) struct Data<T: Value> {
     pub(super) header: Header,
-    options: ParseOptions,
-    pub(super) tally: Tally,
-    positions: Positions,
+    /// The stored entries so far, surplus ones included.
+    entries: u64,
+    below: bool,
+    above: bool,
+    imaginary_diagonal: bool,
     /// The words of the current entry so far, extra ones included.
-    words: u64,
-    indices: [u64; 2],
+    words: usize,
+    /// Those that an entry has.
+    word_count: u8,
+    /// Whether line ends can be ignored, because the order of the values is unambiguous.
+    is_one_lane: bool,
+    /// The row and the column of the latest entry.
+    position: (u64, u64),
     parts: [T::Part; 2],
-    /// Where the current entry starts, or else the first extra word or surplus entry.
-    mark: Place,
-    /// The entry to give next: a mirror image, or an entry whose warning came first.
-    pub(super) held: Option<Entry<T, u64>>,
+    pub(super) due: Due,
 }
 
 impl<T: Value> Data<T> {
-    pub(super) fn new(header: Header, options: ParseOptions) -> Result<Self, Cause> {
+    pub(super) fn new(header: Header) -> Result<Self, Cause> {
         if header.field() == Field::Complex && !T::COMPLEX {
             return Err(Cause::ComplexForReal { target: T::NAME });
         }
+        let ((rows, cols), is_array) = (header.shape(), header.layout() == Layout::Array);
         Ok(Self {
             header,
-            options,
-            tally: Tally::default(),
-            positions: header.positions(),
+            entries: 0,
+            below: false,
+            above: false,
+            imaginary_diagonal: false,
             words: 0,
-            indices: [0; 2],
+            word_count: (header.indices_per_entry() + header.field().numbers()) as u8,
+            is_one_lane: is_array && (rows == 1 || cols == 1),
+            position: if is_array { header.positions().next } else { (0, 0) },
             parts: [Value::ONE, Value::ZERO],
-            mark: Place::START,
-            held: None,
+            due: Due::Nothing,
         })
     }
 
-    fn index_count(&self) -> u64 {
-        self.header.indices_per_entry() as u64
+    /// The number of declared entries that have not been read.
+    pub(super) fn missing(&self) -> u64 {
+        self.header.entries().saturating_sub(self.entries)
     }
 
-    fn word_count(&self) -> u64 {
-        self.index_count() + self.header.field().numbers() as u64
-    }
-
-    /// Whether line ends can be ignored, because the order of the values is unambiguous.
-    fn is_one_lane(&self) -> bool {
-        let (rows, cols) = self.header.shape();
-        self.header.layout() == Layout::Array && (rows == 1 || cols == 1)
-    }
-
-    pub(super) fn is_complete(&self) -> bool {
-        self.tally.entries >= self.header.entries()
-    }
-
-    pub(super) fn word(&mut self, word: &[u8], place: Place) -> Step<T> {
-        let position = self.words;
-        self.words += 1;
-        if self.is_complete() {
-            self.count_surplus(position, place);
-        } else if position < self.word_count() {
-            if position == 0 {
-                self.mark = place;
+    /// Takes the latest word of `tokens`. Their mark is kept where the current entry starts, or else
+    /// at the first extra word or surplus entry.
+    pub(super) fn word<const N: usize>(
+        &mut self,
+        tokens: &mut Tokenizer<N>,
+        options: &ParseOptions,
+        read_part: ReadPart<T>,
+    ) -> Result<(), Cause> {
+        let (position, expected) = (self.words, self.word_count.into());
+        self.words = position.saturating_add(1);
+        let ends_entry = self.is_one_lane && self.words == expected;
+        let is_first = position == 0 && self.entries <= self.header.entries();
+        let is_surplus = self.missing() == 0;
+        if is_first || (position == expected && !is_surplus && !options.ignore_extra_columns) {
+            tokens.set_mark();
+        }
+        if is_surplus {
+            // These are only counted, so that the error can give both counts.
+            self.entries = self.entries.wrapping_add((position == 0).into());
+            self.words = if ends_entry { 0 } else { self.words };
+        } else if position < expected {
+            match position.checked_sub(self.header.indices_per_entry()) {
+                None => self.index(position > 0, tokens.word(), options)?,
+                Some(part) => {
+                    let is_real = self.header.field() != Field::Integer;
+                    self.parts[usize::from(part > 0)] =
+                        read_part(options.rounding, tokens.word(), is_real)?;
+                }
             }
-            self.number(position, word).map_err(|cause| cause.at(place))?;
-            if self.is_one_lane() && self.words == self.word_count() {
-                return self.entry();
+            if ends_entry {
+                return self.end_line(options);
             }
         } else if self.header.layout() == Layout::Array {
-            return Err(Cause::SeveralValues.at(place));
-        } else if position == self.word_count() && !self.options.ignore_extra_columns {
-            self.mark = place;
+            return Err(Cause::SeveralValues);
         }
-        Ok(None)
+        Ok(())
     }
 
-    /// Surplus entries are only counted, so that the error can give both counts.
-    fn count_surplus(&mut self, position: u64, place: Place) {
-        if position == 0 {
-            if self.tally.entries == self.header.entries() {
-                self.mark = place;
-            }
-            self.tally.entries = self.tally.entries.saturating_add(1);
-        }
-        if self.is_one_lane() && self.words == self.word_count() {
-            self.words = 0;
-        }
-    }
-
-    fn number(&mut self, position: u64, word: &[u8]) -> Result<(), Cause> {
-        if let Some(part) = position.checked_sub(self.index_count()) {
-            let is_real = self.header.field() != Field::Integer;
-            self.parts[usize::from(part > 0)] =
-                read_rounded::<T>(self.options.rounding, word, is_real)?;
-            return Ok(());
-        }
-        let is_column = position > 0;
-        let limit = if is_column { self.header.shape().1 } else { self.header.shape().0 };
+    fn index(&mut self, is_column: bool, word: &[u8], options: &ParseOptions) -> Result<(), Cause> {
+        let ((rows, cols), (row, col)) = (self.header.shape(), &mut self.position);
+        let (limit, index) = if is_column { (cols, col) } else { (rows, row) };
         let outside = Cause::IndexOutside { is_column, limit };
-        let index = read_natural(word).map_err(|fault| Cause::of_index(fault, outside))?;
-        let index = index.checked_sub(self.options.index_base as u64).ok_or(Cause::ZeroIndex)?;
-        self.indices[usize::from(is_column)] = index;
-        if index < limit { Ok(()) } else { Err(outside) }
+        let number = read_natural(word).map_err(|fault| Cause::of_index(fault, outside))?;
+        *index = number.checked_sub(options.index_base as u64).ok_or(Cause::ZeroIndex)?;
+        if *index < limit { Ok(()) } else { Err(outside) }
     }
 
-    pub(super) fn end_line(&mut self, place: Place) -> Step<T> {
-        let (expected, found) = (self.word_count(), self.words);
-        if found == 0 || self.is_complete() {
-            self.words = 0;
-            Ok(None)
-        } else if found < expected {
-            Err(Cause::FieldCount { expected, found }.at(place))
-        } else if found > expected && !self.options.ignore_extra_columns {
-            Err(Cause::FieldCount { expected, found }.at(self.mark))
-        } else {
-            self.entry()
+    pub(super) fn end_line(&mut self, options: &ParseOptions) -> Result<(), Cause> {
+        let (expected, found) = (usize::from(self.word_count), core::mem::take(&mut self.words));
+        if found == 0 || self.missing() == 0 {
+            return Ok(());
+        } else if found < expected || (found > expected && !options.ignore_extra_columns) {
+            return Err(Cause::FieldCount { expected: expected as u64, found: found as u64 });
         }
-    }
-
-    /// Padding ends a line, and only the last.
-    pub(super) fn padding(&mut self, place: Place) -> Step<T> {
-        let is_whole = self.words >= self.word_count();
-        if self.tally.entries.saturating_add(is_whole.into()) < self.header.entries() {
-            return Err(Cause::EarlyPadding.at(place));
+        if self.header.layout() == Layout::Array && self.entries > 0 {
+            self.position = self.positions().following();
         }
-        self.end_line(place)
+        self.entries += 1;
+        self.due = self.apply_symmetry(options)?;
+        Ok(())
     }
 
-    fn entry(&mut self) -> Step<T> {
-        self.words = 0;
-        self.tally.entries += 1;
-        let (row, col) = match self.header.layout() {
-            Layout::Coordinate => self.indices.into(),
-            Layout::Array => self.positions.next().unwrap_or_default(),
-        };
-        let [re, im] = self.parts;
-        let entry = Entry { row, col, value: T::from_parts(re, im) };
-        let symmetry = self.header.symmetry();
+    /// Whether the line so far leaves no entry missing, so that padding may end it.
+    pub(super) fn is_last_line(&self) -> bool {
+        self.missing() <= u64::from(self.words >= self.word_count.into())
+    }
+
+    fn apply_symmetry(&mut self, options: &ParseOptions) -> Result<Due, Cause> {
+        let (Entry { row, col, value }, symmetry) = (self.entry(), self.header.symmetry());
         if symmetry == Symmetry::General {
-            return Ok(Some(Event::Entry(entry)));
-        }
-
-        if row != col {
-            self.tally.below |= row > col;
-            self.tally.above |= row < col;
-            if self.may_store_pairs_twice(self.tally) {
-                return Err(Cause::SecondSide.at(self.mark));
-            } else if self.options.expand {
-                let too_large = Cause::MirrorOutOfRange { target: T::NAME }.at(self.mark);
-                let value = symmetry.mirror(entry.value).ok_or(too_large)?;
-                self.held = Some(Entry { row: col, col: row, value });
+            return Ok(Due::Entry);
+        } else if row != col {
+            *(if row > col { &mut self.below } else { &mut self.above }) = true;
+            if may_store_pairs_twice(self.tally(), options) {
+                return Err(Cause::SecondSide);
+            } else if options.expand {
+                symmetry.mirror(value).ok_or(Cause::MirrorOutOfRange { target: T::NAME })?;
+                return Ok(Due::EntryAndMirror);
             }
-        } else if !symmetry.allows_on_diagonal(entry.value) {
-            return Err(Cause::SkewDiagonal.at(self.mark));
-        } else if symmetry == Symmetry::Hermitian
-            && im != Value::ZERO
-            && !core::mem::replace(&mut self.tally.imaginary_diagonal, true)
+        } else if !symmetry.allows_on_diagonal(value) {
+            return Err(Cause::SkewDiagonal);
+        } else if T::COMPLEX
+            && symmetry == Symmetry::Hermitian
+            && self.parts[1] != Value::ZERO
+            && !core::mem::replace(&mut self.imaginary_diagonal, true)
         {
-            self.held = Some(entry);
-            return Ok(Some(Event::Warning(Warning::new(
-                WarningKind::ImaginaryDiagonal,
-                self.mark,
-            ))));
+            return Ok(Due::WarningAndEntry);
         }
-        Ok(Some(Event::Entry(entry)))
+        Ok(Due::Entry)
     }
 
-    fn may_store_pairs_twice(&self, tally: Tally) -> bool {
-        tally.below && tally.above && self.options.expand && !self.options.trust_symmetry
+    fn entry(&self) -> Entry<T, u64> {
+        let ((row, col), [re, im]) = (self.position, self.parts);
+        Entry { row, col, value: T::from_parts(re, im) }
+    }
+
+    /// Takes the entry or the mirror image that is due.
+    pub(super) fn take_entry(&mut self) -> Entry<T, u64> {
+        let mut entry = self.entry();
+        if self.due == Due::Mirror {
+            let value = self.header.symmetry().mirror(entry.value).unwrap_or(entry.value);
+            entry = Entry { row: entry.col, col: entry.row, value };
+        }
+        self.due = if self.due == Due::EntryAndMirror { Due::Mirror } else { Due::Nothing };
+        entry
+    }
+
+    fn positions(&self) -> Positions {
+        Positions { next: self.position, ..self.header.positions() }
     }
 
     /// The error for entries beyond the declared ones, if there are any.
-    pub(super) fn surplus(&self) -> Result<(), Fault> {
-        let (declared, found) = (self.header.entries(), self.tally.entries);
-        if found > declared {
-            Err(Cause::TooManyEntries { declared, found }.at(self.mark))
-        } else {
-            Ok(())
-        }
+    pub(super) fn surplus(&self) -> Result<(), Cause> {
+        let (declared, found) = (self.header.entries(), self.entries);
+        if found > declared { Err(Cause::TooManyEntries { declared, found }) } else { Ok(()) }
     }
 
-    pub(super) fn finish(&self, place: Place) -> Result<(), Fault> {
-        let (declared, found) = (self.header.entries(), self.tally.entries);
-        if found < declared {
-            Err(Cause::TooFewEntries { declared, found }.at(place))
-        } else {
-            self.surplus()
-        }
+    pub(super) fn finish(&self) -> Result<(), Cause> {
+        let (declared, found) = (self.header.entries(), self.entries);
+        if found < declared { Err(Cause::TooFewEntries { declared, found }) } else { Ok(()) }
+    }
+
+    /// The counts so far, without the lines.
+    pub(super) fn tally(&self) -> Tally {
+        let Self { entries, below, above, imaginary_diagonal, .. } = *self;
+        Tally { lines: 0, entries, below, above, imaginary_diagonal }
     }
 
     /// Takes in lines that were read elsewhere, unless reading them here would report something.
-    pub(super) fn absorb(&mut self, tally: Tally) -> bool {
-        let sum = self.tally.and(tally);
+    pub(super) fn absorb(&mut self, tally: Tally, options: &ParseOptions) -> bool {
+        let (sum, is_array) = (self.tally().and(tally), self.header.layout() == Layout::Array);
         // Only the position of a value shows whether it lies on an array's diagonal.
-        let may_warn = tally.imaginary_diagonal
-            || (self.header.layout(), self.header.symmetry())
-                == (Layout::Array, Symmetry::Hermitian);
+        let may_warn =
+            tally.imaginary_diagonal || (is_array && self.header.symmetry() == Symmetry::Hermitian);
         let quiet = sum.entries <= self.header.entries()
-            && !self.may_store_pairs_twice(sum)
-            && (self.tally.imaginary_diagonal || !may_warn);
+            && !may_store_pairs_twice(sum, options)
+            && (self.imaginary_diagonal || !may_warn);
         if quiet {
-            self.tally = sum;
-            if self.header.layout() == Layout::Array {
-                self.positions.pass(tally.entries);
+            if is_array {
+                let mut positions = self.positions();
+                positions.pass(tally.entries.saturating_sub((self.entries == 0).into()));
+                self.position = positions.next;
             }
+            (self.entries, self.below, self.above) = (sum.entries, sum.below, sum.above);
         }
         quiet
     }
+}
+
+fn may_store_pairs_twice(tally: Tally, options: &ParseOptions) -> bool {
+    tally.below && tally.above && options.expand && !options.trust_symmetry
 }

@@ -10,7 +10,7 @@ const EXCERPT_BYTES: usize = 32;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fault {
     cause: Cause,
-    pub(super) place: Place,
+    place: Place,
 }
 
 impl Cause {

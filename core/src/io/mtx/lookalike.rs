@@ -1,9 +1,10 @@
 //! Names what a file without a banner is.
 
-use super::error::Fault;
 use super::{Cause, Place};
 
 /// What a file without a banner looks like.
+///
+/// Without the feature `lookalikes`, it is only ever `Empty`, `Text` or `Binary`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -32,6 +33,7 @@ impl Lookalike {
     /// Judges by a file's first word.
     pub(super) fn of(word: &[u8]) -> Self {
         match word {
+            _ if !cfg!(feature = "lookalikes") => Self::Text,
             [0x1F, 0x8B, ..] => Self::Gzip,
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Self::Utf16,
             [b'P', b'K', 3, 4, ..]
@@ -67,9 +69,10 @@ pub(super) struct Sniffer {
 
 impl Sniffer {
     /// Gives the verdict as soon as there is one.
-    pub(super) fn word(&mut self, word: &[u8], place: Place) -> Result<(), Fault> {
+    pub(super) fn word(&mut self, word: &[u8], place: Place) -> Result<(), Cause> {
         self.words += 1;
         let lookalike = match word {
+            _ if !cfg!(feature = "lookalikes") => Lookalike::Text,
             _ if word.starts_with(b"https://git-lfs") => Lookalike::GitLfsPointer,
             // The third line of such a file starts with the type of its matrix, like `RUA`.
             [value, shape, assembly] if place == (Place { line: 3, column: 1 }) => {
@@ -83,6 +86,6 @@ impl Sniffer {
             _ if place.line < 3 && self.words < 64 => return Ok(()),
             _ => Lookalike::Text,
         };
-        Err(Cause::NoBanner(lookalike).at(Place::START))
+        Err(Cause::NoBanner(lookalike))
     }
 }

@@ -1,6 +1,7 @@
 //! The options of the parser.
 
 use super::{Banner, Rounding};
+use crate::Symmetry;
 use crate::descriptor::IndexBase;
 
 /// How to read a file. Each [`Remedy`](super::Remedy) names one of these options.
@@ -68,6 +69,11 @@ impl ParseOptions {
     /// Refuses some roundings of values.
     pub const fn rounding(self, rounding: Rounding) -> Self {
         Self { rounding, ..self }
+    }
+
+    /// The banner that a file with this one is read by.
+    pub(super) const fn apply(&self, banner: Banner) -> Banner {
+        if self.as_general { Banner { symmetry: Symmetry::General, ..banner } } else { banner }
     }
 
     /// The roundings that are allowed.

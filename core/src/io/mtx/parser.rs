@@ -3,8 +3,7 @@
 use core::iter::FusedIterator;
 
 use super::banner::BannerLine;
-use super::data::{Data, Tally};
-use super::error::Fault;
+use super::data::{Data, Due, ReadPart, Tally, part_reader};
 use super::lookalike::Sniffer;
 use super::size::SizeLine;
 use super::{
@@ -12,7 +11,7 @@ use super::{
     WarningKind,
 };
 use crate::text::{Token, Tokenizer};
-use crate::{Entry, Symmetry, Value};
+use crate::{Entry, Value};
 
 /// The bytes that a number may have, unless a [`Parser`] is given less room.
 pub const LONGEST_NUMBER: usize = 1024;
@@ -57,6 +56,7 @@ pub enum Event<'a, T> {
 pub struct Parser<T: Value, const N: usize = LONGEST_NUMBER> {
     tokens: Tokenizer<N>,
     options: ParseOptions,
+    read_part: ReadPart<T>,
     phase: Phase<T>,
     search: BannerSearch,
     is_over: bool,
@@ -71,30 +71,53 @@ enum Phase<T: Value> {
 }
 
 impl<T: Value> Phase<T> {
-    const fn size(mut banner: Banner, options: &ParseOptions) -> Self {
-        if options.as_general {
-            banner.symmetry = Symmetry::General;
+    const fn first(options: &ParseOptions) -> Self {
+        match options.banner {
+            Some(banner) => Self::size(options.apply(banner)),
+            None => Self::Banner(BannerLine::new()),
         }
+    }
+
+    const fn size(banner: Banner) -> Self {
         Self::Size(SizeLine::new(banner))
     }
 }
 
-type Step<'a, T> = Result<Option<Event<'a, T>>, Fault>;
+/// What a parser has come to. Events and errors are large, so the steps give only this or a cause,
+/// and the parser holds the rest.
+#[derive(Clone, Copy, Debug)]
+pub enum Found<'a> {
+    /// Nothing more, in this chunk.
+    Nothing,
+    /// A piece of a comment.
+    Comment(&'a [u8]),
+    /// A reason for a warning.
+    Warning(WarningKind),
+    /// The header.
+    Header,
+    /// An entry, which stays until it is taken.
+    Entry,
+}
 
 impl<T: Value, const N: usize> Parser<T, N> {
     /// A parser at the start of a file.
+    #[inline]
     pub const fn new(options: ParseOptions) -> Self {
-        let phase = match options.banner {
-            Some(banner) => Phase::size(banner, &options),
-            None => Phase::Banner(BannerLine::new()),
-        };
         Self {
             tokens: Tokenizer::new(),
             options,
-            phase,
+            read_part: part_reader::<T>(options.rounding),
+            phase: Phase::first(&options),
             search: BannerSearch::new(),
             is_over: false,
         }
+    }
+
+    /// Goes to the start of another file, in place.
+    pub(super) fn restart(&mut self) {
+        self.tokens.restart();
+        (self.phase, self.search) = (Phase::first(&self.options), BannerSearch::new());
+        self.is_over = false;
     }
 
     /// The events that the next `chunk` of the file completes.
@@ -118,138 +141,177 @@ impl<T: Value, const N: usize> Parser<T, N> {
         Some(data.header)
     }
 
-    /// Whether every entry that the header declares has been given.
-    #[cfg(feature = "embedded-io-0_7")]
-    pub(crate) fn has_given_all(&self) -> bool {
-        matches!(&self.phase, Phase::Data(data) if data.is_complete() && data.held.is_none())
+    /// The number of declared entries that have not been given, once the header has.
+    pub(crate) fn missing_entries(&self) -> Option<u64> {
+        let Phase::Data(data) = &self.phase else { return None };
+        (data.due == Due::Nothing && !self.is_over).then(|| data.missing())
     }
 
-    pub(crate) fn next<'a>(
+    /// Whether the file has no banner, and is read further only to say what it is.
+    pub(super) fn is_guessing(&self) -> bool {
+        cfg!(feature = "lookalikes") && matches!(self.phase, Phase::NoBanner(_))
+    }
+
+    /// Gives up the file. Says whether it was still being read.
+    pub(crate) fn abandon(&mut self) -> bool {
+        !core::mem::replace(&mut self.is_over, true)
+    }
+
+    fn next<'a>(
         &mut self,
         chunk: &mut &'a [u8],
         is_last: bool,
     ) -> Option<Result<Event<'a, T>, Error>> {
+        Some(Ok(match self.advance(chunk, is_last) {
+            Err(cause) => return Some(Err(self.locate(cause))),
+            Ok(Found::Nothing) => return None,
+            Ok(Found::Comment(piece)) => Event::Comment(piece),
+            Ok(Found::Header) => Event::Header(self.header()?),
+            Ok(Found::Entry) => Event::Entry(self.take_entry()?),
+            Ok(Found::Warning(kind)) => Event::Warning(Warning::new(kind, self.tokens.mark())),
+        }))
+    }
+
+    /// Reads on until something is found, and leaves the rest in `chunk`.
+    #[inline(never)]
+    pub(crate) fn advance<'a>(
+        &mut self,
+        chunk: &mut &'a [u8],
+        is_last: bool,
+    ) -> Result<Found<'a>, Cause> {
         while !self.is_over {
             let marker = match &mut self.phase {
-                Phase::Data(Data { held: held @ Some(_), .. }) => {
-                    return held.take().map(|entry| Ok(Event::Entry(entry)));
+                Phase::Data(data) if T::COMPLEX && data.due == Due::WarningAndEntry => {
+                    data.due = Due::Entry;
+                    return Ok(Found::Warning(WarningKind::ImaginaryDiagonal));
                 }
+                Phase::Data(data) if data.due != Due::Nothing => return Ok(Found::Entry),
                 Phase::Banner(line) if !line.is_whole() => None,
                 Phase::NoBanner(_) => None,
                 _ => Some(b'%'),
             };
             let token = match self.tokens.next(chunk, marker) {
                 None if is_last => self.tokens.finish(),
-                token => Some(token?),
+                None => break,
+                token => token,
             };
-            match self.step(token) {
-                Ok(None) => {}
-                Ok(Some(event)) => return Some(Ok(event)),
-                Err(fault) => {
-                    self.is_over = true;
-                    let is_word = matches!(token, Some(Token::Word | Token::Overlong));
-                    let is_blamed = is_word && fault.place == self.tokens.place();
-                    return Some(Err(Error::new(
-                        fault,
-                        if is_blamed { self.tokens.word() } else { b"" },
-                    )));
-                }
+            let found = self.step(token);
+            if !matches!(found, Ok(Found::Nothing)) {
+                self.is_over = found.is_err();
+                return found;
             }
         }
-        None
+        Ok(Found::Nothing)
     }
 
-    fn refuse_second_banner(&mut self, token: Option<Token<'_>>) -> Result<(), Fault> {
-        if !token.is_some_and(|token| self.search.take(token, self.tokens.word(), b'%')) {
-            return Ok(());
-        }
-        let is_overruled = self.options.banner.is_some() || self.options.as_general;
-        let symmetry = self.search.symmetry().filter(|_| !is_overruled);
-        match &self.phase {
-            Phase::Data(data) => data.surplus()?,
-            Phase::Size(line) if line.refuses_banner(symmetry) => {}
-            _ => return Ok(()),
-        }
-        Err(Cause::SecondBanner.at(self.tokens.place()))
+    /// Takes the entry that was found.
+    pub(crate) fn take_entry(&mut self) -> Option<Entry<T, u64>> {
+        let Phase::Data(data) = &mut self.phase else { return None };
+        Some(data.take_entry())
+    }
+
+    /// The error for a `cause` that the latest token has brought to light.
+    pub(crate) fn locate(&self, cause: Cause) -> Error {
+        let latest = self.tokens.place();
+        let place = match cause {
+            Cause::NoBanner(_) | Cause::ComplexForReal { .. } => Place::START,
+            Cause::ArrayPattern | Cause::SkewPattern if matches!(self.phase, Phase::Banner(_)) => {
+                Place { column: 1, ..latest }
+            }
+            Cause::FieldCount { expected, found } if found < expected => latest,
+            Cause::ArrayPattern
+            | Cause::SkewPattern
+            | Cause::SizeCount { .. }
+            | Cause::TooManyValues
+            | Cause::NotSquare { .. }
+            | Cause::FieldCount { .. }
+            | Cause::TooManyEntries { .. }
+            | Cause::MirrorOutOfRange { .. }
+            | Cause::SkewDiagonal
+            | Cause::SecondSide => self.tokens.mark(),
+            _ => latest,
+        };
+        Error::new(cause.at(place), if place == latest { self.tokens.word() } else { b"" })
     }
 
     /// Takes one token, or with `None` the end of the file.
-    fn step<'a>(&mut self, token: Option<Token<'a>>) -> Step<'a, T> {
-        self.refuse_second_banner(token)?;
-        let (word, place) = (self.tokens.word(), self.tokens.place());
-        let too_long = Cause::TooLong { limit: N }.at(place);
-        let no_banner = |lookalike| Err(Cause::NoBanner(lookalike).at(Place::START));
-        match (&mut self.phase, token) {
-            (Phase::Data(data), Some(Token::Word)) => return data.word(word, place),
-            (Phase::Data(data), Some(Token::LineEnd)) => return data.end_line(place),
-            (Phase::Data(data), Some(Token::Padding)) => return data.padding(place),
-            (Phase::Data(data), Some(Token::Overlong)) => data.surplus().and(Err(too_long))?,
+    // Inlined, this would take its causes apart byte by byte.
+    #[inline(never)]
+    fn step<'a>(&mut self, token: Option<Token<'a>>) -> Result<Found<'a>, Cause> {
+        let Self { tokens, options, read_part, phase, search, is_over } = self;
+        let has_banner = token.is_some_and(|token| search.take(token, tokens.word(), b'%'));
+        let too_long = Err(Cause::TooLong { limit: N });
+        match (&mut *phase, token) {
+            (Phase::Data(data), _) if has_banner => data.surplus().and(Err(Cause::SecondBanner))?,
+            (Phase::Data(data), Some(Token::Word)) => data.word(tokens, options, *read_part)?,
+            (Phase::Data(data), Some(Token::Padding)) if !data.is_last_line() => {
+                return Err(Cause::EarlyPadding);
+            }
+            (Phase::Data(data), Some(Token::LineEnd | Token::Padding)) => data.end_line(options)?,
+            (Phase::Data(data), Some(Token::Overlong)) => return data.surplus().and(too_long),
             (Phase::Data(data), None) => {
-                data.finish(place)?;
-                self.is_over = true;
+                data.surplus().and(data.finish())?;
+                *is_over = true;
             }
             (Phase::Data(_), Some(Token::Comment(_))) => {}
-            (Phase::Banner(line), Some(Token::Comment(_))) if !line.is_whole() => {}
-            (_, Some(Token::Comment(piece))) => return Ok(Some(Event::Comment(piece))),
 
-            (Phase::Banner(line), Some(Token::Overlong)) if line.is_tagged() => {
-                return Err(too_long);
+            (Phase::Size(line), _) if has_banner && line.refuses_banner(search, options) => {
+                return Err(Cause::SecondBanner);
             }
-            (Phase::Banner(line), Some(Token::Word | Token::Overlong)) => match line.word(word) {
-                Ok(false) => {}
-                Ok(true) => {
-                    return Ok(Some(Event::Warning(Warning::new(
-                        WarningKind::ExtraBannerWords,
-                        place,
-                    ))));
+            (Phase::Banner(line), Some(Token::Comment(_))) if !line.is_whole() => {}
+            (_, Some(Token::Comment(piece))) => return Ok(Found::Comment(piece)),
+
+            (Phase::Banner(line), Some(Token::Overlong)) if line.is_tagged() => return too_long,
+            (Phase::Banner(line), Some(Token::Word | Token::Overlong)) => {
+                match line.word(tokens.word()) {
+                    Ok(false) => {}
+                    Ok(true) => {
+                        tokens.set_mark();
+                        return Ok(Found::Warning(WarningKind::ExtraBannerWords));
+                    }
+                    Err(cause) if line.is_comment(cause) => {
+                        *line = BannerLine::new();
+                        tokens.open_comment();
+                    }
+                    Err(Cause::NoBanner(Lookalike::Text)) if cfg!(feature = "lookalikes") => {
+                        *phase = Phase::NoBanner(Sniffer { words: 0 });
+                    }
+                    Err(cause) => return Err(cause),
                 }
-                Err(cause) if line.is_comment(cause) => {
-                    *line = BannerLine::new();
-                    self.tokens.open_comment();
-                }
-                Err(Cause::NoBanner(Lookalike::Text)) => {
-                    self.phase = Phase::NoBanner(Sniffer { words: 0 });
-                }
-                Err(Cause::NoBanner(lookalike)) => return no_banner(lookalike),
-                Err(cause) => return Err(cause.at(place)),
-            },
+            }
             (Phase::Banner(line), Some(Token::LineEnd)) => match line.end() {
                 Ok(None) => {}
-                Ok(Some(banner)) => {
-                    let general = Banner { symmetry: Symmetry::General, ..banner };
-                    let meant = if self.options.as_general { general } else { banner };
-                    meant.check().map_err(|cause| cause.at(Place { column: 1, ..place }))?;
-                    self.phase = Phase::size(meant, &self.options);
-                }
+                Ok(Some(banner)) => *phase = Phase::size(options.apply(banner).check()?),
                 Err(cause) if line.is_comment(cause) => *line = BannerLine::new(),
-                Err(cause) => return Err(cause.at(place)),
+                Err(cause) => return Err(cause),
             },
             (Phase::Banner(line), Some(Token::Padding)) if line.is_tagged() => {
-                return Err(Cause::EarlyPadding.at(place));
+                return Err(Cause::EarlyPadding);
             }
-            (Phase::Banner(_), None) => return no_banner(Lookalike::Empty),
+            (Phase::Banner(_), None) => return Err(Cause::NoBanner(Lookalike::Empty)),
 
-            (Phase::NoBanner(sniffer), Some(Token::Word)) => sniffer.word(word, place)?,
+            (Phase::NoBanner(sniffer), Some(Token::Word)) => {
+                sniffer.word(tokens.word(), tokens.place())?;
+            }
             (Phase::NoBanner(_), Some(Token::LineEnd)) => {}
             (Phase::Banner(_) | Phase::NoBanner(_), Some(Token::Padding)) => {
-                return no_banner(Lookalike::Binary);
+                return Err(Cause::NoBanner(Lookalike::Binary));
             }
-            (Phase::NoBanner(_), _) => return no_banner(Lookalike::Text),
+            (Phase::NoBanner(_), _) => return Err(Cause::NoBanner(Lookalike::Text)),
 
-            (Phase::Size(line), Some(Token::Word)) => line.word(word, place)?,
-            (Phase::Size(_), Some(Token::Overlong)) => return Err(too_long),
-            (Phase::Size(_), None) => return Err(Cause::NoSize.at(place)),
-            (Phase::Size(line), Some(end)) => match line.end()? {
-                Some(header) if end == Token::LineEnd || header.entries() == 0 => {
-                    let data = Data::new(header, self.options);
-                    self.phase = Phase::Data(data.map_err(|cause| cause.at(Place::START))?);
-                    return Ok(Some(Event::Header(header)));
+            (Phase::Size(line), Some(Token::Word)) => line.word(tokens)?,
+            (Phase::Size(_), Some(Token::Overlong)) => return too_long,
+            (Phase::Size(_), None) => return Err(Cause::NoSize),
+            (Phase::Size(line), Some(end)) => match (line.end()?, matches!(end, Token::Padding)) {
+                (Some(header), is_padding) if !is_padding || header.entries() == 0 => {
+                    *phase = Phase::Data(Data::new(header)?);
+                    return Ok(Found::Header);
                 }
-                _ if end == Token::Padding => return Err(Cause::EarlyPadding.at(place)),
-                _ => {}
+                (_, true) => return Err(Cause::EarlyPadding),
+                (_, false) => {}
             },
         }
-        Ok(None)
+        Ok(Found::Nothing)
     }
 }
 
@@ -278,7 +340,7 @@ impl<T: Value, const N: usize> Handover<N> for Parser<T, N> {
     fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error> {
         let mut parser = Parser { tokens: self.tokens.clone(), ..Parser::new(options) };
         if let Phase::Data(data) = &self.phase {
-            let data = Data::new(data.header, options);
+            let data = Data::new(data.header);
             parser.phase =
                 Phase::Data(data.map_err(|cause| Error::new(cause.at(Place::START), b""))?);
         }
@@ -295,12 +357,12 @@ impl<T: Value, const N: usize> Handover<N> for Parser<T, N> {
 
     fn tally(&self) -> Tally {
         let Phase::Data(data) = &self.phase else { return Tally::default() };
-        Tally { lines: self.place().line.saturating_sub(2), ..data.tally }
+        Tally { lines: self.place().line.saturating_sub(2), ..data.tally() }
     }
 
     fn absorb(&mut self, tally: Tally) -> bool {
         let Phase::Data(data) = &mut self.phase else { return false };
-        let absorbed = self.tokens.at_line_start() && data.absorb(tally);
+        let absorbed = self.tokens.at_line_start() && data.absorb(tally, &self.options);
         self.tokens.skip_lines(if absorbed { tally.lines } else { 0 });
         absorbed
     }

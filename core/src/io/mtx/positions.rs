@@ -7,29 +7,27 @@ use crate::Symmetry;
 /// The rows and columns, counted from zero, of the values in an array file.
 #[derive(Clone, Debug)]
 pub struct Positions {
-    shape: (u64, u64),
-    symmetry: Symmetry,
-    next: (u64, u64),
+    pub(super) shape: (u64, u64),
+    pub(super) symmetry: Symmetry,
+    pub(super) next: (u64, u64),
 }
 
 impl Positions {
     pub(super) fn new(shape: (u64, u64), symmetry: Symmetry) -> Self {
-        let mut positions = Self { shape, symmetry, next: (0, 0) };
-        positions.start_column(0);
-        positions
-    }
-
-    fn start_column(&mut self, col: u64) {
-        let row = match self.symmetry {
-            Symmetry::General => 0,
-            Symmetry::SkewSymmetric => col.saturating_add(1),
-            _ => col,
-        };
-        self.next = (row, col);
+        Self { shape, symmetry, next: top_of_column(0, symmetry) }
     }
 
     fn is_done(&self) -> bool {
         self.next.0 >= self.shape.0 || self.next.1 >= self.shape.1
+    }
+
+    /// The position after the next, which must lie in the matrix.
+    #[inline]
+    pub(super) fn following(&self) -> (u64, u64) {
+        match self.next {
+            (row, col) if row + 1 < self.shape.0 => (row + 1, col),
+            (_, col) => top_of_column(col + 1, self.symmetry),
+        }
     }
 
     /// Passes over `count` positions, a column at a time.
@@ -41,8 +39,17 @@ impl Positions {
                 break;
             }
             count -= left;
-            self.start_column(self.next.1 + 1);
+            self.next = top_of_column(self.next.1 + 1, self.symmetry);
         }
+    }
+}
+
+#[inline]
+fn top_of_column(col: u64, symmetry: Symmetry) -> (u64, u64) {
+    match symmetry {
+        Symmetry::General => (0, col),
+        Symmetry::SkewSymmetric => (col.saturating_add(1), col),
+        _ => (col, col),
     }
 }
 
@@ -51,9 +58,8 @@ impl Iterator for Positions {
 
     #[inline]
     fn next(&mut self) -> Option<(u64, u64)> {
-        let position = (!self.is_done()).then_some(self.next);
-        self.pass(1);
-        position
+        let following = (!self.is_done()).then(|| self.following())?;
+        Some(core::mem::replace(&mut self.next, following))
     }
 }
 

@@ -3,6 +3,7 @@
 //! The first file may be cut anywhere, so the banner may start inside a word or a comment.
 
 use super::banner::BannerLine;
+use crate::BARE_METAL;
 use crate::Symmetry;
 use crate::text::{Token, is_blank};
 
@@ -63,6 +64,9 @@ impl BannerSearch {
     }
 
     fn feed(&mut self, text: &[u8]) {
+        if BARE_METAL {
+            return text.iter().for_each(|&byte| self.byte(byte));
+        }
         for piece in text.chunks(128) {
             // Without an early exit, the count vectorises. Only the ends of a run of marks matter.
             let marks =

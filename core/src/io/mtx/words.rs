@@ -4,6 +4,7 @@ use core::fmt;
 
 use crate::scalar::cast::Cast;
 use crate::scalar::part::Part;
+use crate::text::spells;
 use crate::{Symmetry, Value};
 
 /// What a file holds.
@@ -79,6 +80,12 @@ impl Field {
     }
 }
 
+/// The number of the `names` before the one that `word` spells. Blanks separate them.
+#[inline(never)]
+fn position(word: &[u8], names: &str) -> usize {
+    names.as_bytes().split(|&byte| byte == b' ').take_while(|name| !spells(word, name)).count()
+}
+
 macro_rules! words {
     ($($kind:ty { $($variant:ident = $word:literal),+ })+) => {$(
         impl $kind {
@@ -90,8 +97,7 @@ macro_rules! words {
             }
 
             pub(super) fn from_word(word: &[u8]) -> Option<Self> {
-                let spelt = |kind: &Self| word.eq_ignore_ascii_case(kind.as_str().as_bytes());
-                [$(Self::$variant),+].into_iter().find(spelt)
+                [$(Self::$variant),+].get(position(word, concat!($($word, " "),+))).copied()
             }
         }
 
