@@ -184,7 +184,8 @@ fn fill_past_the_index_type_is_an_overflow() {
 #[test]
 fn an_analysis_and_a_factor_can_be_constants() {
     const SIZES: LdltSizes = LdltSizes { rows: 2, slots: 4, a_entries: 4, l_entries: 1 };
-    const INDICES: [u16; 22] = [1, 0, 0, 2, 4, 1, 1, 1, 3, 0, 0, 1, 2, 0, 0, 1, 0, 0, 0, 1, 1, 0];
+    const INDICES: [u16; 26] =
+        [1, 0, 0, 3, 4, 1, 1, 1, 3, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0];
     const FACTOR: [f32; 3] = [-1.0, 0.125, -2.0];
     const LDLT: Result<Ldlt<'_, f32, u16>, Error> =
         match LdltAnalysis::from_raw(SIZES, FillMode::Lower, &INDICES) {

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use crate::descriptor::FillMode;
 use crate::solvers::checked::get;
-use crate::{Array, Error, Index, Scalar};
+use crate::{Array, BARE_METAL, Error, Index, Scalar};
 
 /// The sizes of an `LDLᵀ` factorisation, from which the length of each of its arrays follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub struct LdltSizes {
 impl LdltSizes {
     /// The number of indices in the analysis.
     pub const fn analysis_len(self) -> usize {
-        let by_row = self.rows.saturating_mul(4).saturating_add(3);
+        let by_row = self.rows.saturating_mul(6).saturating_add(3);
         let of_a = self.a_entries.saturating_mul(2);
         by_row.saturating_add(of_a).saturating_add(self.l_entries.saturating_mul(3))
     }
@@ -47,7 +47,7 @@ macro_rules! cut {
             return Err(wrong);
         }
         let (rest, ends) = ($indices, rows + 1);
-        let [$($array),+] = [rows, ends, 2 * a_entries, ends, 2 * l_entries, ends, l_entries];
+        let [$($array),+] = [rows, ends, 2 * a_entries, 2 * rows + ends, 2 * l_entries, ends, l_entries];
         $(let Some(($array, rest)) = rest.$split($array) else { return Err(wrong) };)+
         let _ = rest;
     };
@@ -62,10 +62,11 @@ pub(super) use cut;
 pub struct LdltAnalysis<'a, I> {
     sizes: LdltSizes,
     triangle: FillMode,
-    order: &'a [I],
-    /// The other row and the slot of each entry of the matrix, at the later of its two steps.
+    pub(super) order: &'a [I],
+    /// The other row and the slot of each entry of the matrix, at the earlier of its two steps.
     a_entries: Lists<'a, I, [I; 2]>,
-    /// The step and the slot of each entry in a row of `L`, after those that it depends on.
+    /// The step and the slot of each entry in a row of `L`, in three lists: groups of four whose
+    /// columns have the same pattern from that row down, such groups of two, and the rest.
     l_rows: Lists<'a, I, [I; 2]>,
     /// The row of each entry in a column of `L`. The values of `L` lie in this order.
     pub(super) l_cols: Lists<'a, I, I>,
@@ -100,49 +101,59 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
     }
 
     /// Each step, with the row that it eliminates.
-    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
+    pub(super) fn steps(&self) -> impl Iterator<Item = (usize, usize)> {
         self.order.iter().map(|row| row.to_usize()).enumerate()
     }
 
-    /// The row that a step eliminates.
-    pub(super) fn row(&self, step: usize) -> usize {
-        get(self.order, step).to_usize()
+    /// The entries in this step's row of `L` that stand in groups of four, of two, and alone.
+    #[inline]
+    pub(super) fn l_row(&self, step: usize) -> Option<[&'a [[I; 2]]; 3]> {
+        let Lists { offsets, items } = self.l_rows;
+        let &[start, twos, ones, end] = offsets.get(3 * step..)?.first_chunk()?;
+        // Firmware has no loop for fours, and takes each as two twos.
+        let twos = if BARE_METAL { start } else { twos };
+        let list = |from: I, to: I| items.get(from.to_usize()..to.to_usize());
+        Some([list(start, twos)?, list(twos, ones)?, list(ones, end)?])
     }
 
-    /// The step and the slot of each entry in this step's row of `L`.
-    pub(super) fn l_row(&self, step: usize) -> impl Iterator<Item = [usize; 2]> {
-        self.l_rows.list(step).iter().map(|&[step, slot]| [step.to_usize(), slot.to_usize()])
-    }
-
-    /// The row and the value of each entry in this step's column of the matrix, among the rows
-    /// that are not eliminated later.
+    /// The row and the value of each entry in column `col` of the matrix, which `step` eliminates,
+    /// among the rows that are not eliminated earlier.
+    #[inline]
     pub(super) fn a_col<T: Scalar>(
         &self,
-        step: usize,
+        (step, col): (usize, usize),
         values: &[T],
     ) -> impl Iterator<Item = (usize, T)> {
-        let (col, lower) = (self.row(step), self.triangle == FillMode::Lower);
+        let lower = self.triangle == FillMode::Lower;
         self.a_entries.list(step).iter().map(move |&[row, slot]| {
             let (row, value) = (row.to_usize(), get(values, slot.to_usize()));
             let is_mirrored = (row < col) == lower;
             (row, if is_mirrored { value.conj() } else { value })
         })
     }
+
+    /// The slot of each entry of the matrix that is read.
+    pub(super) fn a_slots(&self) -> impl Iterator<Item = usize> {
+        self.a_entries.items.iter().map(|[_, slot]| slot.to_usize())
+    }
 }
 
-/// One list for each step.
+/// Lists that lie side by side.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lists<'a, I, T> {
-    offsets: &'a [I],
+    pub(super) offsets: &'a [I],
     pub(super) items: &'a [T],
 }
 
 impl<'a, I: Index, T> Lists<'a, I, T> {
-    pub(super) fn range(&self, step: usize) -> Range<usize> {
-        get(self.offsets, step).to_usize()..get(self.offsets, step.wrapping_add(1)).to_usize()
+    #[inline]
+    pub(super) fn range(&self, list: usize) -> Range<usize> {
+        let ends = self.offsets.get(list..).and_then(<[_]>::first_chunk);
+        ends.map_or(0..0, |[start, end]| start.to_usize()..end.to_usize())
     }
 
-    fn list(&self, step: usize) -> &'a [T] {
-        self.items.get(self.range(step)).unwrap_or_default()
+    #[inline]
+    fn list(&self, list: usize) -> &'a [T] {
+        self.items.get(self.range(list)).unwrap_or_default()
     }
 }

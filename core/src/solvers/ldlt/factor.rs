@@ -1,8 +1,7 @@
-//! The numeric factorisation, one row of `L` at a time.
-
-use core::ops::Range;
+//! The numeric factorisation, one column of `L` at a time.
 
 use super::analysis::LdltAnalysis;
+use super::column::{Column, Finished};
 use super::regularisation::Regularisation;
 use crate::solvers::checked::{add, get, replace};
 use crate::solvers::stopping::larger;
@@ -17,7 +16,7 @@ use crate::{Array, Error, Index, Real, Scalar, Value};
 ///
 /// // The lower triangle of [4 2; 2 -1].
 /// let pattern = CsrPattern::new((2, 2), IndexBase::Zero, [0u16, 1, 3], [0u16, 0, 1])?;
-/// let (mut scratch, mut indices) = ([0; EliminationTree::workspace(2, 3)], [0u16; 20]);
+/// let (mut scratch, mut indices) = ([0; EliminationTree::workspace(2, 3)], [0u16; 24]);
 /// let tree = EliminationTree::new(&pattern, FillMode::Lower, &[1u16, 0], &mut scratch)?;
 /// let analysis = tree.analyse(&mut indices)?;
 ///
@@ -74,24 +73,22 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
             scale = regularisation.scale.unwrap_or_else(|| self.largest(values));
         }
         let storage = storage.get_mut(..sizes.factor_len()).unwrap_or_default();
-        let (inverse_d, l) = storage.split_at_mut_checked(sizes.rows).unwrap_or_default();
+        let (d, l) = storage.split_at_mut_checked(sizes.rows).unwrap_or_default();
         let (mut replaced, mut steps) = (0, T::Real::ZERO);
 
         work.fill(T::ZERO);
         for (step, row) in self.steps() {
-            // Solving with the rows of L so far turns this column of A into the next row, times D.
-            self.a_col(step, values).for_each(|(row, value)| add(work, row, value));
-            let mut pivot = replace(work, row, T::ZERO).re();
-            let mut size = pivot.abs();
-            for [col, slot] in self.l_row(step) {
-                let solved = replace(work, self.row(col), T::ZERO);
-                let above = self.l_entries(l, self.l_cols.range(col).start..slot);
-                above.for_each(|(row, l)| add(work, row, -l * solved));
-                let entry = solved.conj() * get(inverse_d, col);
-                replace(l, slot, entry);
-                let term = (entry * solved).re();
-                (pivot, size) = (pivot - term, size + term.abs());
+            self.a_col((step, row), values).for_each(|(row, value)| add(work, row, value));
+            let diagonal = get(work, row).re();
+            let mut column = Column { pivot: diagonal, size: diagonal.abs(), work };
+            if let Some(done) = Finished::new(self.l_cols, d, l)
+                && let Some([fours, twos, ones]) = self.l_row(step)
+            {
+                column.subtract::<_, 4>(&done, fours);
+                column.subtract::<_, 2>(&done, twos);
+                column.subtract::<_, 1>(&done, ones);
             }
+            let Column { mut pivot, size, .. } = column;
 
             steps += Value::ONE;
             if !size.is_finite() {
@@ -107,27 +104,23 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
             if !inverse.is_finite() {
                 return Err(Error::ZeroPivot { row });
             }
-            replace(inverse_d, step, T::from_real(inverse));
+            replace(d, step, T::from_real(pivot));
+            let slots = self.l_cols.range(step);
+            if let (Some(rows), Some(l)) = (self.l_cols.items.get(slots.clone()), l.get_mut(slots))
+            {
+                for (row, l) in rows.iter().zip(l) {
+                    *l = replace(work, row.to_usize(), T::ZERO) * T::from_real(inverse);
+                }
+            }
         }
-        Ok(Ldlt { analysis: self, inverse_d, l, replaced })
+        d.iter_mut().for_each(|d| *d = T::from_real(T::Real::ONE / d.re()));
+        Ok(Ldlt { analysis: self, inverse_d: d, l, replaced })
     }
 
     /// The size of the largest finite entry. Any other is reported when its row is reached.
     fn largest<T: Scalar>(&self, values: &[T]) -> T::Real {
-        let entries = self.steps().flat_map(|(step, _)| self.a_col(step, values));
-        let sizes = entries.map(|(_, value)| value.size()).filter(|size| size.is_finite());
-        sizes.fold(Value::ZERO, larger)
-    }
-
-    /// The row and the value of the entries of `L` in these slots.
-    #[inline]
-    pub(super) fn l_entries<T: Copy>(
-        &self,
-        l: &[T],
-        slots: Range<usize>,
-    ) -> impl Iterator<Item = (usize, T)> {
-        let rows = self.l_cols.items.get(slots.clone()).unwrap_or_default();
-        rows.iter().zip(l.get(slots).unwrap_or_default()).map(|(row, &l)| (row.to_usize(), l))
+        let sizes = self.a_slots().map(|slot| get(values, slot).size());
+        sizes.filter(|size| size.is_finite()).fold(Value::ZERO, larger)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `P A Pᵀ = L D Lᴴ` without pivoting, in three steps: analyse, factor and solve.
 
 mod analysis;
+mod column;
 mod factor;
 mod regularisation;
 mod solve;

@@ -2,8 +2,9 @@
 
 use core::borrow::BorrowMut;
 
-use super::analysis::LdltAnalysis;
+use super::analysis::{LdltAnalysis, Lists};
 use super::factor::Ldlt;
+use crate::matrix::pairs::pairs;
 use crate::solvers::checked::{add, copy, get, replace};
 use crate::solvers::{
     LinearOperator, Outcome, Preconditioner, Slices, Stopping, VectorSpace, refine,
@@ -21,18 +22,30 @@ impl<T: Scalar, I: Index> Ldlt<'_, T, I> {
     pub fn solve_in_place(&self, x: &mut [T]) -> Result<(), Error> {
         let analysis = &self.analysis;
         Array::X.check_length(analysis.sizes().rows, x.len())?;
-        let column = |step| analysis.l_entries(self.l, analysis.l_cols.range(step));
-        for (step, row) in analysis.steps() {
-            let solved = get(x, row);
-            column(step).for_each(|(row, l)| add(x, row, -l * solved));
+        let Lists { offsets, items } = analysis.l_cols;
+        let (Some(rows), l) = (items.get(..self.l.len()), self.l) else { return Ok(()) };
+        let column = |[start, end]: [&I; 2]| {
+            let slots = start.to_usize()..end.to_usize();
+            Some(rows.get(slots.clone())?.iter().zip(l.get(slots)?))
+        };
+        let steps = analysis.order.iter().zip(pairs(offsets)).zip(self.inverse_d);
+        for ((row, ends), &inverse_d) in steps {
+            if let (Some(x_row), Some(column)) = (x.get_mut(row.to_usize()), column(ends)) {
+                let solved = core::mem::replace(x_row, *x_row * inverse_d);
+                for (row, &l) in column {
+                    let Some(x) = x.get_mut(row.to_usize()) else { break };
+                    *x -= l * solved;
+                }
+            }
         }
-        for (step, row) in analysis.steps().rev() {
-            let scaled = get(x, row) * get(self.inverse_d, step);
-            replace(
-                x,
-                row,
-                column(step).fold(scaled, |sum, (row, l)| sum - l.conj() * get(x, row)),
-            );
+        for (row, ends) in analysis.order.iter().rev().zip(pairs(offsets).rev()) {
+            if let (Some(&(mut sum)), Some(column)) = (x.get(row.to_usize()), column(ends)) {
+                for (row, l) in column {
+                    let Some(&solved) = x.get(row.to_usize()) else { break };
+                    sum -= l.conj() * solved;
+                }
+                replace(x, row.to_usize(), sum);
+            }
         }
         Ok(())
     }
@@ -86,7 +99,7 @@ impl<T: Scalar, I: Index> LinearOperator for Hermitian<'_, T, I> {
         Array::Y.check_length(self.shape().0, y.len())?;
         y.fill(T::ZERO);
         for (step, col) in self.analysis.steps() {
-            for (row, value) in self.analysis.a_col(step, self.values) {
+            for (row, value) in self.analysis.a_col((step, col), self.values) {
                 if row == col {
                     add(y, row, T::from_real(value.re()) * get(x, col));
                 } else {

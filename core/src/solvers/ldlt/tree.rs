@@ -8,6 +8,7 @@ use core::iter;
 use super::analysis::{LdltAnalysis, LdltSizes, cut};
 use crate::descriptor::FillMode;
 use crate::matrix::group::Groups;
+use crate::matrix::pairs::pairs;
 use crate::solvers::checked::{get, order, replace};
 use crate::{Array, Entry, Error, Index, SparsePattern};
 
@@ -114,7 +115,7 @@ impl<'w> EliminationTree<'w> {
     /// [`Error::IndexOverflow`] if `I` cannot count the entries of the matrix or of `L`, and
     /// [`Error::Length`] if `indices` is too short.
     pub fn analyse<I: Index>(self, indices: &mut [I]) -> Result<LdltAnalysis<'_, I>, Error> {
-        let Self { sizes, triangle, entries, order, counts: next_slots, mut paths } = self;
+        let Self { sizes, triangle, entries, order, counts, mut paths } = self;
         if sizes.rows.max(sizes.slots).max(sizes.l_entries) > I::LIMIT {
             return Err(Error::IndexOverflow);
         }
@@ -125,36 +126,82 @@ impl<'w> EliminationTree<'w> {
             => steps, a_ends, a, row_ends, rows, col_ends, cols);
         let (a, rows) = (a.as_chunks_mut().0, rows.as_chunks_mut().0);
 
-        let mut end = 0;
-        for (step, count) in next_slots.iter_mut().enumerate() {
-            end += core::mem::replace(count, end);
-            replace(col_ends, step + 1, I::truncate(end));
-        }
+        steps.iter_mut().zip(order).for_each(|(to, &row)| *to = I::truncate(row));
+
+        // The entries of the matrix, from rows to columns.
+        let a_next = a_ends.get_mut(1..).unwrap_or_default();
+        entries.walk(|_, col, _| _ = advance(a_next, col));
+        counts_to_starts(a_next);
+        entries.walk(|step, col, slot| {
+            replace(a, advance(a_next, col), [get(steps, step), I::truncate(slot)]);
+        });
+
+        // The columns of L, which name their rows by step for now.
+        let col_next = col_ends.get_mut(1..).unwrap_or_default();
+        col_next.iter_mut().zip(&*counts).for_each(|(to, &count)| *to = I::truncate(count));
+        counts_to_starts(col_next);
+        counts.fill(0);
         paths.visited.fill(NONE);
-        let (mut a_end, mut row_end) = (0, 0);
-        for (step, &row) in order.iter().enumerate() {
-            let row_start = row_end;
-            for (slot, from) in entries.lane(step) {
-                replace(a, a_end, [I::truncate(get(order, from)), I::truncate(slot)]);
-                a_end += 1;
-                let path_start = row_end;
-                for col in paths.climb(from, step) {
-                    let slot = replace(next_slots, col, get(next_slots, col) + 1);
-                    replace(cols, slot, I::truncate(row));
-                    replace(rows, row_end, [I::truncate(col), I::truncate(slot)]);
-                    row_end += 1;
-                }
-                rows.get_mut(path_start..row_end).unwrap_or_default().reverse();
+        entries.walk(|step, from, _| {
+            for col in paths.climb(from, step) {
+                replace(cols, advance(col_next, col), I::truncate(step));
+                advance(counts, step);
             }
-            // A path ends below an earlier one, so it must be eliminated first. The two reversals
-            // put the last path first, and leave each one ascending.
-            rows.get_mut(row_start..row_end).unwrap_or_default().reverse();
-            replace(steps, step, I::truncate(row));
-            replace(a_ends, step + 1, I::truncate(a_end));
-            replace(row_ends, step + 1, I::truncate(row_end));
+        });
+
+        // The rows of L. In ascending order, they read its values from first to last.
+        counts_to_starts(counts);
+        for (col, [start, end]) in pairs(col_ends).enumerate() {
+            for slot in start.to_usize()..end.to_usize() {
+                let step = get(cols, slot).to_usize();
+                replace(rows, advance(counts, step), [I::truncate(col), I::truncate(slot)]);
+                replace(cols, slot, get(steps, step));
+            }
+        }
+
+        let pattern_from = |[col, slot]: [I; 2]| {
+            cols.get(slot.to_usize()..get(col_ends, col.to_usize() + 1).to_usize())
+        };
+        let mut start = 0;
+        for (step, &end) in counts.iter().enumerate() {
+            for (list, width) in [(1, 4), (2, 2), (3, 1)] {
+                let ungrouped = rows.get_mut(start..end).unwrap_or_default();
+                start += group(ungrouped, width, |a, b| pattern_from(a) == pattern_from(b));
+                replace(row_ends, 3 * step + list, I::truncate(start));
+            }
         }
         LdltAnalysis::from_raw(sizes, triangle, indices)
     }
+}
+
+/// Turns each count into the start of its list. Placing the entries then moves that to the end.
+fn counts_to_starts<I: Index>(counts: &mut [I]) {
+    let mut start = 0;
+    for count in counts {
+        start += core::mem::replace(count, I::truncate(start)).to_usize();
+    }
+}
+
+/// Adds one to a count, and gives what it was.
+fn advance<I: Index>(counts: &mut [I], at: usize) -> usize {
+    replace(counts, at, I::truncate(get(counts, at).to_usize() + 1)).to_usize()
+}
+
+/// Moves runs of `width` neighbours that are `alike` to the front, and counts their items.
+fn group<T: Copy + Default>(items: &mut [T], width: usize, alike: impl Fn(T, T) -> bool) -> usize {
+    let (mut grouped, mut run) = (0, 0);
+    for at in 0..items.len() {
+        run = if run > 0 && alike(get(items, at - 1), get(items, at)) { run + 1 } else { 1 };
+        if run == width {
+            for from in at + 1 - width..at + 1 {
+                let displaced = replace(items, grouped, get(items, from));
+                replace(items, from, displaced);
+                grouped += 1;
+            }
+            run = 0;
+        }
+    }
+    grouped
 }
 
 /// Walks up the tree, passing each step once for each row of `L`.
