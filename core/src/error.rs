@@ -9,6 +9,8 @@ use core::fmt;
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+// After a tag of one byte, the rest would be copied by a call to `memcpy` at every `?`.
+#[cfg_attr(target_os = "none", repr(u32))]
 pub enum Error {
     /// An array does not have the length that the shapes ask for.
     Length {

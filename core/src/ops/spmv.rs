@@ -212,15 +212,19 @@ pub fn spmv<T: Scalar, P: SparsePattern>(
 
     if let Some(rows) = operator.rows(a.pattern()) {
         let conjugate = operator.operation == Operation::ConjugateTranspose;
-        for (row, y) in rows.lanes().zip(y) {
-            let cols = rows.indices().get(row.clone()).unwrap_or_default();
+        let (base, offsets, mut cols) = (rows.base(), rows.offsets(), rows.indices());
+        let (mut values, mut start) = (values.get(..cols.len()).unwrap_or_default(), base as usize);
+        // Cutting each row off the front of the arrays takes one check, where a range takes four.
+        for (end, y) in offsets.get(1..).unwrap_or_default().iter().zip(y) {
+            let len = end.to_usize().wrapping_sub(core::mem::replace(&mut start, end.to_usize()));
+            let Some((row, rest)) = cols.split_at_checked(len) else { break };
+            let Some((row_values, later)) = values.split_at_checked(len) else { break };
             let mut sum = T::ZERO;
-            for (&col, &value) in cols.iter().zip(values.get(row).unwrap_or_default()) {
-                if let Some(&x) = x.get(col.to_zero_based(rows.base())) {
-                    sum += conjugated(conjugate, value) * x;
-                }
+            for (&col, &value) in row.iter().zip(row_values) {
+                let Some(&x) = x.get(col.to_zero_based(base)) else { break };
+                sum += conjugated(conjugate, value) * x;
             }
-            *y = blend(alpha, sum, beta, *y);
+            (*y, cols, values) = (blend(alpha, sum, beta, *y), rest, later);
         }
         return Ok(());
     }

@@ -5,4 +5,5 @@ pub(crate) mod magnitude;
 pub(crate) mod notation;
 pub(crate) mod number;
 pub(crate) mod part;
+mod root;
 pub(crate) mod value;

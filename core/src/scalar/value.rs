@@ -289,6 +289,6 @@ macro_rules! floats {
 reals!(i8, i16, i32, i64, u8, u16, u32, u64);
 
 floats! {
-    f32: F32, ComplexF32, libm::sqrtf, libm::hypotf;
+    f32: F32, ComplexF32, super::root::sqrtf, libm::hypotf;
     f64: F64, ComplexF64, libm::sqrt, libm::hypot;
 }

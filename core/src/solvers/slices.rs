@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::space::{VectorSpace, norm_from_squares};
 use crate::ops::scale::blend;
-use crate::{Array, Error, Scalar, Value};
+use crate::{Array, BARE_METAL, Error, Scalar, Value};
 
 /// The [`VectorSpace`] of slices, on the caller's thread.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,7 @@ impl<T: Scalar> VectorSpace for Slices<T> {
     type Vector = [T];
     type Error = Error;
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn axpby(&mut self, alpha: T, x: &[T], beta: T, y: &mut [T]) -> Result<(), Error> {
         Array::Y.check_length(x.len(), y.len())?;
         y.iter_mut().zip(x).for_each(|(y, &x)| *y = blend(alpha, x, beta, *y));
@@ -68,7 +69,7 @@ fn sum_of_squares<T: Scalar>(scale: T::Real, x: &[T]) -> T::Real {
 /// The sum of `term` over two slices of one length. Several running sums let the compiler use
 /// vector instructions, and round less than one.
 fn sum_pairs<T: Copy, S: Scalar>(x: &[T], y: &[T], term: impl Fn(T, T) -> S) -> S {
-    const LANES: usize = 8;
+    const LANES: usize = if BARE_METAL { 1 } else { 8 };
 
     let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
     let mut sums = [S::ZERO; LANES];

@@ -253,10 +253,12 @@ pub(super) fn norm_from_squares<R: Real, E>(
     // A power of two, so scaling is exact. It lifts the square of the least subnormal number into
     // the normal range, and its inverse leaves room to sum the squares of the largest numbers.
     let down = R::MIN_POSITIVE.sqrt() * R::EPSILON;
-    let scale = match sum_of_squares(R::ONE)? {
+    let sum = sum_of_squares(R::ONE)?;
+    let scale = match sum {
         sum if !sum.is_finite() => down,
         sum if sum < R::MIN_POSITIVE / R::EPSILON => R::ONE / down,
-        sum => return Ok(sum.sqrt()),
+        _ => R::ONE,
     };
-    Ok(sum_of_squares(scale)?.sqrt() / scale)
+    let sum = if scale == R::ONE { sum } else { sum_of_squares(scale)? };
+    Ok(sum.sqrt() / scale)
 }

@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use crate::descriptor::FillMode;
 use crate::solvers::checked::get;
-use crate::{Array, BARE_METAL, Error, Index, Scalar};
+use crate::{Array, Error, Index, Scalar};
 
 /// The sizes of an `LDLᵀ` factorisation, from which the length of each of its arrays follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +67,7 @@ pub struct LdltAnalysis<'a, I> {
     a_entries: Lists<'a, I, [I; 2]>,
     /// The step and the slot of each entry in a row of `L`, in three lists: groups of four whose
     /// columns have the same pattern from that row down, such groups of two, and the rest.
-    l_rows: Lists<'a, I, [I; 2]>,
+    pub(super) l_rows: Lists<'a, I, [I; 2]>,
     /// The row of each entry in a column of `L`. The values of `L` lie in this order.
     pub(super) l_cols: Lists<'a, I, I>,
 }
@@ -103,17 +103,6 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
     /// Each step, with the row that it eliminates.
     pub(super) fn steps(&self) -> impl Iterator<Item = (usize, usize)> {
         self.order.iter().map(|row| row.to_usize()).enumerate()
-    }
-
-    /// The entries in this step's row of `L` that stand in groups of four, of two, and alone.
-    #[inline]
-    pub(super) fn l_row(&self, step: usize) -> Option<[&'a [[I; 2]]; 3]> {
-        let Lists { offsets, items } = self.l_rows;
-        let &[start, twos, ones, end] = offsets.get(3 * step..)?.first_chunk()?;
-        // Firmware has no loop for fours, and takes each as two twos.
-        let twos = if BARE_METAL { start } else { twos };
-        let list = |from: I, to: I| items.get(from.to_usize()..to.to_usize());
-        Some([list(start, twos)?, list(twos, ones)?, list(ones, end)?])
     }
 
     /// The row and the value of each entry in column `col` of the matrix, which `step` eliminates,

@@ -1,24 +1,7 @@
 //! The inner loop of the factorisation: what the finished columns take off the next one.
 
-use super::analysis::Lists;
-use crate::{Index, Scalar};
-
-/// The columns of `L` so far, and their pivots.
-pub(super) struct Finished<'a, T, I> {
-    d: &'a [T],
-    ends: &'a [I],
-    l: &'a [T],
-    rows: &'a [I],
-}
-
-impl<'a, T, I> Finished<'a, T, I> {
-    /// With lengths that are known to be equal, one check of an index serves two arrays.
-    #[inline]
-    pub(super) fn new(cols: Lists<'a, I, I>, d: &'a [T], l: &'a [T]) -> Option<Self> {
-        let ends = cols.offsets.get(1..)?.get(..d.len())?;
-        Some(Self { d, ends, l, rows: cols.items.get(..l.len())? })
-    }
-}
+use super::analysis::LdltAnalysis;
+use crate::{BARE_METAL, Index, Scalar};
 
 /// The next column of `L D`, on its way from one of `A`.
 pub(super) struct Column<'a, T: Scalar> {
@@ -30,38 +13,75 @@ pub(super) struct Column<'a, T: Scalar> {
 }
 
 impl<T: Scalar> Column<'_, T> {
-    /// Subtracts a multiple of the column of each of these `entries`, from that entry down. They
-    /// stand in groups of `N` whose columns have the same rows there, and which share one pass.
+    /// Subtracts a multiple of each column of `l` that has an entry in this step's row, from that
+    /// entry down. Columns that have the same rows there share one pass.
     #[inline]
-    pub(super) fn subtract<I: Index, const N: usize>(
+    pub(super) fn subtract_finished<I: Index>(
         &mut self,
-        done: &Finished<'_, T, I>,
-        mut entries: &[[I; 2]],
+        analysis: &LdltAnalysis<'_, I>,
+        step: usize,
+        (d, l): (&[T], &[T]),
     ) -> Option<()> {
-        while let Some((group, rest)) = entries.split_first_chunk::<N>() {
-            let &[step, slot] = group.first()?;
-            let end = done.ends.get(step.to_usize())?.to_usize();
-            let rows = done.rows.get(slot.to_usize()..end)?;
-            let (mut columns, mut multiples) = ([&[][..]; N], [T::ZERO; N]);
-            for ((&[step, slot], column), multiple) in
-                group.iter().zip(&mut columns).zip(&mut multiples)
-            {
-                *column = done.l.get(slot.to_usize()..)?.get(..rows.len())?;
-                let (&entry, d) = (column.first()?, done.d.get(step.to_usize())?);
-                *multiple = entry.conj() * *d;
-                let term = (entry * *multiple).re();
-                (self.pivot, self.size) = (self.pivot - term, self.size + term.abs());
-            }
-            for at in 1..rows.len() {
-                let value = self.work.get_mut(rows.get(at)?.to_usize())?;
-                let mut rest = *value;
-                for (column, &multiple) in columns.iter().zip(&multiples) {
-                    rest -= *column.get(at)? * multiple;
-                }
-                *value = rest;
-            }
-            entries = rest;
+        // With lengths that are known to be equal, one check of an index serves two arrays.
+        let ends = analysis.l_cols.offsets.get(1..)?.get(..d.len())?;
+        let rows = analysis.l_cols.items.get(..l.len())?;
+        let rows_below = |[step, slot]: [I; 2]| {
+            let end = ends.get(step.to_usize())?.to_usize();
+            Some(rows.get(slot.to_usize()..end)?.split_first()?.1)
+        };
+
+        let &[start, twos, ones, end] = analysis.l_rows.offsets.get(3 * step..)?.first_chunk()?;
+        // Firmware has no loop for fours, and takes each as two twos.
+        let twos = if BARE_METAL { start } else { twos };
+        let entries = analysis.l_rows.items.get(..end.to_usize())?;
+        for &[a, b, c, e] in entries.get(start.to_usize()..twos.to_usize())?.as_chunks().0 {
+            let rows = rows_below(a)?;
+            let mut terms = |entry| self.terms(entry, rows.len(), d, l);
+            let terms = add(add(terms(a)?, terms(b)?), add(terms(c)?, terms(e)?));
+            self.subtract(rows, terms)?;
+        }
+        for &[a, b] in entries.get(twos.to_usize()..ones.to_usize())?.as_chunks().0 {
+            let rows = rows_below(a)?;
+            let terms = add(self.terms(a, rows.len(), d, l)?, self.terms(b, rows.len(), d, l)?);
+            self.subtract(rows, terms)?;
+        }
+        for &a in entries.get(ones.to_usize()..)? {
+            let rows = rows_below(a)?;
+            let terms = self.terms(a, rows.len(), d, l)?;
+            self.subtract(rows, terms)?;
         }
         Some(())
     }
+
+    /// Takes the term of one entry of `l` off the pivot, and gives those of the `len` below it.
+    #[inline(always)]
+    fn terms<'l, I: Index>(
+        &mut self,
+        [step, slot]: [I; 2],
+        len: usize,
+        d: &[T],
+        l: &'l [T],
+    ) -> Option<impl Iterator<Item = T> + use<'l, T, I>> {
+        let (&entry, below) = l.get(slot.to_usize()..)?.split_first()?;
+        let multiple = entry.conj() * *d.get(step.to_usize())?;
+        let term = (entry * multiple).re();
+        (self.pivot, self.size) = (self.pivot - term, self.size + term.abs());
+        Some(below.get(..len)?.iter().map(move |&l| l * multiple))
+    }
+
+    #[inline(always)]
+    fn subtract(&mut self, rows: &[impl Index], terms: impl Iterator<Item = T>) -> Option<()> {
+        for (row, term) in rows.iter().zip(terms) {
+            *self.work.get_mut(row.to_usize())? -= term;
+        }
+        Some(())
+    }
+}
+
+#[inline(always)]
+fn add<T: Scalar>(
+    a: impl Iterator<Item = T>,
+    b: impl Iterator<Item = T>,
+) -> impl Iterator<Item = T> {
+    a.zip(b).map(|(a, b)| a + b)
 }

@@ -1,7 +1,7 @@
 //! The numeric factorisation, one column of `L` at a time.
 
 use super::analysis::LdltAnalysis;
-use super::column::{Column, Finished};
+use super::column::Column;
 use super::regularisation::Regularisation;
 use crate::solvers::checked::{add, get, replace};
 use crate::solvers::stopping::larger;
@@ -57,7 +57,7 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
     /// regularisation, is lost in the rounding of its terms. [`Error::NotFinite`] names one that
     /// met infinity or NaN. Rows have the matrix's own numbers.
     pub fn factor<T: Scalar>(
-        self,
+        &self,
         values: &[T],
         regularisation: Option<Regularisation<'_, T::Real>>,
         storage: &'a mut [T],
@@ -81,13 +81,7 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
             self.a_col((step, row), values).for_each(|(row, value)| add(work, row, value));
             let diagonal = get(work, row).re();
             let mut column = Column { pivot: diagonal, size: diagonal.abs(), work };
-            if let Some(done) = Finished::new(self.l_cols, d, l)
-                && let Some([fours, twos, ones]) = self.l_row(step)
-            {
-                column.subtract::<_, 4>(&done, fours);
-                column.subtract::<_, 2>(&done, twos);
-                column.subtract::<_, 1>(&done, ones);
-            }
+            column.subtract_finished(self, step, (d, l));
             let Column { mut pivot, size, .. } = column;
 
             steps += Value::ONE;
@@ -114,7 +108,7 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
             }
         }
         d.iter_mut().for_each(|d| *d = T::from_real(T::Real::ONE / d.re()));
-        Ok(Ldlt { analysis: self, inverse_d: d, l, replaced })
+        Ok(Ldlt { analysis: *self, inverse_d: d, l, replaced })
     }
 
     /// The size of the largest finite entry. Any other is reported when its row is reached.
