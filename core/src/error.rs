@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::solvers::Reason;
+
 /// Why a matrix could not be built or used.
 ///
 /// Its fields count rows and columns from zero, as code does. Its message counts them from one, as
@@ -105,6 +107,15 @@ pub enum Error {
         /// The bytes allowed.
         budget: u64,
     },
+    /// The matrix must be symmetric, or Hermitian if it is complex.
+    NotHermitian {
+        /// The row of an entry that differs from its mirror image.
+        row: usize,
+        /// Its column.
+        col: usize,
+    },
+    /// A solver has not reached its tolerance.
+    NotConverged(Reason),
     /// The matrix must be square.
     NotSquare,
     /// A size does not fit the offset type, the index type or `usize`.
@@ -328,6 +339,14 @@ impl fmt::Display for Error {
                     "the work needs {needed} bytes or more, but the memory budget is {budget}"
                 )
             }
+            Self::NotHermitian { row, col } => {
+                let (row, col) = (nth(row), nth(col));
+                write!(
+                    f,
+                    "the matrix is not symmetric or Hermitian: ({row}, {col}) does not match ({col}, {row})"
+                )
+            }
+            Self::NotConverged(reason) => write!(f, "the solver has not converged: {reason}"),
             Self::NotSquare => f.write_str("the matrix is not square"),
             Self::IndexOverflow => f.write_str("the matrix is too large for its index types"),
             Self::Capacity { needed } => write!(f, "the storage cannot hold {needed} elements"),

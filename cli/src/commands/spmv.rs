@@ -48,10 +48,7 @@ impl Spmv {
             return Err(Failure::Usage("--beta is the factor of y, so it needs --y".into()));
         }
         let paths = [("A", Some(&*self.a)), ("x", self.x.as_deref()), ("y", self.y.as_deref())];
-        let given: Vec<_> = paths.iter().filter_map(|&(name, path)| Some((name, path?))).collect();
-        let (context, operands) = self.flags.open_all(&given)?;
-        let mut operands = operands.into_iter();
-        let [a, x, y] = paths.map(|(_, path)| path.and_then(|_| operands.next()));
+        let (context, [a, x, y]) = self.flags.open_given(paths)?;
         let a = a.expect("A is always given");
         let beta = self.beta.unwrap_or(if y.is_some() { 1.0 } else { 0.0 }.into());
 

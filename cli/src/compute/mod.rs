@@ -6,6 +6,7 @@ mod flags;
 mod offload;
 mod operation;
 mod precision;
+mod solver;
 mod spgemm;
 mod storage;
 mod stored;
@@ -17,6 +18,7 @@ pub use flags::{ComputeFlags, parse_diag_type, parse_fill_mode, parse_operation,
 pub use offload::{Offload, Run};
 pub use operation::OperationFlags;
 pub use precision::{Computation, Precision, scalar};
+pub use solver::{AnySolver, SolverFlags, analyse};
 pub use spgemm::{sparse_product, spgemm};
 pub use storage::{StorageFlags, formats, parse_block};
 pub use stored::{Stored, Widths, from_csr};

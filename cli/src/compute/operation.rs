@@ -37,6 +37,17 @@ impl OperationFlags {
         Ok((context, operands.try_into().ok().expect("each operand is opened")))
     }
 
+    /// Reads the headers of the operands that have a path.
+    pub fn open_given<'a, const N: usize>(
+        &self,
+        paths: [(&'static str, Option<&'a Path>); N],
+    ) -> Result<(Context, [Option<Operand<'a>>; N]), Failure> {
+        let given: Vec<_> = paths.iter().filter_map(|&(name, path)| Some((name, path?))).collect();
+        let (context, operands) = self.open_all(&given)?;
+        let mut operands = operands.into_iter();
+        Ok((context, paths.map(|(_, path)| path.and_then(|_| operands.next()))))
+    }
+
     /// Reads the header of each operand, given by its name, once the output is known to be usable.
     pub fn open_all<'a>(
         &self,
@@ -53,11 +64,21 @@ impl OperationFlags {
         result: &DenseVec<T>,
         operands: &[&[T]],
     ) -> Result<(), Failure> {
+        self.check_finite(result, operands)?;
+        self.save(context, result)
+    }
+
+    /// Fails if `result` has overflowed although its `operands` are finite.
+    pub fn check_finite<T: Scalar>(
+        &self,
+        result: &DenseVec<T>,
+        operands: &[&[T]],
+    ) -> Result<(), Failure> {
         if has_overflowed(result.values(), operands) {
             let rows = result.entries().filter(|at| !at.value.is_finite()).map(|at| at.row);
             return Err(overflow(rows.min().unwrap_or(0), T::DATA_TYPE));
         }
-        self.save(context, result)
+        Ok(())
     }
 
     /// As [`save_dense`](Self::save_dense).

@@ -70,6 +70,37 @@ impl Reporter {
     }
 }
 
+/// A bar that fills as a residual falls to its tolerance, digit by digit.
+pub struct Convergence {
+    /// Nothing is drawn without a terminal.
+    start: Option<Instant>,
+    /// The largest residual so far, which is where the bar starts.
+    largest: f64,
+    bar: Option<ProgressBar>,
+}
+
+impl Convergence {
+    const STEPS: f64 = 1000.0;
+
+    pub fn new() -> Self {
+        Self { start: io::stderr().is_terminal().then(Instant::now), largest: 0.0, bar: None }
+    }
+
+    pub fn show(&mut self, iterations: usize, residual: f64, tolerance: f64) {
+        self.largest = self.largest.max(residual);
+        if self.start.is_none_or(|start| start.elapsed() < BAR_DELAY) {
+            return;
+        }
+        let first = || new_bar(String::new(), Some(Self::STEPS as u64), "solving {wide_bar} {msg}");
+        let bar = self.bar.get_or_insert_with(first);
+        let part = (self.largest / residual).ln() / (self.largest / tolerance).ln();
+        bar.set_position((part * Self::STEPS) as u64);
+        bar.set_message(format!(
+            "iteration {iterations}, residual {residual:.1e} of {tolerance:.1e}"
+        ));
+    }
+}
+
 /// A bar that counts to `total`.
 pub fn counter(title: String, total: usize) -> ProgressBar {
     new_bar(title, Some(total as u64), "{msg} {wide_bar} {pos}/{len}")

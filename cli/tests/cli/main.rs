@@ -11,6 +11,7 @@ mod operations;
 mod reading;
 mod released;
 mod results;
+mod solve;
 mod sources;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -90,7 +90,8 @@ fn failed_operations_say_why() {
     let long_row = file("coordinate pattern general", &format!("3000 3000 3000\n{entries}"));
     for (command, stdin, message) in [
         ("solve - b", &no_pivot, "zero pivot in row 2,"),
-        ("solve - b", &wide, "not square"),
+        ("solve - b --uplo L", &wide, "not square"),
+        ("solve - b --method lu", &wide, "not square"),
         ("multiply - b", &wide, "B is 3 x 2, but must be 4 x 2"),
         ("multiply - a", &wide, "B is 3 x 3, but must be 4 x 3"),
         ("spmv - --format ell --max-memory 50M", &long_row, "needs 108"),
@@ -117,7 +118,7 @@ fn benchmarks_compute_the_whole_result() {
 }
 
 #[test]
-fn solve_finds_the_triangle_or_refuses() {
+fn solve_finds_the_triangle() {
     let sparse = |rest| file("coordinate real general", rest);
     let upper = sparse("3 3 6\n1 1 2\n1 2 1\n2 2 4\n2 3 2\n3 3 5\n3 1 0\n");
     let folder = Folder::with(&[("u", &upper), ("b", &dense("3 1\n4\n14\n15\n"))]);
@@ -130,8 +131,6 @@ fn solve_finds_the_triangle_or_refuses() {
     assert_eq!(folder.output("solve - b", lower), dense("3 1\n2\n3\n3\n"));
 
     let symmetric = file("coordinate real symmetric", "3 3 4\n1 1 2\n2 1 1\n2 2 4\n3 3 5\n");
-    let outcome = folder.run("solve - b", &symmetric);
-    assert!(outcome.status == Some(1) && outcome.stderr.contains("not triangular"), "{outcome:?}");
     assert_eq!(folder.output("solve - b --uplo L", &symmetric), dense("3 1\n2\n3\n3\n"));
 }
 

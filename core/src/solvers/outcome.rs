@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::Real;
+use crate::{Error, Real};
 
 /// Why a solver stopped. Success is [`Converged`](Self::Converged), or from `lsqr` also
 /// [`LeastSquares`](Self::LeastSquares).
@@ -100,3 +100,9 @@ impl<R: Real> fmt::Debug for NotConverged<R> {
 }
 
 impl<R: Real> core::error::Error for NotConverged<R> {}
+
+impl<R> From<NotConverged<R>> for Error {
+    fn from(NotConverged(outcome): NotConverged<R>) -> Self {
+        Self::NotConverged(outcome.reason)
+    }
+}

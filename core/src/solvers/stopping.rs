@@ -55,6 +55,17 @@ impl<'a, R: Real> Stopping<'a, R> {
     pub fn callback(self, callback: &'a mut dyn FnMut(Progress<R>) -> ControlFlow<()>) -> Self {
         Self { callback: Some(callback), ..self }
     }
+
+    /// The same limits, for one of several solves that these serve.
+    pub fn without_callback<'b>(&self) -> Stopping<'b, R> {
+        let Self { rtol, atol, max_iterations, .. } = *self;
+        Stopping { rtol, atol, max_iterations, callback: None }
+    }
+
+    /// Calls the callback, if there is one.
+    pub fn notify(&mut self, progress: Progress<R>) -> ControlFlow<()> {
+        self.callback.as_mut().map_or(ControlFlow::Continue(()), |callback| callback(progress))
+    }
 }
 
 impl<R: Real> Default for Stopping<'_, R> {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use sparsely_core::solvers::*;
 use sparsely_core::{Array, Error, Real, Scalar};
 
-use crate::dense::{Dense, assert_close, distance, nans, real, vector, work};
+use sparsely_suite::reference::{Dense, assert_close, distance, nans, real, vector, work};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Method {

@@ -5,7 +5,7 @@ use sparsely_core::descriptor::{FillMode, IndexBase};
 use sparsely_core::solvers::*;
 use sparsely_core::{CsrPattern, Error, Real, Scalar, SparsePattern};
 
-use crate::dense::{Dense, assert_close, nans, real, vector, work};
+use sparsely_suite::reference::{Dense, assert_close, nans, real, vector, work};
 
 /// An analysis as firmware keeps it, with room for a factor.
 struct Analysed<T> {

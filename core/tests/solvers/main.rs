@@ -12,7 +12,6 @@ macro_rules! for_every_type {
 }
 
 mod cg;
-mod dense;
 mod krylov;
 mod ldlt;
 mod preconditioners;

@@ -5,7 +5,7 @@ use sparsely_core::descriptor::IndexBase;
 use sparsely_core::solvers::*;
 use sparsely_core::{Csr, CsrPattern, Error, Scalar};
 
-use crate::dense::{Dense, assert_close, nans, vector, work};
+use sparsely_suite::reference::{Dense, assert_close, nans, vector, work};
 
 /// The dense matrix with these values in the slots of `a`.
 fn unpack<T: Scalar>(a: &Dense<T>, values: &[T]) -> Vec<Vec<T>> {

@@ -13,7 +13,11 @@ use crate::ops::{BatchBuffer, DenseBuffer, GpsvPlan, GtsvPlan, PackedSpmvPlan, S
 use crate::ops::{PackedSolvePlan, SolvePlan, SpgemmPlan, SpgemmValues, SpmmPlan, SpmvPlan};
 use crate::runtime::{Buffer, Device};
 
-impl SealedExecutor for Device {}
+impl SealedExecutor for Device {
+    fn settings(&self) -> &sparsely_std::Settings {
+        self.settings()
+    }
+}
 
 impl Executor for Device {
     type Error = Error;

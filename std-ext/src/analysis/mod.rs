@@ -2,6 +2,7 @@
 //!
 //! It is compiled once for each index width, whatever the format and the value type.
 
+pub(crate) mod fronts;
 mod levels;
 mod locality;
 pub mod ordering;

@@ -18,8 +18,14 @@
 //!
 //! [`VectorPlan`]: crate::VectorPlan
 
+mod amg;
+mod direct;
 pub mod executor;
 mod operators;
+mod solver;
+mod system;
 pub(crate) mod vector;
 
+pub use amg::Amg;
+pub use solver::{Choice, Method, PreconditionerKind, Recipe, Solver, SolverOptions};
 pub use sparsely_core::solvers::*;

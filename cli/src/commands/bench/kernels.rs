@@ -52,6 +52,8 @@ impl KernelFlags {
             "--uplo and --diag are for spsv"
         } else if !is_kernel && (self.storage.is_chosen() || compute.operation != Operation::None) {
             "--format, --alg, --blockdim and --transposeA are for the jobs that compute"
+        } else if matches!(job, Job::Solve | Job::Refactor) && self.storage.is_chosen() {
+            "a solver copies the matrix, so --format, --alg and --blockdim would time nothing"
         } else if !is_kernel && compute.backend.names_a_gpu() {
             "files are read and written on the CPU alone"
         } else {

@@ -1,6 +1,7 @@
 //! `sparsely bench`.
 
 mod kernels;
+mod solves;
 mod timing;
 pub mod upstream;
 
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 
 use self::kernels::{KernelFlags, Kernels};
 use self::timing::{Measurement, Times, checksum, repeat};
-use crate::compute::{Computation, ComputeFlags, Stored, Widths};
+use crate::compute::{Computation, ComputeFlags, SolverFlags, Stored, Widths};
 use crate::failure::Failure;
 use crate::input::{Context, Operand, ReadFlags, is_stdio};
 
@@ -49,6 +50,9 @@ pub struct Bench {
     /// The grid along z, for L3D
     #[arg(long, value_name = "N", requires = "dimx")]
     dimz: Option<usize>,
+    /// The right-hand sides of solve and refactor [default: row j is 1 + (j mod 7) / 8]
+    #[arg(long, value_name = "FILE")]
+    rhs: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -56,6 +60,8 @@ pub struct Bench {
     compute: ComputeFlags,
     #[command(flatten)]
     kernel: KernelFlags,
+    #[command(flatten)]
+    solver: SolverFlags,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -76,6 +82,10 @@ enum Job {
     Spsv,
     /// C = op(A) A
     Spgemm,
+    /// The solution of op(A) x = b, with all its set-up
+    Solve,
+    /// The same from new values, with the analysis done
+    Refactor,
 }
 
 impl Bench {
@@ -113,11 +123,18 @@ impl Bench {
             ));
         }
         self.kernel.check_effect(self.job, &self.compute)?;
+        if !matches!(self.job, Job::Solve | Job::Refactor)
+            && (self.solver.is_chosen() || self.rhs.is_some())
+        {
+            let text = "--rhs, the method and the tolerances are for solve and refactor";
+            return Err(Failure::Usage(text.into()));
+        }
         let context = Context::new(&self.read)?;
         let file = context.open(source, self.read.options())?;
-        let (precision, widths) =
-            (self.compute.precision(file.is_complex()), Widths::of(&file.header()));
-        Run { command: &self, context: &context, source, widths }.run_as(precision)
+        let run =
+            Run { command: &self, context: &context, source, widths: Widths::of(&file.header()) };
+        let any_complex = file.is_complex() || run.open_rhs()?.is_some_and(|b| b.is_complex());
+        run.run_as(self.compute.precision(any_complex))
     }
 }
 
@@ -139,6 +156,10 @@ impl Computation for Run<'_> {
             Job::Spmm => self.kernels::<T>()?.spmm(),
             Job::Spsv => self.kernels::<T>()?.spsv(),
             Job::Spgemm => self.kernels::<T>()?.spgemm(),
+            job @ (Job::Solve | Job::Refactor) => {
+                let b = self.open_rhs()?.map(Operand::load).transpose()?;
+                solves::measure(self.kernels::<T>()?, &self.command.solver, b, job == Job::Refactor)
+            }
         }?;
         let name = format!("{:?}", self.command.job).to_lowercase();
         Ok(measurement.print(&name, self.context.settings.get_threads(), self.command.json)?)
@@ -148,6 +169,13 @@ impl Computation for Run<'_> {
 impl<'a> Run<'a> {
     fn open(self) -> Result<Operand<'a>, Failure> {
         self.context.open(self.source, self.command.read.options())
+    }
+
+    fn open_rhs(self) -> Result<Option<Operand<'a>>, Failure> {
+        let open = |path| {
+            Operand::new(Reader::open(path, Default::default(), &self.context.settings), path, None)
+        };
+        self.command.rhs.as_deref().map(open).transpose()
     }
 
     fn read<T: Scalar>(

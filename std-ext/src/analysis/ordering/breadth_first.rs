@@ -14,6 +14,23 @@ pub(crate) fn rcm(graph: &Graph<'_>, allocator: &mut Allocator) -> Result<Permut
     PermutationVec::new(search.order, allocator.with_capacity(graph.len())?)
 }
 
+/// The most levels in a component of a graph, and the most vertices in a level.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    pub(crate) depth: usize,
+    pub(crate) width: usize,
+}
+
+/// Measured from the first vertex of each component, so it may be half of what the rim would give.
+pub(crate) fn extent(graph: &Graph<'_>, allocator: &mut Allocator) -> Result<Extent, Error> {
+    let (mut search, mut most) = (Search::new(graph, allocator)?, Extent::default());
+    while let Some(root) = search.next_root() {
+        let (Extent { depth, width }, _) = search.sweep(root, false);
+        most = Extent { depth: most.depth.max(depth), width: most.width.max(width) };
+    }
+    Ok(most)
+}
+
 struct Search<'a> {
     graph: &'a Graph<'a>,
     /// The vertices that were reached, level by level.
@@ -21,13 +38,6 @@ struct Search<'a> {
     is_reached: Vec<bool>,
     /// No vertex before this one is left to reach.
     first_left: usize,
-}
-
-/// The levels of one component.
-struct Levels {
-    depth: usize,
-    /// Where the last one starts in the order.
-    last: usize,
 }
 
 impl<'a> Search<'a> {
@@ -46,8 +56,8 @@ impl<'a> Search<'a> {
     fn rim(&mut self, mut root: u32) -> u32 {
         let (start, mut depth) = (self.order.len(), 0);
         loop {
-            let levels = self.sweep(root, false);
-            let last = self.order[levels.last..].iter().copied();
+            let (levels, last) = self.sweep(root, false);
+            let last = self.order[last..].iter().copied();
             root = last.min_by_key(|&vertex| self.graph.around(vertex).len()).unwrap_or(root);
             self.order.drain(start..).for_each(|vertex| self.is_reached[vertex as usize] = false);
             // A sweep that gains less than a tenth is not worth another.
@@ -59,15 +69,16 @@ impl<'a> Search<'a> {
     }
 
     /// Appends the component of `root` to the order, with the new neighbours of each vertex
-    /// `by_degree` or as they come.
-    fn sweep(&mut self, root: u32, by_degree: bool) -> Levels {
+    /// `by_degree` or as they come. It also gives where the last level starts in the order.
+    fn sweep(&mut self, root: u32, by_degree: bool) -> (Extent, usize) {
         let Self { graph, order, is_reached, .. } = self;
-        let (mut start, mut levels) = (order.len(), Levels { depth: 0, last: 0 });
+        let (mut start, mut last, mut extent) = (order.len(), 0, Extent::default());
         order.push(root);
         is_reached[root as usize] = true;
         while start < order.len() {
             let level = start..order.len();
-            (levels, start) = (Levels { depth: levels.depth + 1, last: start }, level.end);
+            extent = Extent { depth: extent.depth + 1, width: extent.width.max(level.len()) };
+            (last, start) = (level.start, level.end);
             for at in level {
                 let new = order.len();
                 for &next in graph.around(order[at]) {
@@ -80,6 +91,6 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        levels
+        (extent, last)
     }
 }

@@ -8,7 +8,11 @@ use crate::{GpsvPlan, GtsvPlan, PackedSpmvPlan, SddmmPlan, SolvePlan, SpgemmPlan
 use crate::{PackedSolvePlan, SpmmOptions, SpmvOptions, SpmvPlan, Storage, VectorPlan};
 use crate::{Scalar, SddmmOptions, Settings, SolveOptions, SparsePattern, Spgemm, SpgemmValues};
 
-impl SealedExecutor for Settings {}
+impl SealedExecutor for Settings {
+    fn settings(&self) -> &Self {
+        self
+    }
+}
 
 impl Executor for Settings {
     type Error = Error;

@@ -12,7 +12,10 @@ use crate::{Scalar, SddmmOptions, SolveOptions, SparsePattern, Spgemm, SpmmOptio
 use crate::{SpmvOptions, Storage};
 
 /// Keeps [`Executor`] to the sparsely crates, so that it can grow.
-pub trait SealedExecutor {}
+pub trait SealedExecutor: Clone {
+    /// The threads and the memory budget of its work on the host.
+    fn settings(&self) -> &crate::Settings;
+}
 
 /// A place to compute: [`Settings`](crate::Settings) for the CPU, or a `Device` of `sparsely-gpu`.
 ///

@@ -18,6 +18,7 @@ mod model;
 pub mod plain;
 #[cfg(feature = "executor")]
 pub mod plans;
+pub mod reference;
 mod sample;
 pub mod sddmm;
 pub mod solve;

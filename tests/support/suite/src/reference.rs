@@ -1,11 +1,14 @@
 //! Seeded matrices, and the dense arithmetic that the solvers are checked against.
 
+#![allow(missing_docs, reason = "the names are those of linear algebra")]
+
 use fastrand::Rng;
 use sparsely_core::descriptor::IndexBase;
 use sparsely_core::solvers::norm;
 use sparsely_core::{Complex, Csr, CsrPattern, CsrRef, Real, Scalar, Value};
 
 /// A matrix both as dense rows and as the one-based CSR of its nonzeros.
+#[derive(Debug)]
 pub struct Dense<T> {
     pub rows: Vec<Vec<T>>,
     offsets: Vec<u32>,
@@ -44,7 +47,10 @@ impl<T: Scalar> Dense<T> {
     pub fn hermitian(n: usize, negative: usize, rng: &mut Rng) -> Self {
         let half = Self::general((n, n), rng).rows;
         Self::from_fn((n, n), |i, j| {
-            let sum = half[i][j] + half[j][i].conj();
+            // Rows grow with the size, and so must the diagonal.
+            let sum = half[i][j]
+                + half[j][i].conj()
+                + real(if i == j { (n / 50 * 5) as f64 } else { 0.0 });
             if i.min(j) + negative >= n { -sum } else { sum }
         })
     }
