@@ -80,6 +80,7 @@ pub use scalar::value::{Real, Scalar, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::io::mtx::data::Tally;
+    pub use crate::io::mtx::error::error_at;
     pub use crate::io::mtx::framing::Framing;
     pub use crate::io::mtx::parser::Handover;
     pub use crate::io::mtx::rounding::{may_refuse, read_rounded};
@@ -97,7 +98,7 @@ pub mod internal {
     pub use crate::solvers::coefficient::{Coefficient, RealCoefficient};
     pub use crate::solvers::space::{End, Recurrence, Step};
     pub use crate::text::{Digits, EIGHT_DIGITS, LINE_BYTES, Line, NumberFault, Token, Tokenizer};
-    pub use crate::text::{is_blank, read_natural, read_part};
+    pub use crate::text::{is_blank, read_index, read_natural, read_part};
 }
 
 /// Whether this is built for a chip without an operating system. Loops that are shaped for vector

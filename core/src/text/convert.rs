@@ -51,10 +51,20 @@ pub(crate) fn read_whole(word: &[u8]) -> Option<u64> {
 /// # Errors
 /// `word` is no whole number from zero to `u64::MAX`, or may have been rounded.
 pub fn read_natural(word: &[u8]) -> Result<u64, NumberFault> {
+    read_index(word, false)
+}
+
+/// As [`read_natural`], but a word that `is_trusted` is taken not to have been rounded.
+///
+/// # Errors
+/// As [`read_natural`].
+pub fn read_index(word: &[u8], is_trusted: bool) -> Result<u64, NumberFault> {
     let numeral = Numeral::parse(word).ok_or(NumberFault::Malformed)?;
     match numeral.magnitude {
         _ if numeral.negative => Err(NumberFault::Negative),
-        Magnitude::Finite(decimal) if decimal.lacks_units() => Err(NumberFault::Rounded),
+        Magnitude::Finite(decimal) if !is_trusted && decimal.lacks_units() => {
+            Err(NumberFault::Rounded)
+        }
         _ => numeral.integer_magnitude(),
     }
 }

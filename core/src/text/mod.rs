@@ -6,7 +6,7 @@ mod numeral;
 mod print;
 mod token;
 
-pub use convert::{NumberFault, read_natural, read_part};
+pub use convert::{NumberFault, read_index, read_natural, read_part};
 pub(crate) use convert::{read_value, read_whole};
 pub use print::{Digits, EIGHT_DIGITS, LINE_BYTES, Line};
 pub(crate) use token::spells;

@@ -186,3 +186,18 @@ fn warnings_say_what_the_parser_did() {
     ];
     assert_eq!(Vec::from_iter(words), expected);
 }
+
+#[test]
+fn an_array_with_one_size_is_a_column() {
+    let text = file("array real general", "2\r\n7\n8\n");
+    assert_eq!(entries(&text, PLAIN), Ok(vec![(1, 1, 7.0), (2, 1, 8.0)]));
+    let first = sparsely_core::mtx::parse::<f64>(text.as_bytes(), PLAIN).next();
+    let Some(Ok(sparsely_core::mtx::Event::Warning(warning))) = first else { panic!("{first:?}") };
+    assert_eq!(warning.to_string(), "2:1: one size: the array is read as a column");
+}
+
+#[test]
+fn indices_that_may_have_been_rounded_are_read_on_trust() {
+    let text = file("coordinate real general", "2e+05 2 1\n1e+05 1 7\n");
+    assert_eq!(entries(text, PLAIN.trust_indices(true)), Ok(vec![(100_000, 1, 7.0)]));
+}

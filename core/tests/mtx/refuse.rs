@@ -110,7 +110,15 @@ fn sizes() {
     refused("2 2 2 2\n", "2:1: the size line has 4 numbers, but needs 3");
     refused("2 -2 2\n", "2:3: `-2` is not a size");
     refused("2 2 18446744073709551616\n", "2:5: `18446744073709551616` is not a size");
-    refused("1e+01 2 2\n", "2:1: `1e+01` has no digit in the units place");
+    let (rounded, trust) =
+        ("2:1: `1e+01` has no digit in the units place", Some(Remedy::TrustIndices));
+    assert_refused("coordinate real general", "1e+01 2 2\n", rounded, trust);
+    assert_refused(
+        "array real symmetric",
+        "2\n",
+        "2:1: the size line has 1 number, but needs 2",
+        None,
+    );
     assert_refused("array real general", "4294967296 4294967296", "2:1: the array has more", None);
     assert_refused(
         "array real symmetric",
@@ -129,7 +137,11 @@ fn entries_and_their_count() {
     refused("4 4 1", "3:1: row `4` lies outside the matrix, which has 3 rows", None);
     refused("3 -1 1", "3:3: column `-1` lies outside the matrix, which has 4 columns", None);
     refused("1.5 1 1", "3:1: the index `1.5` is not a whole number", None);
-    refused("1 1e+01 1", "3:3: `1e+01` has no digit in the units place", None);
+    refused(
+        "1 1e+01 1",
+        "3:3: `1e+01` has no digit in the units place",
+        Some(Remedy::TrustIndices),
+    );
     refused("1 1\n1", "3:4: the entry has 2 fields, but the banner asks for 3", None);
     refused("1 1 1 0 0", "3:7: the entry has 5 fields", Some(Remedy::IgnoreExtraColumns));
     refused("1 1 1", "4:1: the file ends after 1 of its 2 entries", None);

@@ -145,6 +145,10 @@ pub enum Remedy {
     TrustSymmetry,
     /// [`banner`](super::ParseOptions::banner).
     Banner,
+    /// [`trust_indices`](super::ParseOptions::trust_indices).
+    TrustIndices,
+    /// `ReadOptions::recount` of `sparsely-std`, which reads a file twice.
+    Recount,
 }
 
 impl Cause {
@@ -173,6 +177,7 @@ impl Cause {
             Self::FieldCount { expected, found } if found > expected => Remedy::IgnoreExtraColumns,
             Self::NotSquare { .. } | Self::SkewDiagonal | Self::SkewPattern => Remedy::AsGeneral,
             Self::SecondSide => Remedy::TrustSymmetry,
+            Self::Rounded => Remedy::TrustIndices,
             Self::NoBanner(Lookalike::Text) | Self::UnknownWord(_) | Self::MissingWord(_) => {
                 Remedy::Banner
             }

@@ -3,7 +3,7 @@
 use super::rounding::read_rounded;
 use super::{Cause, Field, Header, Layout, ParseOptions, Positions, Rounding};
 use crate::scalar::value::Element;
-use crate::text::{Tokenizer, read_natural, read_value};
+use crate::text::{Tokenizer, read_index, read_value};
 use crate::{Entry, Symmetry, Value};
 
 /// What a run of whole lines adds to a parser's state.
@@ -52,6 +52,8 @@ pub(super) const fn part_reader<T: Value>(rounding: Rounding) -> ReadPart<T> {
 pub(super) enum Due {
     Nothing,
     Entry,
+    /// The header, which follows any warning about its line.
+    Header,
     /// A warning of an imaginary part on a Hermitian diagonal, and then the entry.
     WarningAndEntry,
     EntryAndMirror,
@@ -147,7 +149,8 @@ impl<T: Value> Data<T> {
         let ((rows, cols), (row, col)) = (self.header.shape(), &mut self.position);
         let (limit, index) = if is_column { (cols, col) } else { (rows, row) };
         let outside = Cause::IndexOutside { is_column, limit };
-        let number = read_natural(word).map_err(|fault| Cause::of_index(fault, outside))?;
+        let number = read_index(word, options.trust_indices)
+            .map_err(|fault| Cause::of_index(fault, outside))?;
         *index = number.checked_sub(options.index_base as u64).ok_or(Cause::ZeroIndex)?;
         if *index < limit { Ok(()) } else { Err(outside) }
     }

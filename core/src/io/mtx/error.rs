@@ -60,6 +60,11 @@ impl Error {
     }
 }
 
+/// The error for a `word` that the reader of another text format refuses.
+pub fn error_at(cause: Cause, place: Place, word: &[u8]) -> Error {
+    Error::new(cause.at(place), word)
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.place)?;
@@ -129,6 +134,8 @@ pub enum WarningKind {
     ExtraBannerWords,
     /// A Hermitian diagonal has an imaginary part. It is kept.
     ImaginaryDiagonal,
+    /// The size line of a general array has one number. It is read as one column.
+    OneSize,
 }
 
 impl Warning {
@@ -154,6 +161,7 @@ impl fmt::Display for Warning {
             WarningKind::ImaginaryDiagonal => {
                 "a Hermitian diagonal has an imaginary part, which is kept"
             }
+            WarningKind::OneSize => "one size: the array is read as a column",
         };
         write!(f, "{}: {text}", self.place)
     }

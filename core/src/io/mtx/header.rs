@@ -54,6 +54,10 @@ impl Header {
         Ok(Self { banner, shape, entries })
     }
 
+    pub(super) fn recounted(self, entries: u64) -> Self {
+        Self::new(self.banner, self.shape, entries).unwrap_or(self)
+    }
+
     /// What the file holds.
     pub const fn object(&self) -> Object {
         self.banner.object

@@ -20,7 +20,7 @@
 mod banner;
 mod cause;
 pub(crate) mod data;
-mod error;
+pub(crate) mod error;
 pub(crate) mod framing;
 mod header;
 mod lookalike;

@@ -13,6 +13,7 @@ pub struct ParseOptions {
     pub(super) ignore_extra_columns: bool,
     pub(super) as_general: bool,
     pub(super) trust_symmetry: bool,
+    pub(super) trust_indices: bool,
     pub(super) expand: bool,
     pub(super) banner: Option<Banner>,
     pub(super) rounding: Rounding,
@@ -26,6 +27,7 @@ impl ParseOptions {
             ignore_extra_columns: false,
             as_general: false,
             trust_symmetry: false,
+            trust_indices: false,
             expand: true,
             banner: None,
             rounding: Rounding::Any,
@@ -61,6 +63,11 @@ impl ParseOptions {
         Self { trust_symmetry, ..self }
     }
 
+    /// Takes it on trust that an index or a size such as `1e+05`, as R writes it, was not rounded.
+    pub const fn trust_indices(self, trust_indices: bool) -> Self {
+        Self { trust_indices, ..self }
+    }
+
     /// Reads the file as if it had this banner. One that it does have is then a comment.
     pub const fn banner(self, banner: Banner) -> Self {
         Self { banner: Some(banner), ..self }
@@ -94,6 +101,21 @@ impl ParseOptions {
     /// Whether entries on both sides of the diagonal are taken on trust.
     pub const fn get_trust_symmetry(&self) -> bool {
         self.trust_symmetry
+    }
+
+    /// Whether indices such as `1e+05` are taken on trust.
+    pub const fn get_trust_indices(&self) -> bool {
+        self.trust_indices
+    }
+
+    /// Whether what follows a value is skipped.
+    pub const fn get_ignore_extra_columns(&self) -> bool {
+        self.ignore_extra_columns
+    }
+
+    /// Whether the file's symmetry is disregarded.
+    pub const fn get_as_general(&self) -> bool {
+        self.as_general
     }
 }
 

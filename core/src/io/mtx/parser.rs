@@ -185,6 +185,10 @@ impl<T: Value, const N: usize> Parser<T, N> {
                     data.due = Due::Entry;
                     return Ok(Found::Warning(WarningKind::ImaginaryDiagonal));
                 }
+                Phase::Data(data) if data.due == Due::Header => {
+                    data.due = Due::Nothing;
+                    return Ok(Found::Header);
+                }
                 Phase::Data(data) if data.due != Due::Nothing => return Ok(Found::Entry),
                 Phase::Banner(line) if !line.is_whole() => None,
                 Phase::NoBanner(_) => None,
@@ -299,13 +303,17 @@ impl<T: Value, const N: usize> Parser<T, N> {
             }
             (Phase::NoBanner(_), _) => return Err(Cause::NoBanner(Lookalike::Text)),
 
-            (Phase::Size(line), Some(Token::Word)) => line.word(tokens)?,
+            (Phase::Size(line), Some(Token::Word)) => line.word(tokens, options)?,
             (Phase::Size(_), Some(Token::Overlong)) => return too_long,
             (Phase::Size(_), None) => return Err(Cause::NoSize),
             (Phase::Size(line), Some(end)) => match (line.end()?, matches!(end, Token::Padding)) {
                 (Some(header), is_padding) if !is_padding || header.entries() == 0 => {
-                    *phase = Phase::Data(Data::new(header)?);
-                    return Ok(Found::Header);
+                    let (is_short, mut data) = (line.is_short(), Data::new(header)?);
+                    data.due = Due::Header;
+                    *phase = Phase::Data(data);
+                    if is_short {
+                        return Ok(Found::Warning(WarningKind::OneSize));
+                    }
                 }
                 (_, true) => return Err(Cause::EarlyPadding),
                 (_, false) => {}
@@ -322,6 +330,9 @@ pub trait Handover<const N: usize> {
     /// # Errors
     /// The file is complex and `U` is not.
     fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error>;
+
+    /// Expects this many entries of a coordinate file, whatever its size line says.
+    fn recount(&mut self, entries: u64);
 
     /// A parser for whole lines from anywhere in the data, whose tally starts from zero.
     #[must_use]
@@ -345,6 +356,12 @@ impl<T: Value, const N: usize> Handover<N> for Parser<T, N> {
                 Phase::Data(data.map_err(|cause| Error::new(cause.at(Place::START), b""))?);
         }
         Ok(parser)
+    }
+
+    fn recount(&mut self, entries: u64) {
+        if let Phase::Data(data) = &mut self.phase {
+            data.header = data.header.recounted(entries);
+        }
     }
 
     fn fork(&self) -> Self {

@@ -1,7 +1,8 @@
 //! The size line.
 
 use super::{Banner, BannerSearch, Cause, Header, Layout, Object, ParseOptions};
-use crate::text::{NumberFault, Tokenizer, read_natural};
+use crate::Symmetry;
+use crate::text::{NumberFault, Tokenizer, read_index};
 
 /// Reads a size line word by word.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +14,7 @@ pub(super) struct SizeLine {
 
 impl SizeLine {
     pub(super) const fn new(banner: Banner) -> Self {
-        Self { banner, numbers: [0; 3], found: 0 }
+        Self { banner, numbers: [1; 3], found: 0 }
     }
 
     /// Whether the banner that `search` has found on this line is one too many. Before the sizes,
@@ -30,21 +31,32 @@ impl SizeLine {
     }
 
     /// Takes the latest word of `tokens`, whose mark is left at the first of the line.
-    pub(super) fn word<const N: usize>(&mut self, tokens: &mut Tokenizer<N>) -> Result<(), Cause> {
+    pub(super) fn word<const N: usize>(
+        &mut self,
+        tokens: &mut Tokenizer<N>,
+        options: &ParseOptions,
+    ) -> Result<(), Cause> {
         if self.found == 0 {
             tokens.set_mark();
         }
         if self.found < self.expected()
             && let Some(number) = self.numbers.get_mut(self.found)
         {
-            *number = read_natural(tokens.word()).map_err(|fault| match fault {
-                NumberFault::Malformed => Cause::NotANumber,
-                NumberFault::Rounded => Cause::Rounded,
-                _ => Cause::NotASize,
-            })?;
+            *number =
+                read_index(tokens.word(), options.trust_indices).map_err(|fault| match fault {
+                    NumberFault::Malformed => Cause::NotANumber,
+                    NumberFault::Rounded => Cause::Rounded,
+                    _ => Cause::NotASize,
+                })?;
         }
         self.found = self.found.saturating_add(1);
         Ok(())
+    }
+
+    /// Whether a general array has only one size, and so keeps the default of one column.
+    pub(super) fn is_short(&self) -> bool {
+        let column = Banner::matrix(Layout::Array, self.banner.field, Symmetry::General);
+        self.found == 1 && self.banner == column
     }
 
     /// The header that a line end completes; `None` if the line was empty.
@@ -52,7 +64,7 @@ impl SizeLine {
         let (expected, found) = (self.expected(), self.found);
         if found == 0 {
             return Ok(None);
-        } else if found != expected {
+        } else if found != expected && !self.is_short() {
             return Err(Cause::SizeCount { expected: expected as u64, found: found as u64 });
         }
         let [rows, second, third] = self.numbers;

@@ -16,6 +16,8 @@ pub enum TensorCause {
         /// The count on the line.
         found: u64,
     },
+    /// The line of the rank or of the count in Tensor Toolbox's header has more than one number.
+    NotAlone,
     /// The line of an entry has the wrong count of fields.
     FieldCount {
         /// The count that the rank or the first entry asks for.
@@ -39,6 +41,7 @@ impl fmt::Display for TensorCause {
             Self::SizeCount { rank, found } => {
                 write!(f, "the first line gives rank {rank}, but {found} sizes follow")
             }
+            Self::NotAlone => f.write_str("this line of the header must hold nothing more"),
             Self::FieldCount { expected, found } => {
                 write!(f, "an entry of this tensor has {expected} fields, not {found}")
             }

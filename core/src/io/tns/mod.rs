@@ -3,6 +3,7 @@
 //! Each line holds an entry's coordinates, counted from 1, and its value; `#` starts a comment.
 //! The *extended* form opens with a line of the rank and the entry count, and a line of the sizes.
 //! Only that form can hold a complex value, as two numbers. Numbers are as in [`mtx`](crate::mtx).
+//! Tensor Toolbox's form of it opens with lines of `sptensor`, the rank, the sizes and the count.
 //!
 //! ```
 //! use sparsely_core::FixedVec;
@@ -45,13 +46,19 @@ pub enum Form {
 pub struct ParseOptions {
     index_base: IndexBase,
     plain: bool,
+    trust_indices: bool,
     rounding: Rounding,
 }
 
 impl ParseOptions {
     /// Coordinates count from 1, and a first line of two whole numbers opens the extended form.
     pub const fn new() -> Self {
-        Self { index_base: IndexBase::One, plain: false, rounding: Rounding::Any }
+        Self {
+            index_base: IndexBase::One,
+            plain: false,
+            trust_indices: false,
+            rounding: Rounding::Any,
+        }
     }
 
     /// The file's first coordinate. Entries always count from zero.
@@ -62,6 +69,11 @@ impl ParseOptions {
     /// Takes the first line for an entry, as a plain file of rank 1 with whole values needs.
     pub const fn plain(self, plain: bool) -> Self {
         Self { plain, ..self }
+    }
+
+    /// Takes it on trust that a coordinate or a size such as `1e+05` was not rounded.
+    pub const fn trust_indices(self, trust_indices: bool) -> Self {
+        Self { trust_indices, ..self }
     }
 
     /// Refuses some roundings of values.

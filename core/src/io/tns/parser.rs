@@ -3,7 +3,7 @@
 use super::{Cause, Form, ParseOptions};
 use crate::mtx::rounding::read_rounded;
 use crate::mtx::{self, BannerSearch, Cause as Shared, Error, Field, LONGEST_NUMBER, Place};
-use crate::text::{Token, Tokenizer, read_natural};
+use crate::text::{NumberFault, Token, Tokenizer, read_index, read_natural};
 use crate::{Growable, Value};
 
 /// What a parser finds.
@@ -42,9 +42,13 @@ pub struct Parser<T: Value, S, const N: usize = LONGEST_NUMBER> {
 enum Phase<T: Value> {
     /// Only the end of the first line shows what its latest word is.
     FirstLine(Option<AmbiguousNumber<T>>),
+    /// The line of `sptensor`, after which the rank and the count have lines of their own.
+    Tag,
+    Rank(u64),
     Sizes {
         rank: u64,
     },
+    Count(u64),
     Data,
     Over,
 }
@@ -96,7 +100,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
         let (declared, found) = (self.declared.unwrap_or(0), self.entries);
         let cause = match core::mem::replace(&mut self.phase, Phase::Over) {
             Phase::FirstLine(_) => Shared::Tensor(Cause::Empty),
-            Phase::Sizes { .. } => Shared::NoSize,
+            Phase::Tag | Phase::Rank(_) | Phase::Sizes { .. } | Phase::Count(_) => Shared::NoSize,
             Phase::Data if found < declared => Shared::TooFewEntries { declared, found },
             Phase::Data if self.is_past_the_end() => {
                 return Err(Error::new(
@@ -179,6 +183,12 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
             self.start = self.tokens.place();
         }
         match &mut self.phase {
+            Phase::FirstLine(None) if self.tokens.word() == b"sptensor" => self.phase = Phase::Tag,
+            Phase::Rank(_) if position == 0 => self.phase = Phase::Rank(self.size()?),
+            Phase::Count(_) if position == 0 => self.phase = Phase::Count(self.size()?),
+            Phase::Tag | Phase::Rank(_) | Phase::Count(_) => {
+                return Err(self.error_at_word(Shared::Tensor(Cause::NotAlone)));
+            }
             Phase::FirstLine(latest) => {
                 if let Some(before) = latest.take() {
                     push(&mut self.coordinates, before.as_natural?, self.start)?;
@@ -189,8 +199,7 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
                     Phase::FirstLine(Some(AmbiguousNumber { as_natural, as_value, is_whole }));
             }
             Phase::Sizes { .. } => {
-                let size = read_natural(self.tokens.word())
-                    .map_err(|_| self.error_at_word(Shared::NotASize))?;
+                let size = self.size()?;
                 push(&mut self.shape, size, self.start)?;
                 push(&mut self.coordinates, 0, self.start)?;
             }
@@ -211,9 +220,16 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
         Ok(())
     }
 
+    fn size(&self) -> Result<u64, Error> {
+        read_index(self.tokens.word(), self.options.trust_indices).map_err(|fault| match fault {
+            NumberFault::Rounded => self.error_at_word(Shared::Rounded),
+            _ => self.error_at_word(Shared::NotASize),
+        })
+    }
+
     fn natural(&self) -> Result<u64, Error> {
         let outside = Shared::OutOfRange { target: "a coordinate" };
-        read_natural(self.tokens.word())
+        read_index(self.tokens.word(), self.options.trust_indices)
             .map_err(|fault| self.error_at_word(Shared::of_index(fault, outside)))
     }
 
@@ -267,12 +283,23 @@ impl<T: Value, S: Growable<Item = u64>, const N: usize> Parser<T, S, N> {
                     self.entry(found).map_err(at_start)
                 }
             },
-            Phase::Sizes { rank } if rank == found => Ok(self.declared.map(Event::Header)),
+            Phase::Tag => self.expect(Phase::Rank(0)),
+            Phase::Rank(rank) => self.expect(Phase::Sizes { rank }),
+            Phase::Sizes { rank } if rank == found => match self.declared {
+                Some(count) => Ok(Some(Event::Header(count))),
+                None => self.expect(Phase::Count(0)),
+            },
+            Phase::Count(count) => Ok(Some(Event::Header(*self.declared.insert(count)))),
             Phase::Sizes { rank } => {
                 Err(at_start(Shared::Tensor(Cause::SizeCount { rank, found })))
             }
             _ => self.entry(found).map_err(at_start),
         }
+    }
+
+    fn expect(&mut self, next: Phase<T>) -> Step<'static, T> {
+        self.phase = next;
+        Ok(None)
     }
 
     fn entry(&mut self, found: u64) -> Result<Option<Event<'static, T>>, mtx::Cause> {
