@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::{fmt, io};
 
 use sparsely_std::mtx::{Banner, Cause, Remedy};
-use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory, binary, tns};
+use sparsely_std::{Error, FileError, FileErrorKind, OutOfMemory, TextForm, binary, tns};
 
 use crate::process::memory::budget_for;
 use crate::terminal::{Printable, Spelling, say};
@@ -136,6 +136,14 @@ fn advice(error: &FileError) -> Vec<Advice> {
     let flag = |flag, effect| Advice::new(flag, None, effect);
     let as_general =
         flag("--as-general", "adds no mirror images, if the file holds the whole matrix");
+    let forms = error.text_forms().iter().map(|form| {
+        let effect = match form {
+            TextForm::Triplets => "reads it, if each line is a row, a column and a value",
+            TextForm::Edges => "reads it, if each line is an edge of a graph",
+            _ => "reads it, if each line is a whole row",
+        };
+        Advice::new("--from", Some(form.as_str()), effect)
+    });
     match error.remedy() {
         Some(Remedy::IndexBaseZero) => {
             vec![Advice::new("--index-base", Some("0"), "reads a file that counts from zero")]
@@ -151,9 +159,19 @@ fn advice(error: &FileError) -> Vec<Advice> {
         Some(Remedy::TrustSymmetry) => {
             vec![flag("--trust-symmetry", "goes on, if each pair is stored once"), as_general]
         }
-        Some(Remedy::Banner) if error.banners().len() == 1 => headers("fits the data").collect(),
-        Some(Remedy::Banner) => headers("is one of the banners that fit the data").collect(),
-        _ => advice_for_kind(error.kind()).into_iter().collect(),
+        Some(Remedy::TrustIndices) => {
+            vec![flag("--trust-indices", "reads it, if it is exact, as R's are")]
+        }
+        Some(Remedy::Recount) => {
+            vec![flag("--recount", "reads the entries that are there, if none is missing")]
+        }
+        Some(Remedy::Banner) if error.banners().len() == 1 => {
+            headers("fits the data").chain(forms).collect()
+        }
+        Some(Remedy::Banner) => {
+            headers("is one of the banners that fit the data").chain(forms).collect()
+        }
+        _ => advice_for_kind(error.kind()).into_iter().chain(forms).collect(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! gzip, zstd, bzip2 and tar: a stream and a file that can be read twice give the same entries,
+//! Compression and archives: a stream and a file that can be read twice give the same entries,
 //! or both an error. Only the file can follow every link.
 
 #![no_main]

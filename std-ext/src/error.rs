@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::mtx::{self, Banner, Place, Remedy, WriteError};
-use crate::{Candidates, Error, Message, OutOfMemory, binary};
+use crate::{Candidates, Error, Message, OutOfMemory, TextForm, binary};
 
 /// The bytes of a line that an error shows.
 pub(crate) const SHOWN: usize = 256;
@@ -19,6 +19,8 @@ struct Details {
     place: Option<Place>,
     line: Vec<u8>,
     banners: Vec<Banner>,
+    forms: Vec<TextForm>,
+    remedy: Option<Remedy>,
 }
 
 /// The cause of a [`FileError`].
@@ -29,6 +31,16 @@ pub enum FileErrorKind {
     Io(io::Error),
     /// The text was refused.
     Parse(mtx::Error),
+    /// A file of another format than Matrix Market was refused, for this reason.
+    Malformed(String),
+    /// The file has a well-known format that is not read.
+    #[non_exhaustive]
+    Foreign {
+        /// What the file is.
+        format: &'static str,
+        /// How to get its matrix into a format that is read.
+        export: &'static str,
+    },
     /// The entries do not make a matrix of the type asked for.
     Matrix(Error),
     /// The matrix is too large for the memory.
@@ -91,6 +103,7 @@ impl FileError {
     /// The option that would read the file, if there is one.
     pub fn remedy(&self) -> Option<Remedy> {
         match self.kind() {
+            _ if self.0.remedy.is_some() => self.0.remedy,
             FileErrorKind::Parse(error) => error.remedy(),
             FileErrorKind::Matrix(Error::BothSides { .. }) => Some(Remedy::AsGeneral),
             _ => None,
@@ -101,6 +114,12 @@ impl FileError {
     /// by its start. If there are several, only its writer knows which is right.
     pub fn banners(&self) -> &[Banner] {
         &self.0.banners
+    }
+
+    /// The [forms](crate::ReadOptions::text) in which the start of a text without a banner reads,
+    /// from the most to the least particular.
+    pub fn text_forms(&self) -> &[TextForm] {
+        &self.0.forms
     }
 
     /// Names the file, unless it has a name already.
@@ -120,6 +139,16 @@ impl FileError {
         self
     }
 
+    pub(crate) fn fitting(mut self, forms: Vec<TextForm>) -> Self {
+        self.0.forms = forms;
+        self
+    }
+
+    pub(crate) fn remedied_by(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
     pub(crate) fn with_line(mut self, line: &[u8]) -> Self {
         self.0.line = line.to_vec();
         self
@@ -130,7 +159,8 @@ impl From<FileErrorKind> for FileError {
     fn from(kind: FileErrorKind) -> Self {
         let place =
             if let FileErrorKind::Parse(error) = &kind { Some(error.place()) } else { None };
-        Self(Box::new(Details { kind, path: None, place, line: Vec::new(), banners: Vec::new() }))
+        let (path, line, banners, forms, remedy) = Default::default();
+        Self(Box::new(Details { kind, path, place, line, banners, forms, remedy }))
     }
 }
 
@@ -197,7 +227,13 @@ impl fmt::Display for FileError {
             write!(f, "{}:{}", path.display(), if self.place().is_none() { " " } else { "" })?;
         }
         match (self.kind(), self.place()) {
-            (FileErrorKind::Parse(error), _) => error.fmt(f),
+            (FileErrorKind::Parse(error), _) => {
+                error.fmt(f)?;
+                self.text_forms().iter().enumerate().try_for_each(|(number, form)| {
+                    let joint = if number == 0 { "; it looks like" } else { " or" };
+                    write!(f, "{joint} {}", form.description())
+                })
+            }
             (kind, Some(place)) => write!(f, "{place}: {kind}"),
             (kind, None) => kind.fmt(f),
         }
@@ -209,6 +245,10 @@ impl fmt::Display for FileErrorKind {
         match self {
             Self::Io(error) => error.fmt(f),
             Self::Parse(error) => error.fmt(f),
+            Self::Malformed(reason) => f.write_str(reason),
+            Self::Foreign { format, export } => {
+                write!(f, "this looks like {format}, which is not read: {export}")
+            }
             Self::Matrix(error) => error.fmt(f),
             Self::Memory(error) => error.fmt(f),
             Self::Header(cause) => cause.fmt(f),

@@ -46,7 +46,7 @@ pub use error::{FileError, FileErrorKind};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use interop::{FromSparsely, IntoSparsely};
 pub use io::container::Candidates;
-pub use io::format::{Container, FileFormat, check_ending};
+pub use io::format::{Container, FileFormat, TextForm, check_ending};
 pub use io::mtx::Comments;
 pub use io::output::{abandon_saves, write_file};
 pub use io::read::{Batches, Load, MatrixFactory, Part, PartTally, ReadOptions, Reader};

@@ -15,6 +15,7 @@ use crate::compute::{Precision, Widths, parse_operation};
 use crate::failure::Failure;
 use crate::input::{Context, Operand, ReadFlags, is_stdio};
 use crate::output::{Kind, OutputFlags};
+use crate::terminal::{Printable, say};
 
 /// Rewrites a matrix in the format that the output's ending names
 ///
@@ -27,7 +28,7 @@ use crate::output::{Kind, OutputFlags};
 pub struct Convert {
     /// The file to read
     input: PathBuf,
-    /// The file to write: .mtx, .csr, .bin or .tns, then .gz, .zst or .bz2 if wanted
+    /// The file to write: .mtx, .csr, .bin, .tns, .npz, .npy or .csv, then .gz, .zst or .bz2 if wanted
     output: PathBuf,
     /// Write `coordinate general`: sorted, with duplicates summed and an array's zeros dropped
     #[arg(long)]
@@ -104,6 +105,12 @@ impl Convert {
         if header.layout() == Layout::Array && !self.expand && self.write.kind.is_none() {
             self.write.check_dense(format)?;
         }
+        if input.reader.right_hand_side().is_some() {
+            let name = Printable::path(input.name);
+            say(&format!(
+                "{name}: only the matrix is converted, not the right-hand side (warning)"
+            ));
+        }
         let stored = match input.reader.record().map(|(_, record)| record.value_type()) {
             Some(NumberType::F32) if !is_text => Some(Precision::S),
             Some(NumberType::ComplexF32) if !is_text => Some(Precision::C),
@@ -111,7 +118,7 @@ impl Convert {
         };
         let may_hold_integers = match input.reader.format() {
             Some(FileFormat::MatrixMarket) => !tries_f64,
-            format => format == Some(FileFormat::Tensor),
+            format => matches!(format, Some(FileFormat::Tensor | FileFormat::Text(_))),
         };
         let stays_a_tensor = match format {
             Some(FileFormat::Tensor) => rank != 2 && !self.expand,
@@ -153,14 +160,15 @@ struct Conversion<'a> {
 }
 
 impl Conversion<'_> {
-    fn is_binary(&self) -> bool {
-        matches!(self.format, Some(FileFormat::Rocalution | FileFormat::Rocsparseio))
+    /// Whether the output lists the entries row by row.
+    fn is_by_rows(&self) -> bool {
+        !matches!(self.format, None | Some(FileFormat::MatrixMarket | FileFormat::Tensor))
     }
 
     /// Whether entries are to be sorted, and CSR's offsets would outweigh them and are not written.
     fn sorts_without_offsets(&self) -> bool {
         let Convert { expand, write, .. } = self.output.command;
-        (write.kind == Some(Kind::Coo) || (*expand && !self.is_binary()))
+        (write.kind == Some(Kind::Coo) || (*expand && !self.is_by_rows()))
             && self.input.reader.shape().0 / 16 > self.input.header().entries()
     }
 
@@ -200,11 +208,11 @@ impl Conversion<'_> {
     }
 
     fn transfer<T: Value, I: Index>(self) -> Result<(), Failure> {
-        let (expand, is_binary) = (self.output.command.expand, self.is_binary());
+        let (expand, is_by_rows) = (self.output.command.expand, self.is_by_rows());
         let Self { input, output, .. } = self;
         match input.header().layout() {
             Layout::Array if !expand => output.save(input.load::<DenseVec<T>>()?),
-            _ if expand || is_binary => output.save(input.load::<CsrVec<T, I, u64>>()?),
+            _ if expand || is_by_rows => output.save(input.load::<CsrVec<T, I, u64>>()?),
             _ => output.save(input.load::<CooVec<T, I>>()?),
         }
     }

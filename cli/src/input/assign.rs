@@ -64,7 +64,8 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn is_pipe(&self) -> bool {
-        is_stdio(self.path) || self.path.metadata().is_ok_and(|file| !file.is_file())
+        is_stdio(self.path)
+            || self.path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
     }
 
     fn is_same_file(&self, other: &Self) -> bool {
@@ -85,6 +86,8 @@ impl Source<'_> {
         options: ReadOptions<'_>,
         settings: &Settings,
     ) -> Result<Reader<'static>, FileError> {
+        // Every operand but the matrix may be a vector.
+        let options = options.plain_vector(self.name != "A");
         let Some(mut copy) = self.copy.as_ref() else {
             return open_reader(self.path, options, settings);
         };

@@ -5,7 +5,7 @@ use std::fmt;
 use sparsely_std::binary::RecordKind;
 use sparsely_std::descriptor::{IndexBase, Order};
 use sparsely_std::mtx::{Banner, Layout};
-use sparsely_std::{FileFormat, ReadOptions, Reader};
+use sparsely_std::{FileFormat, ReadOptions, Reader, TextForm};
 
 use crate::failure::Failure;
 use crate::terminal::Spelling;
@@ -28,6 +28,10 @@ enum Effect {
     IgnoreExtraColumns,
     AsGeneral,
     TrustSymmetry,
+    TrustIndices,
+    Recount,
+    From(TextForm),
+    Shape((u64, u64)),
     Header(Banner),
     NoDuplicates,
     Member,
@@ -42,8 +46,13 @@ pub enum SourceKind {
     Coordinate,
     Array,
     Tensor,
+    HarwellBoeing,
+    /// Triplets or edges.
+    List,
+    Table,
     /// A dense or a blocked record, whose values have an order.
     OrderedRecord,
+    /// Any other file.
     Record,
     Generator,
 }
@@ -54,6 +63,9 @@ impl SourceKind {
             (Some(FileFormat::MatrixMarket), Layout::Array) => Self::Array,
             (Some(FileFormat::MatrixMarket), _) => Self::Coordinate,
             (Some(FileFormat::Tensor), _) => Self::Tensor,
+            (Some(FileFormat::HarwellBoeing), _) => Self::HarwellBoeing,
+            (Some(FileFormat::Text(_)), Layout::Array) => Self::Table,
+            (Some(FileFormat::Text(_)), _) => Self::List,
             (Some(_), _) => match reader.record().map(|(_, record)| record.kind()) {
                 Some(RecordKind::Dense | RecordKind::Blocks) => Self::OrderedRecord,
                 _ => Self::Record,
@@ -82,6 +94,22 @@ impl Flag {
         Self::with_value("--header", text, |value| parse(value).map(Effect::Header))
     }
 
+    pub fn text_form(text: &str) -> Result<Self, String> {
+        Self::with_value("--from", text, |value| {
+            let all = [TextForm::Triplets, TextForm::Edges, TextForm::Table];
+            let form = all.into_iter().find(|form| form.as_str() == value);
+            form.map(Effect::From).ok_or("it must be triplets, edges or table".into())
+        })
+    }
+
+    pub fn shape(text: &str) -> Result<Self, String> {
+        Self::with_value("--shape", text, |value| {
+            let sizes = value.split_once(['x', 'X']);
+            let shape = sizes.and_then(|(rows, cols)| rows.parse().ok().zip(cols.parse().ok()));
+            shape.map(Effect::Shape).ok_or("it must be a shape, such as 20x30".into())
+        })
+    }
+
     pub fn member(text: &str) -> Result<Self, String> {
         Self::with_value("--member", text, |_| Ok(Effect::Member))
     }
@@ -105,6 +133,14 @@ impl Flag {
 
     pub fn trust_symmetry(operand: &str) -> Result<Self, String> {
         Self::switch("--trust-symmetry", operand, Effect::TrustSymmetry)
+    }
+
+    pub fn trust_indices(operand: &str) -> Result<Self, String> {
+        Self::switch("--trust-indices", operand, Effect::TrustIndices)
+    }
+
+    pub fn recount(operand: &str) -> Result<Self, String> {
+        Self::switch("--recount", operand, Effect::Recount)
     }
 
     pub fn no_duplicates(operand: &str) -> Result<Self, String> {
@@ -142,6 +178,10 @@ impl Flag {
             Effect::IgnoreExtraColumns => options.ignore_extra_columns(true),
             Effect::AsGeneral => options.as_general(true),
             Effect::TrustSymmetry => options.trust_symmetry(true),
+            Effect::TrustIndices => options.trust_indices(true),
+            Effect::Recount => options.recount(true),
+            Effect::From(form) => options.text(form),
+            Effect::Shape(shape) => options.shape(shape),
             Effect::Header(banner) => options.banner(banner),
             Effect::NoDuplicates => options.refuse_duplicates(true),
             Effect::Member => options.member(value),
@@ -153,25 +193,29 @@ impl Flag {
 
     /// Whether a file may read well both with this flag and without it, as different matrices.
     pub fn reinterprets(&self) -> bool {
-        use Effect::{IgnoreExtraColumns, NoDuplicates, TrustSymmetry};
-        !matches!(self.effect, IgnoreExtraColumns | TrustSymmetry | NoDuplicates)
+        use Effect::{IgnoreExtraColumns, NoDuplicates, Recount, TrustIndices, TrustSymmetry};
+        !matches!(
+            self.effect,
+            IgnoreExtraColumns | TrustSymmetry | TrustIndices | Recount | NoDuplicates
+        )
     }
 
     /// Whether it moves the entries of such a source, which its header would not show.
     pub fn moves_entries(&self, source: SourceKind) -> bool {
-        use SourceKind::{Coordinate, OrderedRecord, Tensor};
+        use SourceKind::{Coordinate, List, OrderedRecord, Tensor};
         matches!(
             (self.effect, source),
-            (Effect::IndexBase(IndexBase::Zero), Coordinate | Tensor)
+            (Effect::IndexBase(IndexBase::Zero), Coordinate | Tensor | List)
                 | (Effect::RecordOrder(_), OrderedRecord)
         )
     }
 
     /// Whether one operand cannot have both flags.
     pub fn excludes(&self, other: &Self) -> bool {
-        use Effect::{Header, PlainTns};
-        self.name == other.name
-            || matches!((self.effect, other.effect), (Header(_), PlainTns) | (PlainTns, Header(_)))
+        let names_a_format = |flag: &Self| {
+            matches!(flag.effect, Effect::Header(_) | Effect::PlainTns | Effect::From(_))
+        };
+        self.name == other.name || (names_a_format(self) && names_a_format(other))
     }
 
     /// This flag, for one operand.
@@ -184,13 +228,21 @@ impl Flag {
         &self,
         mut sources: impl Iterator<Item = SourceKind> + Clone,
     ) -> Result<(), Failure> {
-        use SourceKind::{Array, Coordinate, OrderedRecord, Tensor};
+        use SourceKind::{Array, Coordinate, HarwellBoeing, List, OrderedRecord, Table, Tensor};
         let (kinds, purpose): (&[_], _) = match self.effect {
-            Effect::IndexBase(_) => (&[Coordinate, Tensor], "text files that list positions"),
-            Effect::IgnoreExtraColumns => (&[Coordinate], "Matrix Market coordinate files"),
-            Effect::AsGeneral | Effect::TrustSymmetry | Effect::Header(_) => {
-                (&[Coordinate, Array], "Matrix Market files")
+            Effect::IndexBase(_) => (&[Coordinate, Tensor, List], "text files that list positions"),
+            Effect::TrustIndices => {
+                (&[Coordinate, Array, Tensor, List], "text files with indices or sizes")
             }
+            Effect::IgnoreExtraColumns => {
+                (&[Coordinate, List], "Matrix Market coordinate files, triplets and edges")
+            }
+            Effect::AsGeneral | Effect::TrustSymmetry => {
+                (&[Coordinate, Array, HarwellBoeing], "Matrix Market and Harwell-Boeing files")
+            }
+            Effect::Header(_) => (&[Coordinate, Array], "Matrix Market files"),
+            Effect::Recount => (&[Coordinate], "Matrix Market coordinate files"),
+            Effect::From(_) | Effect::Shape(_) => (&[List, Table], "text without a banner"),
             Effect::PlainTns => (&[Tensor], "text files"),
             Effect::RecordOrder(_) => (&[OrderedRecord], "dense and blocked records"),
             // The reader itself refuses a name that the source lacks.

@@ -20,7 +20,7 @@ pub struct ReadFlags {
     #[arg(long, value_name = "OPERAND", value_parser = Flag::ignore_extra_columns)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
     ignore_extra_columns: Vec<Flag>,
-    /// Disregard the banner's symmetry
+    /// Disregard the symmetry that the file declares
     #[arg(long, value_name = "OPERAND", value_parser = Flag::as_general)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
     as_general: Vec<Flag>,
@@ -28,6 +28,20 @@ pub struct ReadFlags {
     #[arg(long, value_name = "OPERAND", value_parser = Flag::trust_symmetry)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
     trust_symmetry: Vec<Flag>,
+    /// Take it on trust that an index such as 1e+05, as R writes it, was not rounded
+    #[arg(long, value_name = "OPERAND", value_parser = Flag::trust_indices)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    trust_indices: Vec<Flag>,
+    /// Count the entries, and disregard the count in the size line
+    #[arg(long, value_name = "OPERAND", value_parser = Flag::recount)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    recount: Vec<Flag>,
+    /// Read text without a banner: a row, a column and a value on each line, two nodes, or a whole row
+    #[arg(long, value_name = "triplets|edges|table", value_parser = Flag::text_form)]
+    from: Vec<Flag>,
+    /// The shape of such text [default: the least that holds its entries]
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = Flag::shape)]
+    shape: Vec<Flag>,
     /// Read the file as if it had this banner, such as 'matrix coordinate real general'
     #[arg(long, value_name = "TEXT", value_parser = Flag::header)]
     header: Vec<Flag>,
@@ -97,6 +111,7 @@ impl ReadFlags {
         let first = [index_base, ignore_extra_columns, as_general, trust_symmetry];
         first
             .into_iter()
+            .chain([&self.trust_indices, &self.recount, &self.from, &self.shape])
             .chain([header, no_duplicates, member, record, record_order, plain_tns])
             .flatten()
     }

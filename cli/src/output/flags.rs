@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use sparsely_std::descriptor::{Direction, IndexBase, Order};
 use sparsely_std::mtx::Field;
 use sparsely_std::{CsrPattern, CsrVec, FileFormat, Pattern, Rearranged, Settings};
-use sparsely_std::{SparseFormat, Value, WriteOptions};
+use sparsely_std::{SparseFormat, TextForm, Value, WriteOptions};
 
 use crate::compute::filled;
 use crate::failure::Failure;
@@ -46,6 +46,9 @@ enum Target {
     Bin,
     Tns,
     PlainTns,
+    Npz,
+    Npy,
+    Csv,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -117,6 +120,9 @@ impl OutputFlags {
             Target::Csr => FileFormat::Rocalution,
             Target::Bin => FileFormat::Rocsparseio,
             Target::Tns | Target::PlainTns => FileFormat::Tensor,
+            Target::Npz => FileFormat::Npz,
+            Target::Npy => FileFormat::Npy,
+            Target::Csv => FileFormat::Text(TextForm::Table),
         })
     }
 

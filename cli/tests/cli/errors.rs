@@ -22,7 +22,7 @@ fn follow_advice(command: &str, name: &str, text: &str) -> Vec<(String, String)>
         let words: Vec<_> = advice.split(' ').collect();
         let flag = match (words[0], advice.split('\'').nth(1)) {
             ("--header", Some(banner)) => format!("--header {}", banner.replace(' ', "~")),
-            ("--index-base" | "-r", _) => words[..2].join(" "),
+            ("--index-base" | "--from" | "-r", _) => words[..2].join(" "),
             _ => words[0].into(),
         };
         let result = folder.output(&format!("{command} {flag}"), text);
@@ -72,22 +72,29 @@ fn advice_on_bare_data_follows_its_form() {
         ("2 2\n1\n2\n3\n4\n", "array real general", "4, 6"),
         ("2 2\n1\n2\n3\n", "array real symmetric", "3, 5"),
         ("2 1\n1.5 2\n3 4\n", "array complex general", "1.5 2, 3 4"),
-        ("2\n7\n8\n", "--header vector array real general", "7, 8"),
     ] {
         assert_advice("spmv a", text, &[(banner, product)]);
         assert_advice("spmv -", text, &[(banner, product)]);
     }
     let long = format!("1 2 40000\n{}", "1 2\n".repeat(40_000));
     assert_advice("spmv -", &long, &[("coordinate pattern general", "40000")]);
-    for text in ["some words\n", "1 2\n2 3\n3 1\n3 4\n", "2 2 5\n1 1 1\n"] {
-        assert_advice("spmv a", text, &[]);
-    }
+    assert_advice("spmv a", "some words\n", &[]);
+    let table = "--from table";
+    assert_advice("spmv a", "2\n7\n8\n", &[("array real general", "7, 8"), (table, "2, 7, 8")]);
+    let edges = [("--from edges", "1, 1, 2, 0"), (table, "3, 5, 4, 7")];
+    assert_advice("spmv -", "1 2\n2 3\n3 1\n3 4\n", &edges);
+    let triplets = [("--from triplets", "1, 5"), ("--from edges", "1, 5, 0"), (table, "10, 3")];
+    assert_advice("spmv a", "2 3 5\n1 1 1\n", &triplets);
+    assert_advice("spmv a", "a;b\n0,5;2\n", &[(table, "2.5")]);
 }
 
 #[test]
 fn other_advice_shows_every_reading() {
     let skip = "--ignore-extra-columns";
-    let cases: [(_, _, &[_]); 7] = [
+    let cases: [(_, _, &[_]); 10] = [
+        ("real general", "1 10 1\n1 1e+01 5", &[("--trust-indices", "5")]),
+        ("real general", "1 1 3\n1 1 5", &[("--recount", "5")]),
+        ("real general", "1 1 1\n1 1 5\n1 1 2", &[("--recount", "7")]),
         ("real general", "2 2 1\n0 0 5", &[("--index-base 0", "5, 0")]),
         ("pattern general", "1 1 1\n1 1 5", &[("coordinate real general", "5"), (skip, "1")]),
         ("real general", "1 1 1\n1 1 5 6", &[("coordinate complex general", "5 6"), (skip, "5")]),

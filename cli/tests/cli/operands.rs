@@ -97,3 +97,23 @@ fn a_flag_that_describes_no_operand_is_a_usage_error() {
     }
     assert_eq!(folder.output("check one.bin zero --index-base 0", ""), "one.bin: ok\nzero: ok\n");
 }
+
+#[test]
+fn a_form_of_text_goes_to_the_operand_that_it_fits() {
+    let folder =
+        Folder::with(&[("graph", "1 2\n2 3\n"), ("x", "1\n10\n100\n"), ("b.csv", "1,0\n0,2\n")]);
+    let column = |values: &str| file("array real general", values);
+    assert_eq!(folder.output("spmv graph --from edges --x x", ""), column("3 1\n10\n100\n0\n"));
+    assert_eq!(
+        folder.output("spmv graph --from edges --shape 2x3 --x -", "1\n2\n3"),
+        column("2 1\n2\n3\n")
+    );
+    let product = folder.output("multiply graph b.csv --from A=table --from B=table", "");
+    assert_eq!(product, column("2 2\n1\n2\n4\n6\n"));
+    folder.output("multiply zero:1x2 b.csv --from table -o c.csv", "");
+    assert_eq!(std::fs::read(folder.0.path().join("c.csv")).unwrap(), b"0,0\n");
+    for flag in ["--from table", "--shape 2x2"] {
+        let refusal = folder.run(&format!("info springs.mtx {flag}"), "");
+        assert!(refusal.status == Some(2) && refusal.stderr.contains("no effect"), "{refusal:?}");
+    }
+}

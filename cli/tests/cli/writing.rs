@@ -28,13 +28,13 @@ fn refused(folder: &Folder, arguments: &str, expected: i32, message: &str) {
 fn an_ending_that_would_lie_is_refused() {
     let folder = Folder::with(&[]);
     for arguments in [
-        "convert springs.mtx a.npz",
-        "convert springs.mtx a.CSV.gz",
+        "convert springs.mtx a.rua",
+        "convert springs.mtx a.TSV.gz",
         "convert springs.mtx a.h5ad",
         "convert springs.mtx a.mtx.xz",
         "convert springs.mtx a.tar.gz --to mtx",
         "generate zero -o a.mat",
-        "spmv springs.mtx -o y.npy",
+        "spmv springs.mtx -o y.xlsx",
         "multiply springs.mtx springs.mtx -o a.png",
         "spy springs.mtx -o a.svg",
         "spy springs.mtx -o a.png.gz",

@@ -9,10 +9,14 @@ use crate::{FileError, FileErrorKind};
 const CONTAINERS: &str =
     "7z br bz2 gz lz lz4 lzma lzo rar tar tbz tbz2 tgz txz tzst xz z zip zst zstd";
 
+/// The endings of Harwell-Boeing files, most of which are the type of their matrix.
+const HARWELL_BOEING: &str = "rb hb rua rsa rra rza cua csa cha cra cza iua isa ira pua psa pra";
+
 /// The other endings from which a reader would expect one format.
-const WELL_KNOWN: [&str; 6] = [
+const WELL_KNOWN: [&str; 7] = [
+    HARWELL_BOEING,
     // Sparse matrices and graphs.
-    "bin csr mtx mm tns rsio rb hb rua rsa rra rza cua csa cha pua psa petsc smtx libsvm svmlight \
+    "bin csr mtx mm tns rsio petsc smtx libsvm svmlight \
      dot edgelist gexf gml graphml metis",
     // Arrays.
     "cdf fits h5 h5ad h5mu h5seurat hdf hdf5 jld jld2 loom mat nc npy npz onnx pickle pkl pt pth \
@@ -41,6 +45,53 @@ pub enum FileFormat {
     Rocsparseio,
     /// FROSTT, `.tns`.
     Tensor,
+    /// Harwell-Boeing or Rutherford-Boeing, `.rb` or such as `.rua`. It is only read.
+    HarwellBoeing,
+    /// scipy's sparse matrix, `.npz`. It needs the feature `zip`.
+    Npz,
+    /// numpy's array, `.npy`.
+    Npy,
+    /// The pattern of a pruned layer, `.smtx`. It is only read.
+    Smtx,
+    /// Text without a banner. Only a table is written, as `.csv`.
+    Text(TextForm),
+}
+
+/// What the lines of a text without a banner hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TextForm {
+    /// A row, a column, a value and perhaps its imaginary part, as for MATLAB's `spconvert`.
+    Triplets,
+    /// Two nodes and perhaps a weight. The matrix is square.
+    Edges,
+    /// All the elements of one row.
+    Table,
+}
+
+impl TextForm {
+    /// The name: `triplets`, `edges` or `table`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Triplets => "triplets",
+            Self::Edges => "edges",
+            Self::Table => "table",
+        }
+    }
+
+    pub(crate) const fn description(self) -> &'static str {
+        match self {
+            Self::Triplets => "triplets",
+            Self::Edges => "an edge list",
+            Self::Table => "a table",
+        }
+    }
+}
+
+impl fmt::Display for TextForm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
 }
 
 impl FileFormat {
@@ -51,6 +102,12 @@ impl FileFormat {
             Self::Rocalution => "csr",
             Self::Rocsparseio => "bin",
             Self::Tensor => "tns",
+            Self::HarwellBoeing => "rb",
+            Self::Npz => "npz",
+            Self::Npy => "npy",
+            Self::Smtx => "smtx",
+            Self::Text(TextForm::Table) => "csv",
+            Self::Text(form) => form.as_str(),
         }
     }
 
@@ -61,9 +118,14 @@ impl FileFormat {
     /// assert_eq!(FileFormat::of_name("a.tns.gz"), Some(FileFormat::Tensor));
     /// ```
     pub fn of_name(name: impl AsRef<Path>) -> Option<Self> {
-        let all = [Self::MatrixMarket, Self::Rocalution, Self::Rocsparseio, Self::Tensor];
-        let (ending, _) = endings(name.as_ref());
-        all.into_iter().find(|format| format.as_str() == ending)
+        use FileFormat::*;
+
+        let all =
+            [MatrixMarket, Rocalution, Rocsparseio, Tensor, Npz, Npy, Smtx, Text(TextForm::Table)];
+        match &*endings(name.as_ref()).0 {
+            ending if HARWELL_BOEING.split(' ').any(|known| known == ending) => Some(HarwellBoeing),
+            ending => all.into_iter().find(|format| format.as_str() == ending),
+        }
     }
 }
 
@@ -87,6 +149,10 @@ pub enum Container {
     Tar,
     /// UTF-16 with a byte order mark.
     Utf16,
+    /// xz, which is only read.
+    Xz,
+    /// A zip archive, which is only read.
+    Zip,
 }
 
 impl Container {
@@ -98,6 +164,8 @@ impl Container {
             Self::Bzip2 => "bzip2",
             Self::Tar => "tar",
             Self::Utf16 => "utf16",
+            Self::Xz => "xz",
+            Self::Zip => "zip",
         }
     }
 }
@@ -114,6 +182,7 @@ pub(crate) fn endings(path: &Path) -> (String, Option<Container>) {
         "gz" => Container::Gzip,
         "zst" => Container::Zstd,
         "bz2" => Container::Bzip2,
+        "xz" => Container::Xz,
         other => return (other.into(), None),
     };
     (ending(&path.with_extension("")), Some(compression))

@@ -2,8 +2,8 @@
 
 use std::alloc::{Layout, alloc_zeroed};
 
-use crate::OutOfMemory;
 use crate::internal::Zeroable;
+use crate::{OutOfMemory, Settings};
 
 /// The size of `len` elements of `T`, or `u64::MAX` if that is less.
 pub(crate) fn bytes_of<T>(len: u64) -> u64 {
@@ -34,6 +34,21 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, capacity: usize) -> Result<(), OutO
     let refused = OutOfMemory { needed: bytes_of::<T>(capacity as u64), budget: None };
     array.try_reserve_exact(capacity.saturating_sub(array.len())).map_err(|_| refused)?;
     avoid_page_faults(array);
+    Ok(())
+}
+
+/// Makes room for `more` elements of an array that grows piece by piece, within the budget.
+pub(crate) fn grow<T>(
+    array: &mut Vec<T>,
+    more: usize,
+    settings: &Settings,
+) -> Result<(), OutOfMemory> {
+    let needed = array.len() + more;
+    if needed > array.capacity() {
+        let capacity = needed + needed / 4;
+        settings.check_memory(bytes_of::<T>(capacity as u64))?;
+        reserve(array, capacity)?;
+    }
     Ok(())
 }
 

@@ -138,6 +138,51 @@ fn links_are_followed_or_refused_but_never_passed_over() {
 }
 
 #[test]
+fn a_member_that_was_added_again_replaces_the_first() {
+    let ((_, old), (a, new)) = (sample(3), sample(4));
+    // Too large to be put aside in passing.
+    let large = |text: &[u8]| [text, &b"\n".repeat(1 << 10), b"%", &vec![b'x'; 4 << 20]].concat();
+    for (old, new, is_large) in
+        [(old.clone(), new.clone(), false), (large(&old), large(&new), true)]
+    {
+        for path in ["a.mtx", "X/X.mtx"] {
+            let tar = archive(&[(path, &old), ("notes", b""), (path, &new)]);
+            let opened = |file| Scratch::new("a", file).open(ReadOptions::new())?.load();
+            assert_eq!(opened(tar.clone()).ok(), Some(a.clone()), "{path}");
+            match load::<CsrVec<f64>>(&compress(Container::Zstd, &tar), ReadOptions::new()) {
+                Err(error) => assert!(is_large && error.starts_with("X/X.mtx was added again")),
+                Ok(matrix) => assert_eq!(matrix, a, "{path}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn archives_nest() {
+    let ((a, a_text), (b, b_text)) = (sample(3), sample(4));
+    let inner = compress(Container::Gzip, &archive(&[("X/X.mtx", &a_text), ("X/b.mtx", &b_text)]));
+    let outer = archive(&[("README.md", b""), ("inner.tgz", &inner)]);
+    for options in [ReadOptions::new(), ReadOptions::new().lean(true)] {
+        assert_eq!(load(&outer, options), Ok(a.clone()));
+        assert_eq!(load(&outer, options.member("b.mtx")), Ok(b.clone()));
+        assert_eq!(load(&outer, options.member("inner.tgz/X/b.mtx")), Ok(b.clone()));
+    }
+    assert_eq!(stream(&outer, ReadOptions::new()).unwrap().member(), Some("inner.tgz/X/X.mtx"));
+}
+
+#[test]
+fn zeros_may_follow_the_last_member_and_nothing_else() {
+    let (a, text) = sample(3);
+    for container in COMPRESSIONS {
+        let mut file = compress(container, &archive(&[("a.mtx", &text)]));
+        file.resize(10_240, 0);
+        assert_eq!(load(&file, ReadOptions::new()), Ok(a.clone()), "{container}");
+        file.push(1);
+        assert!(load::<CsrVec<f64>>(&file, ReadOptions::new()).unwrap_err().contains("damaged"));
+    }
+}
+
+#[test]
 fn pax_names_and_sizes_overrule_the_header() {
     let (a, text) = sample(3);
     let (mut builder, size) = (tar::Builder::new(Vec::new()), text.len().to_string());

@@ -44,7 +44,7 @@ fn endings_choose_the_format_and_the_compression() {
         assert_eq!((reader.format(), reader.containers()), (Some(format), containers));
         assert_eq!(reader.load::<CsrVec<f32>>().unwrap(), a);
     }
-    for name in ["a.tar.gz", "a.npz", "a.csv.zst", "a.H5AD", "a.mtx.gz.gz", "a.png"] {
+    for name in ["a.tar.gz", "a.rb", "a.tsv.zst", "a.mtx.xz", "a.H5AD", "a.mtx.gz.gz", "a.png"] {
         let other = Scratch::new(name, "old");
         assert!(matches!(save(&other.path, &a).unwrap_err().kind(), FileErrorKind::Ending { .. }));
         assert_eq!(std::fs::read(&other.path).unwrap(), b"old");

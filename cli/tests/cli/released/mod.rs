@@ -48,12 +48,13 @@ fn every_sample_reads_as_it_was_written() {
             continue;
         }
         let (field, expected) = content(name.split(['-', '.']).next().unwrap());
-        let text = folder.output(&format!("convert {name} - --expand"), "");
+        let flag = if name.ends_with(".csv") { " --from table" } else { "" };
+        let text = folder.output(&format!("convert {name} - --expand{flag}"), "");
         let (head, body): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with('%'));
         let banner = format!("%%MatrixMarket matrix coordinate {field} general");
-        let is_binary = name.ends_with(".csr") || name.ends_with(".bin");
-        assert_eq!(head, [&banner, "% A sample."][..if is_binary { 1 } else { 2 }], "{name}");
+        let has_comments = name.contains(".mtx") || name.contains(".tns");
+        assert_eq!(head, [&banner, "% A sample."][..if has_comments { 2 } else { 1 }], "{name}");
         assert_eq!(numbers(body.into_iter()), numbers(expected.split("; ")), "{name}");
     }
-    assert_eq!(count, 38, "a sample has gone");
+    assert_eq!(count, 48, "a sample has gone");
 }

@@ -1,186 +1,73 @@
-//! Which member of an archive holds the matrix.
+//! How well a member of an archive suits what was asked for.
 
-use std::cmp::Ordering;
-use std::io::{self, Read};
+use crate::FileFormat;
+use crate::io::format::endings;
 
-use super::Candidates;
-use super::tar::{Archive, Member};
-use crate::io::source::input::{Input, Stream};
-use crate::io::source::plain_file::PlainFile;
-use crate::{FileFormat, Settings};
+/// The endings of what describes data and holds none.
+const NOTES: [&str; 6] = ["htm", "html", "md", "pdf", "png", "json"];
+const ARCHIVES: [&str; 7] = ["tar", "tbz", "tbz2", "tgz", "txz", "tzst", "zip"];
 
-/// Links that lead in a circle must not be followed for ever.
-const MOST_LINKS: usize = 8;
-
-/// How well a member's path suits what was asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum NameMatch {
+pub(super) enum NameMatch {
     #[default]
     No,
-    /// Any file, when no name was given.
+    /// A README or the like, when no name was given.
+    Unlikely,
+    /// Any other file then. With a name, an archive that may hold it.
     Possible,
     /// A matrix by its ending, or a path that ends in the name given.
     Likely,
+    /// SuiteSparse's `NAME/NAME.rb`, whose right-hand sides are `.mtx` files beside it.
+    Namesake,
     /// SuiteSparse's `NAME/NAME.mtx`, or the very path given.
     Exact,
 }
 
-fn fit(path: &str, wanted: Option<&str>) -> NameMatch {
-    let mut parts = path.rsplit('/');
-    let (name, folder) = (parts.next().unwrap_or_default(), parts.next());
-    match wanted.map(|wanted| wanted.trim_start_matches("./")) {
-        Some(wanted) if path == wanted => NameMatch::Exact,
-        Some(wanted) if path.strip_suffix(wanted).is_some_and(|p| p.ends_with('/')) => {
-            NameMatch::Likely
-        }
-        Some(_) => NameMatch::No,
-        // macOS puts each file's attributes in a twin.
-        None if name.starts_with("._") || name.is_empty() => NameMatch::No,
-        None if folder.is_some() && name.strip_suffix(".mtx") == folder => NameMatch::Exact,
-        None if FileFormat::of_name(name).is_some() => NameMatch::Likely,
-        None => NameMatch::Possible,
-    }
-}
-
-/// The choice of a member, which may take several walks through an archive.
-#[derive(Clone, Debug, Default)]
-pub(super) struct MemberSearch {
-    wanted: Option<String>,
-    /// What an earlier walk chose, and the path at which its data is to be found.
-    chosen: Option<(String, String)>,
-    walks: usize,
-}
-
-impl MemberSearch {
-    pub(super) fn new(wanted: Option<&str>) -> Self {
-        Self { wanted: wanted.map(String::from), ..Self::default() }
-    }
-
-    /// Finds the member, and gives its path and its data.
-    ///
-    /// An inexact match is known to be the best only at the end of the archive, so its data is
-    /// copied to temporary storage.
-    /// If the archive `is_repeatable`, nothing is given instead, and the caller starts over. That
-    /// is also how a link is followed.
-    pub(super) fn find<'a>(
-        &mut self,
-        stream: Stream<'a>,
-        is_repeatable: bool,
-        settings: &Settings,
-    ) -> io::Result<Option<(String, Input<'a>)>> {
-        let (archive, choice) = (Archive::new(stream), self.clone());
-        let (seen, best) = Default::default();
-        let mut search = Search { archive, choice, seen, best, is_tied: false };
-        let mut aside = None;
-        while search.next_better_member()? {
-            let (fit, member) = &search.best;
-            if member.target.is_some() || member.has_holes {
-                continue;
-            } else if *fit == NameMatch::Exact {
-                let path = self.path_for(member);
-                return Ok(Some((path, Input::Stream(Box::new(Data(Some(search)))))));
-            } else if !is_repeatable {
-                aside = Some((
-                    member.path.clone(),
-                    PlainFile::spool_within(&mut search.archive, settings)?,
-                ));
+impl NameMatch {
+    pub(super) fn of(path: &str, wanted: Option<&str>) -> Self {
+        let mut parts = path.rsplit('/');
+        let (name, folder) = (parts.next().unwrap_or_default(), parts.next());
+        let ending = endings(name.as_ref()).0;
+        let is_named = |ending| folder.is_some() && name.strip_suffix(ending) == folder;
+        let starts_with = |start| name.to_lowercase().starts_with(start);
+        match wanted.map(|wanted| wanted.trim_start_matches("./")) {
+            Some(wanted) if path == wanted || inside(path, wanted).is_some() => Self::Exact,
+            Some(wanted) if ends_in(path, wanted) => Self::Likely,
+            Some(_) if ARCHIVES.contains(&&*ending) => Self::Possible,
+            Some(_) => Self::No,
+            // macOS puts each file's attributes in a twin.
+            None if name.starts_with("._") || name.is_empty() => Self::No,
+            None if is_named(".mtx") => Self::Exact,
+            None if is_named(".rb") => Self::Namesake,
+            // Tables often hold the labels of a matrix beside them.
+            None if !matches!(FileFormat::of_name(name), None | Some(FileFormat::Text(_))) => {
+                Self::Likely
             }
-        }
-        let (_, best) = &search.best;
-        let (path, data) = (self.path_for(best), best.data_path());
-        self.walks += 1;
-        let fault = match aside.filter(|(kept, _)| kept == data) {
-            _ if best.has_holes => "is stored as a sparse file; unpack it with tar".into(),
-            Some((_, file)) => return Ok(Some((path, Input::File(file)))),
-            None if !is_repeatable => format!(
-                "is a link, which cannot be followed in a stream; read the archive from a file, \
-                 or choose the member {data}"
-            ),
-            None if self.walks > MOST_LINKS => "leads through too many links".into(),
-            None => {
-                self.chosen = Some((path, data.into()));
-                return Ok(None);
+            None if NOTES.contains(&&*ending)
+                || [".", "readme", "licen"].into_iter().any(starts_with) =>
+            {
+                Self::Unlikely
             }
-        };
-        Err(io::Error::new(io::ErrorKind::InvalidInput, format!("{path} {fault}")))
-    }
-
-    /// A link keeps its own name, whatever it leads to.
-    fn path_for(&self, member: &Member) -> String {
-        self.chosen.as_ref().map_or(&member.path, |(path, _)| path).clone()
-    }
-
-    fn fit(&self, path: &str) -> NameMatch {
-        match &self.chosen {
-            Some((_, data)) if data == path => NameMatch::Exact,
-            Some(_) => NameMatch::No,
-            None => fit(path, self.wanted.as_deref()),
+            None => Self::Possible,
         }
     }
 }
 
-impl Member {
-    fn data_path(&self) -> &str {
-        self.target.as_ref().unwrap_or(&self.path)
-    }
+/// numpy names the arrays of an archive without their ending.
+fn ends_in(path: &str, wanted: &str) -> bool {
+    let starts_a_part = |before: &str| before.is_empty() || before.ends_with('/');
+    [path, path.trim_end_matches(".npy")]
+        .iter()
+        .any(|path| path.strip_suffix(wanted).is_some_and(starts_a_part))
 }
 
-/// A walk through an archive that remembers the best member so far.
-struct Search<'a> {
-    archive: Archive<Stream<'a>>,
-    choice: MemberSearch,
-    seen: Candidates,
-    best: (NameMatch, Member),
-    is_tied: bool,
+/// The rest of a `wanted` path that leads through the archive at `path`.
+fn inside<'a>(path: &str, wanted: &'a str) -> Option<&'a str> {
+    wanted.strip_prefix(path)?.strip_prefix('/')
 }
 
-impl Search<'_> {
-    /// Moves to the next member that fits better than all before it, if there is one.
-    fn next_better_member(&mut self) -> io::Result<bool> {
-        while let Some(member) = self.archive.next_member()? {
-            self.seen.push(&member.path);
-            let (fit, best) = (self.choice.fit(&member.path), &self.best.1);
-            let is_alias = member.data_path() == best.data_path()
-                && (member.target.is_some() || best.target.is_some());
-            match fit.cmp(&self.best.0) {
-                Ordering::Less => continue,
-                Ordering::Equal if !is_alias => {
-                    self.is_tied = true;
-                    continue;
-                }
-                // Prefer a file to a link to it, because a link takes a second pass.
-                Ordering::Equal if member.target.is_some() => continue,
-                Ordering::Equal => {}
-                Ordering::Greater => self.is_tied = false,
-            }
-            self.best = (fit, member);
-            return Ok(true);
-        }
-        let refuse = io::ErrorKind::InvalidInput;
-        match (&self.choice.chosen, self.best.0) {
-            (Some((path, data)), NameMatch::No) => {
-                let text = format!("{path} is a link to {data}, which is not in the archive");
-                Err(io::Error::new(refuse, text))
-            }
-            (_, fit) if self.is_tied || fit == NameMatch::No => {
-                Err(io::Error::new(refuse, self.seen.clone()))
-            }
-            _ => Ok(false),
-        }
-    }
-}
-
-/// The data of the chosen member. It ends only once the rest of the archive is known to be whole.
-struct Data<'a>(Option<Search<'a>>);
-
-impl Read for Data<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(search) = &mut self.0 else { return Ok(0) };
-        let len = search.archive.read(buffer)?;
-        if len == 0 && !buffer.is_empty() {
-            search.next_better_member()?;
-            self.0 = None;
-        }
-        Ok(len)
-    }
+/// What is still to be found of `wanted`, inside the member at `path`.
+pub(super) fn still_wanted<'a>(path: &str, wanted: &'a str) -> Option<&'a str> {
+    let wanted = wanted.trim_start_matches("./");
+    inside(path, wanted).or((!ends_in(path, wanted)).then_some(wanted))
 }

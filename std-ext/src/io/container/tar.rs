@@ -1,9 +1,12 @@
 //! Walks a tar archive as a stream that owns its source.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
-use super::{Container, TAR_BLOCK};
+use super::Container;
+use crate::io::source::input::Input;
 
+const TAR_BLOCK: usize = 512;
 /// The limit on one member's long name and pax attributes. More is treated as damage.
 const LONGEST_METADATA: u64 = 1 << 20;
 
@@ -24,6 +27,8 @@ pub(super) struct Member {
     pub(super) target: Option<String>,
     /// Whether it is stored without its holes, as by `tar --sparse`.
     pub(super) has_holes: bool,
+    /// Where its data lies in the archive.
+    pub(super) data: Range<u64>,
 }
 
 impl Member {
@@ -42,7 +47,7 @@ impl Member {
             Directory | Char | Block | Fifo => return Ok((None, 0)),
             _ => return Ok((None, entry.size())),
         };
-        Ok((Some(Self { path, target, has_holes }), size))
+        Ok((Some(Self { path, target, has_holes, data: 0..0 }), size))
     }
 }
 
@@ -64,23 +69,23 @@ fn resolve(path: &str, link: &str) -> String {
 }
 
 /// An archive, which reads as the data of its current member.
-pub(super) struct Archive<R> {
-    stream: R,
+pub(super) struct Archive<'a> {
+    input: Input<'a>,
     offset: u64,
     left: u64,
     /// Whether an error came from the source of the bytes, not from a damaged header.
     has_failed: bool,
 }
 
-impl<R: Read> Archive<R> {
-    pub(super) fn new(stream: R) -> Self {
-        Self { stream, offset: 0, left: 0, has_failed: false }
+impl<'a> Archive<'a> {
+    pub(super) fn new(input: Input<'a>) -> Self {
+        Self { input, offset: 0, left: 0, has_failed: false }
     }
 
     /// Moves to the next file or link, or reads to the end of the stream.
     pub(super) fn next_member(&mut self) -> io::Result<Option<Member>> {
         loop {
-            io::copy(self, &mut io::sink())?;
+            self.skip_data()?;
             self.left = self.offset.wrapping_neg() % TAR_BLOCK as u64;
             io::copy(self, &mut io::sink())?;
             let start = self.offset;
@@ -91,10 +96,22 @@ impl<R: Read> Archive<R> {
             })?;
             let Some((member, size)) = described else { return self.finish(start).map(|()| None) };
             self.left = size;
-            if member.is_some() {
-                return Ok(member);
+            if let Some(member) = member {
+                return Ok(Some(Member {
+                    data: self.offset..self.offset.saturating_add(size),
+                    ..member
+                }));
             }
         }
+    }
+
+    fn skip_data(&mut self) -> io::Result<()> {
+        if let Input::File(file) = &mut self.input {
+            let len = self.left.min(file.bytes_left());
+            (file.position, self.offset, self.left) =
+                (file.position + len, self.offset + len, self.left - len);
+        }
+        io::copy(self, &mut io::sink()).map(drop)
     }
 
     /// An entry of the `tar` crate borrows its archive, so each header gets an archive of its own.
@@ -113,14 +130,14 @@ impl<R: Read> Archive<R> {
             return Err(Container::Tar.damaged(start, &"a header is blank"));
         }
         // A compressed archive's checksum comes last.
-        io::copy(&mut self.stream, &mut io::sink()).map(drop)
+        io::copy(self.input.reader(), &mut io::sink()).map(drop)
     }
 }
 
-impl<R: Read> Read for Archive<R> {
+impl Read for Archive<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.has_failed = true;
-        let len = (&mut self.stream).take(self.left).read(buffer)?;
+        let len = self.input.reader().take(self.left).read(buffer)?;
         if len == 0 && self.left > 0 && !buffer.is_empty() {
             return Err(Container::Tar.cut_short(self.offset));
         }

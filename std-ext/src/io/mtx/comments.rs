@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use memchr::{memchr, memchr2, memmem};
 
 use crate::internal::is_banner;
-use crate::runtime::memory::reserve;
+use crate::runtime::memory::grow;
 use crate::runtime::pool::lock;
 use crate::{OutOfMemory, Settings};
 
@@ -110,12 +110,7 @@ impl Collector {
     }
 
     fn append(&mut self, bytes: &[u8], settings: &Settings) -> Result<(), OutOfMemory> {
-        let needed = self.text.len() + bytes.len();
-        if needed > self.text.capacity() {
-            let capacity = needed + needed / 4;
-            settings.check_memory(capacity as u64)?;
-            reserve(&mut self.text, capacity)?;
-        }
+        grow(&mut self.text, bytes.len(), settings)?;
         self.text.extend_from_slice(bytes);
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::{Collector, guess};
 use crate::error::SHOWN;
 use crate::internal::Handover;
-use crate::mtx::{self, Event, Events, ParseOptions, Parser};
+use crate::mtx::{self, Cause, Event, Events, Layout, ParseOptions, Parser, Remedy};
 use crate::runtime::pool::lock;
 use crate::{FileError, Report, Settings, Value};
 
@@ -48,6 +48,12 @@ impl<T: Value> Feeder<T> {
         let parser = self.parser.retyped(options).map_err(|error| self.explain(error))?;
         let Self { declared, first, latest, comments, .. } = self;
         Ok(Feeder { parser, declared, first, latest, comments })
+    }
+
+    /// Expects another number of entries, and gives the header that says so.
+    pub(super) fn recount(&mut self, entries: u64) -> Option<mtx::Header> {
+        self.parser.recount(entries);
+        self.parser.header().inspect(|header| self.declared = header.entries())
     }
 
     /// Collects the comments in the next `text`, whichever thread has parsed it.
@@ -114,7 +120,10 @@ impl<T: Value> Feeder<T> {
             [&self.first, &self.latest].into_iter().find(|line| line.number == error.place().line);
         let (header, entries) = (self.parser.header(), self.parser.tally().entries);
         let banner = header.and_then(|header| guess::for_fault(&header, error.cause(), entries));
-        FileError::from(error).with_line(line.map_or(&[], |line| &line.start)).suggesting(banner)
+        let is_miscounted = header.is_some_and(|header| header.layout() == Layout::Coordinate)
+            && matches!(error.cause(), Cause::TooFewEntries { .. } | Cause::TooManyEntries { .. });
+        let error = FileError::from(error).with_line(line.map_or(&[], |line| &line.start));
+        if is_miscounted { error.remedied_by(Remedy::Recount) } else { error.suggesting(banner) }
     }
 }
 

@@ -68,6 +68,9 @@ fn try_parse(start: &[u8], is_whole: bool, options: ParseOptions) -> Option<bool
         return None;
     }
     let (header, tally) = (parser.header()?, parser.tally());
+    if tally.entries > header.entries() {
+        return None;
+    }
     let is_triangle = match (tally.below, tally.above) {
         (false, false) => !is_whole,
         (below, above) => below != above,

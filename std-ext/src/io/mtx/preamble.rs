@@ -58,6 +58,11 @@ impl<'a> Preamble<'a> {
         }
     }
 
+    /// Expects this many entries of a coordinate file, whatever its size line says.
+    pub(crate) fn recount(&mut self, entries: u64) {
+        self.header = self.feeder.recount(entries).unwrap_or(self.header);
+    }
+
     /// The comments so far, to which those among the entries are added as they are read.
     pub(crate) fn take_comments(&mut self) -> Option<Comments> {
         let comments = Comments(std::sync::Arc::new(self.comments.take()?.into()));

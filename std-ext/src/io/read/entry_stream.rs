@@ -25,7 +25,8 @@ pub(super) struct EntryStream<'a, T: Value> {
 
 enum Feed<'a, T: Value> {
     Text(Box<TextStream<'a, T, u64>>),
-    Listed(Entries<T>, Triplets<T, u64>),
+    /// The latest entries, and whether there were any below and above the diagonal.
+    Listed(Entries<T>, Triplets<T, u64>, [bool; 2]),
 }
 
 /// Expands the symmetry of the stored entries, and applies the selection and the operation.
@@ -68,7 +69,7 @@ impl<'a, T: Value> EntryStream<'a, T> {
                 (Feed::Text(Box::new(stream)), is_array.then(|| header.positions()))
             }
             Body::Listed(listed) => {
-                (Feed::Listed(listed.entries(&settings)?, Triplets::default()), None)
+                (Feed::Listed(listed.entries(&settings)?, Triplets::default(), [false; 2]), None)
             }
         };
         let symmetry = if expand { header.symmetry() } else { Symmetry::General };
@@ -92,12 +93,21 @@ impl<'a, T: Value> EntryStream<'a, T> {
                     stream.advance(&mut |stored| consume(self.transform.apply(stored)?))?;
                 (goes_on, stream.tally().below && stream.tally().above)
             }
-            Feed::Listed(entries, stored) => {
+            Feed::Listed(entries, stored, [below, above]) => {
                 stored.truncate(0);
-                let mut next = entries.by_ref().take(LISTED_AT_ONCE);
-                next.try_for_each(|entry| entry.map(|entry| stored.push(entry)))?;
+                while stored.len() < LISTED_AT_ONCE
+                    && let Some(entry) = entries.next().transpose()?
+                {
+                    stored.push(entry);
+                    if self.transform.header.symmetry() != Symmetry::General {
+                        (*below, *above) =
+                            (*below || entry.row > entry.col, *above || entry.row < entry.col);
+                        let mirror = mirror_of(entry, self.transform.symmetry).transpose()?;
+                        mirror.into_iter().for_each(|mirror| stored.push(mirror));
+                    }
+                }
                 consume(self.transform.apply(stored)?)?;
-                (stored.len() == LISTED_AT_ONCE, false)
+                (stored.len() >= LISTED_AT_ONCE, *below && *above)
             }
         };
         if !goes_on {

@@ -4,6 +4,7 @@ use super::binary::BinaryFile;
 use super::tensor::TensorFile;
 use crate::binary::FileKind;
 use crate::generate::Generator;
+use crate::io::import::Imported;
 use crate::mtx::{Field, Header};
 use crate::{
     Complex, Entry, FileError, FileErrorKind, FileFormat, Scalar, Settings, Symmetry, Value,
@@ -15,6 +16,7 @@ pub(super) type Entries<T> = Box<dyn Iterator<Item = Result<Entry<T, u64>, FileE
 pub(super) enum Listed {
     Binary(Box<BinaryFile>),
     Tensor(TensorFile),
+    Imported(Imported),
     Generated(Generator),
 }
 
@@ -26,6 +28,7 @@ impl Listed {
             }
             Self::Binary(_) => Some(FileFormat::Rocalution),
             Self::Tensor(_) => Some(FileFormat::Tensor),
+            Self::Imported(imported) => Some(imported.format),
             Self::Generated(_) => None,
         }
     }
@@ -34,6 +37,7 @@ impl Listed {
     pub(super) fn header(&self) -> Result<Header, FileError> {
         let (field, shape, entries) = match self {
             Self::Binary(binary) => return Ok(binary.header),
+            Self::Imported(imported) => return Ok(imported.header),
             Self::Tensor(tensor) => {
                 let size = |dimension| tensor.shape.get(dimension).copied().unwrap_or(1);
                 (tensor.field, (size(0), size(1)), tensor.entries)
@@ -57,10 +61,12 @@ impl Listed {
         })
     }
 
+    /// The stored entries, without their mirror images.
     pub(super) fn entries<T: Value>(&self, settings: &Settings) -> Result<Entries<T>, FileError> {
         match self {
             Self::Binary(binary) => binary.entries(settings),
             Self::Tensor(tensor) => tensor.matrix_entries(settings),
+            Self::Imported(imported) => Ok(Box::new(imported.entries())),
             Self::Generated(generator) if T::COMPLEX => Ok(generated::<Complex<f64>, T>(generator)),
             Self::Generated(generator) => Ok(generated::<f64, T>(generator)),
         }

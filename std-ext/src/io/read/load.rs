@@ -30,6 +30,8 @@ impl<M: sealed::Load> Load for M {}
 
 mod sealed {
     pub trait Load: Sized {
+        const IS_VECTOR: bool = false;
+
         fn load(reader: crate::Reader<'_>) -> Result<Self, crate::FileError>;
     }
 }
@@ -78,6 +80,8 @@ impl<T: Value, I: Index, O: Index> sealed::Load for SparseMatrix<T, I, O> {
 }
 
 impl<T: Value> sealed::Load for Vec<T> {
+    const IS_VECTOR: bool = true;
+
     fn load(reader: Reader<'_>) -> Result<Self, FileError> {
         if !matches!(reader.shape(), (1, _) | (_, 1)) {
             return Err(FileErrorKind::Unsuitable("a vector has one row or one column").into());

@@ -10,13 +10,16 @@ mod load;
 mod open;
 mod options;
 mod part;
+mod recognise;
 mod selection;
 mod sorted;
 mod stored;
 mod tensor;
+mod text;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use batches::Batches;
@@ -29,7 +32,8 @@ use self::listed::Listed;
 use self::selection::Selection;
 use crate::binary::Record;
 use crate::generate::Generator;
-use crate::io::container::Wrapping;
+use crate::io::container::{Wrapping, matrix_in};
+use crate::io::import::Imported;
 use crate::io::mtx::{Collector, Comments, Preamble};
 use crate::io::source::input::{Input, metered};
 use crate::io::source::plain_file::PlainFile;
@@ -46,7 +50,7 @@ use crate::{Container, FileError, FileFormat, Settings};
 /// # Errors
 /// As [`Reader::open`] and [`Reader::load`].
 pub fn load<M: Load>(path: impl AsRef<Path>) -> Result<M, FileError> {
-    Reader::open(path, ReadOptions::new(), &Settings::new())?.load()
+    Reader::open(path, ReadOptions::new().plain_vector(M::IS_VECTOR), &Settings::new())?.load()
 }
 
 /// Loads the matrix that `source` holds, with its symmetry expanded.
@@ -61,20 +65,21 @@ pub fn load<M: Load>(path: impl AsRef<Path>) -> Result<M, FileError> {
 /// # Errors
 /// As [`Reader::new`] and [`Reader::load`].
 pub fn load_from<M: Load>(source: impl Read) -> Result<M, FileError> {
-    Reader::new(source, ReadOptions::new(), &Settings::new())?.load()
+    Reader::new(source, ReadOptions::new().plain_vector(M::IS_VECTOR), &Settings::new())?.load()
 }
 
 /// A source whose header has been read, so that the types of the matrix can be chosen to suit it.
 ///
 /// Every [`FileFormat`] and [`Container`] is recognised by content, but for a
-/// [plain tensor](ReadOptions::plain_tensor). A source need not be [`Send`], so a reader stays on
-/// the thread that opened it.
+/// [plain tensor](ReadOptions::plain_tensor) and other [text](ReadOptions::text) without a banner.
+/// A source need not be [`Send`], so a reader stays on the thread that opened it.
 #[derive(Debug)]
 pub struct Reader<'a> {
     body: Body<'a>,
     header: Header,
     selection: Selection,
     wrapping: Wrapping,
+    right_hand_side: Option<Imported>,
     /// The file as it was before it was unwrapped, if it can be read again.
     origin: Option<PlainFile>,
     options: ReadOptions<'static>,
@@ -89,7 +94,7 @@ enum Body<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads the header of the file at `path`.
+    /// Reads the header of the file at `path`, or of the matrix in a 10x Genomics folder.
     ///
     /// # Errors
     /// The file cannot be read, its header is refused, or it lacks what the options ask for.
@@ -99,8 +104,13 @@ impl<'a> Reader<'a> {
         settings: &Settings,
     ) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let input =
-            Input::open(path, settings).map_err(|error| name(error.into(), Some(path), None))?;
+        let unreadable = |error: io::Error| name(error.into(), Some(path), None);
+        let input = match Input::open(path, settings) {
+            Err(_) if path.is_dir() => {
+                return Self::open(matrix_in(path).map_err(unreadable)?, options, settings);
+            }
+            input => input.map_err(unreadable)?,
+        };
         let origin = input.as_file().cloned();
         let reader = Self::start(input, Some(path), options, settings);
         reader.map_err(|error| name(error, Some(path), origin.as_ref()))
@@ -108,8 +118,8 @@ impl<'a> Reader<'a> {
 
     /// Reads the header from `source`, which needs no buffer of its own.
     ///
-    /// Binary formats and tensors are not read in order, so from a stream, as from a container,
-    /// large ones are first copied to a temporary file.
+    /// Only Matrix Market is read once and in order. So from a stream, as from a container, a large
+    /// file of any other format is first copied to a temporary file.
     ///
     /// # Errors
     /// As [`open`](Self::open).
@@ -170,12 +180,32 @@ impl<'a> Reader<'a> {
         Some((&binary.name, &binary.record))
     }
 
+    /// The right-hand side that follows the entries of an AMGX system, as a source of its own.
+    ///
+    /// ```
+    /// use sparsely_std::{ReadOptions, Reader, Settings};
+    ///
+    /// let text = "%%MatrixMarket matrix coordinate real general\n%%AMGX rhs\n1 1 1\n1 1 2\n7\n";
+    /// let system = Reader::new(text.as_bytes(), ReadOptions::new(), &Settings::new())?;
+    /// let b: Option<Vec<f64>> = system.right_hand_side().map(Reader::load).transpose()?;
+    /// assert_eq!(b, Some(vec![7.0]));
+    /// # Ok::<(), sparsely_std::FileError>(())
+    /// ```
+    pub fn right_hand_side(&self) -> Option<Reader<'static>> {
+        let rounding = self.options.parse.get_rounding();
+        let vector = self.right_hand_side.clone()?.with_rounding(rounding);
+        let reader =
+            Reader::of(Body::Listed(Listed::Imported(vector)), ReadOptions::new(), &self.settings);
+        Some(Reader { path: self.path.clone(), origin: self.origin.clone(), ..reader.ok()? })
+    }
+
     /// The [kept](ReadOptions::keep_comments) comments so far, each with a newline but without its
     /// mark. Those among the entries of Matrix Market text have not been read yet.
     pub fn comments(&self) -> &[u8] {
         match (&self.body, self.listed()) {
             (Body::Text(preamble), _) => preamble.comments.as_ref().map_or(&[], |kept| &kept.text),
             (_, Some(Listed::Tensor(tensor))) => &tensor.comments,
+            (_, Some(Listed::Imported(imported))) => &imported.comments,
             _ => &[],
         }
     }
@@ -199,6 +229,9 @@ impl<'a> Reader<'a> {
             Body::Text(preamble) => preamble.take_comments(),
             Body::Listed(Listed::Tensor(tensor)) => {
                 Some(whole(Arc::unwrap_or_clone(std::mem::take(&mut tensor.comments))))
+            }
+            Body::Listed(Listed::Imported(imported)) => {
+                Some(whole(Rc::unwrap_or_clone(std::mem::take(&mut imported.comments))))
             }
             Body::Listed(_) => None,
         };

@@ -2,6 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use crate::TextForm;
 use crate::descriptor::{IndexBase, Operation, Order};
 use crate::io::mtx::Collector;
 use crate::mtx::{Banner, ParseOptions, Rounding};
@@ -18,6 +19,10 @@ pub struct ReadOptions<'a> {
     pub(super) record: Option<&'a str>,
     pub(super) record_order: Option<Order>,
     pub(super) plain_tensor: bool,
+    pub(super) plain_vector: bool,
+    pub(super) text: Option<TextForm>,
+    pub(super) shape: Option<(u64, u64)>,
+    pub(super) recount: bool,
     pub(super) operation: Operation,
     /// The start, and the end if there is one, of the rows and of the columns.
     pub(super) ranges: [(u64, Option<u64>); 2],
@@ -45,6 +50,10 @@ impl<'a> ReadOptions<'a> {
             record: None,
             record_order: None,
             plain_tensor: false,
+            plain_vector: false,
+            text: None,
+            shape: None,
+            recount: false,
             operation: Operation::None,
             ranges: [(0, None); 2],
             lean: false,
@@ -54,13 +63,15 @@ impl<'a> ReadOptions<'a> {
     parse_options! {
         /// The index of a text file's first row and column. A loaded matrix counts from zero.
         index_base: IndexBase;
-        /// Skips what follows the value on the lines of a Matrix Market coordinate file.
+        /// Skips what follows the value on each line of a text file that lists positions.
         ignore_extra_columns: bool;
-        /// Disregards the banner's symmetry.
+        /// Disregards the symmetry that the file declares.
         as_general: bool;
         /// Takes it on trust that a file with entries on both sides stores each pair once.
         /// Only reading that drops entries needs this; loading a whole matrix always checks.
         trust_symmetry: bool;
+        /// Takes it on trust that an index such as `1e+05`, as R writes it, was not rounded.
+        trust_indices: bool;
         /// Whether to add the mirror images that a symmetry stands for, or give what is stored.
         expand: bool;
         /// Refuses some roundings of values. For a binary file, the type is taken to be `f32`.
@@ -77,6 +88,39 @@ impl<'a> ReadOptions<'a> {
         Self { plain_tensor, ..self }
     }
 
+    /// Reads text without a banner in this form. Files that name their format are read as ever.
+    ///
+    /// ```
+    /// use sparsely_std::{CsrVec, ReadOptions, Reader, Settings, TextForm};
+    ///
+    /// let options = ReadOptions::new().text(TextForm::Edges);
+    /// let reader = Reader::new("# a path\n1 2\n2 3\n".as_bytes(), options, &Settings::new())?;
+    /// let graph: CsrVec<f64> = reader.load()?;
+    /// assert_eq!((graph.shape(), graph.nnz()), ((3, 3), 2));
+    /// # Ok::<(), sparsely_std::FileError>(())
+    /// ```
+    pub const fn text(self, form: TextForm) -> Self {
+        Self { text: Some(form), ..self }
+    }
+
+    /// The shape of such [`text`](Self::text). Otherwise it is the least that holds the entries.
+    pub const fn shape(self, shape: (u64, u64)) -> Self {
+        Self { shape: Some(shape), ..self }
+    }
+
+    /// Reads text with one number on each line as a column, as [`load`](super::load) does for a
+    /// `Vec`.
+    pub const fn plain_vector(self, plain_vector: bool) -> Self {
+        Self { plain_vector, ..self }
+    }
+
+    /// Counts the entries of a Matrix Market coordinate file, and disregards its own count.
+    ///
+    /// The file is read twice, and a stream is first copied to a temporary file.
+    pub const fn recount(self, recount: bool) -> Self {
+        Self { recount, ..self }
+    }
+
     /// Makes a position that is stored twice an error. Otherwise its values add up.
     pub const fn refuse_duplicates(self, refuse_duplicates: bool) -> Self {
         Self { refuse_duplicates, ..self }
@@ -85,8 +129,8 @@ impl<'a> ReadOptions<'a> {
     /// Keeps the comments, for [`Reader::comments`](super::Reader::comments) and
     /// [`take_comments`](super::Reader::take_comments).
     ///
-    /// An `%%AMGX` line loses `base0` if the file is read as zero-based, and `sorted` if it is
-    /// transposed, because they would be false in a copy.
+    /// An `%%AMGX` line loses the words that would be false in a copy of the matrix, such as
+    /// `base0` and `rhs`, and `sorted` if it is transposed.
     pub const fn keep_comments(self, keep_comments: bool) -> Self {
         Self { keep_comments, ..self }
     }
@@ -135,12 +179,8 @@ impl<'a> ReadOptions<'a> {
 
     /// The collector for the comments that start with `mark`, if they are wanted.
     pub(super) fn collector(&self, mark: u8) -> Option<Collector> {
-        let stale: &[_] = match (self.parse.get_index_base(), self.operation) {
-            (IndexBase::Zero, Operation::None) => &["base0"],
-            (IndexBase::Zero, _) => &["base0", "sorted"],
-            (_, Operation::None) => &[],
-            _ => &["sorted"],
-        };
+        const STALE: [&str; 5] = ["sorted", "base0", "diagonal", "rhs", "solution"];
+        let stale = &STALE[usize::from(self.operation == Operation::None)..];
         self.keep_comments.then(|| Collector::new(mark, stale))
     }
 

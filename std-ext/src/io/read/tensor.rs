@@ -27,7 +27,7 @@ pub(super) fn looks_extended(
     settings: &Settings,
 ) -> Result<bool, FileError> {
     let start = input.peek(CHUNK)?;
-    // Accept index 0 here, so that the tensor's parser can later name the option that reads it.
+    // Accept index 0 and `1e+05` here, so that the tensor's parser can later name the option that reads it.
     for base in [IndexBase::One, IndexBase::Zero] {
         let is_extended = match sniff(&mut &start[..], base, settings)? {
             Start::Undecided { .. } if start.len() == CHUNK => {
@@ -55,7 +55,9 @@ enum Start {
 }
 
 fn sniff(text: &mut dyn Read, base: IndexBase, settings: &Settings) -> Result<Start, FileError> {
-    let mut parser = Parser::<Complex<f64>, Vec<u64>>::new(ParseOptions::new().index_base(base));
+    let mut parser = Parser::<Complex<f64>, Vec<u64>>::new(
+        ParseOptions::new().index_base(base).trust_indices(true),
+    );
     let (mut text, mut has_header) = (BufReader::with_capacity(CHUNK, text), false);
     loop {
         let mut chunk = text.fill_buf()?;
@@ -99,7 +101,8 @@ impl TensorFile {
         settings: &Settings,
     ) -> Result<Self, FileError> {
         let options = ParseOptions::new().index_base(read.parse.get_index_base());
-        let options = options.plain(read.plain_tensor);
+        let options =
+            options.plain(read.plain_tensor).trust_indices(read.parse.get_trust_indices());
         let mut walk = Walk::<Complex<f64>>::new(&file, options, settings);
         walk.comments = read.collector(b'#');
         let mut entries = 0;

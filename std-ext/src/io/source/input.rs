@@ -52,7 +52,7 @@ impl<'a> Input<'a> {
         self.as_file().map(PlainFile::bytes_left)
     }
 
-    fn reader(&mut self) -> &mut dyn Read {
+    pub(crate) fn reader(&mut self) -> &mut dyn Read {
         match self {
             Self::File(file) => file,
             Self::Stream(stream) => stream,

@@ -2,4 +2,5 @@
 
 pub(crate) mod file_stamp;
 pub(crate) mod input;
+pub(crate) mod lines;
 pub(crate) mod plain_file;

@@ -18,6 +18,8 @@ const SPOOLED_IN_MEMORY: u64 = 8 << 20;
 #[derive(Clone, Debug)]
 pub(crate) struct PlainFile {
     store: Arc<Store>,
+    /// Where in the store these bytes start.
+    start: u64,
     pub(crate) position: u64,
     /// The length as of when the file was opened.
     len: u64,
@@ -55,7 +57,20 @@ impl PlainFile {
     }
 
     fn of(store: Store, len: u64) -> Self {
-        Self { store: Arc::new(store), position: 0, len, limit: u64::MAX }
+        Self { store: Arc::new(store), start: 0, position: 0, len, limit: u64::MAX }
+    }
+
+    pub(crate) fn in_memory(bytes: Vec<u8>) -> Self {
+        let len = bytes.len() as u64;
+        Self::of(Store::Memory(bytes), len)
+    }
+
+    /// As much of `range` as there is, as a file of its own.
+    #[cfg(any(feature = "tar", feature = "zip"))]
+    pub(crate) fn slice(&self, range: std::ops::Range<u64>) -> Self {
+        let start = range.start.min(self.len);
+        let len = range.end.clamp(start, self.len) - start;
+        Self { store: self.store.clone(), start: self.start + start, position: 0, len, limit: len }
     }
 
     /// Puts all of `stream` aside.
@@ -120,7 +135,7 @@ impl PlainFile {
     pub(crate) fn read_ahead(&self, buffer: &mut [u8], distance: usize) -> io::Result<usize> {
         let offset = self.position + distance as u64;
         let room = self.limit.saturating_sub(offset).min(buffer.len() as u64);
-        let buffer = &mut buffer[..room as usize];
+        let (buffer, offset) = (&mut buffer[..room as usize], self.start + offset);
         let len = match &*self.store {
             #[cfg(unix)]
             Store::File(file, _) => std::os::unix::fs::FileExt::read_at(file, buffer, offset),

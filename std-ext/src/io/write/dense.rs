@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::io::Write;
 
 use super::sparse::{widened, write_assembled};
-use super::{WriteOptions, binary, tensor};
+use super::{WriteOptions, binary, tensor, untyped};
 use crate::io::mtx::{Source, in_turn, write_text};
 use crate::mtx::{Field, Header, Mismatch};
 use crate::{DenseRef, Entry, FileError, FileErrorKind, FileFormat, Settings, Symmetry, Value};
@@ -34,6 +34,22 @@ pub(super) fn write<T: Value>(
         }
         FileFormat::Tensor => {
             tensor::write_matrix(output, shape, entries().count() as u64, &mut entries(), options)
+        }
+        FileFormat::Npz => {
+            write_assembled(output, header, Symmetry::General, &mut entries(), options, settings)
+        }
+        format if format.is_dense() => {
+            let (rows, cols) = shape;
+            let element = move |at| {
+                let (row, col) = (at / cols, at % cols);
+                Some(untyped::untyped(Entry {
+                    row,
+                    col,
+                    value: matrix.get(row as usize, col as usize)?,
+                }))
+            };
+            let elements = || Box::new((0..rows * cols).map_while(element)) as _;
+            untyped::write(output, header, untyped::is_single::<T>(), &elements, options)
         }
         _ if matrix.ncols() == 1 => {
             let column: Vec<_> = matrix.entries().map(|entry| entry.value).collect();

@@ -7,6 +7,7 @@ mod matrix;
 mod rearranged;
 mod sparse;
 mod tensor;
+mod untyped;
 
 use std::io::Write;
 use std::path::Path;
@@ -70,6 +71,8 @@ pub fn save_to(output: impl Write, matrix: &impl Save) -> Result<(), FileError> 
 /// | rocALUTION | CSR | a vector file if it has one column, or else CSR |
 /// | `rocSPARSEIO` | a record of its own format | a vector or a dense record |
 /// | FROSTT | a tensor of rank 2 | the same, without its zeros |
+/// | `.npz` | CSR | the same, without its zeros |
+/// | `.npy`, `.csv` | every element, if that many fit the memory budget | every element |
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct WriteOptions<'a> {
@@ -161,6 +164,7 @@ impl<'a> WriteOptions<'a> {
         settings: &Settings,
     ) -> Result<(), FileError> {
         let path = path.as_ref();
+        self.check_path(path)?;
         let options = Self { format: self.format.or(FileFormat::of_name(path)), ..*self };
         options.create(path, &mut |output| matrix.write(output, &options, settings))
     }
@@ -175,6 +179,7 @@ impl<'a> WriteOptions<'a> {
         matrix: &(impl Save + ?Sized),
         settings: &Settings,
     ) -> Result<(), FileError> {
+        self.format.unwrap_or_default().check_written()?;
         encode(self.compression, &mut output, &mut |output| matrix.write(output, self, settings))
     }
 
@@ -184,7 +189,6 @@ impl<'a> WriteOptions<'a> {
         path: &Path,
         write: &mut dyn FnMut(&mut dyn Write) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
-        self.check_path(path)?;
         let compression = self.compression.or(endings(path).1);
         let created = crate::write_file(path, |output| encode(compression, output, write));
         created.map_err(|error| error.in_file(path))
@@ -201,10 +205,16 @@ impl<'a> WriteOptions<'a> {
             let conflict = FileErrorKind::Unsuitable("the ending names another compression");
             return Err(FileError::from(conflict).in_file(path));
         }
-        if self.format.is_some() && !is_container(&ending) {
-            return Ok(());
+        if let Some(format) = self.format
+            && !is_container(&ending)
+            && named != Some(Container::Xz)
+        {
+            return format.check_written().map_err(|error| error.in_file(path));
         }
-        check_ending(path, &["mtx", "mm", "txt", "csr", "bin", "tns", "gz", "zst", "bz2"])
+        check_ending(
+            path,
+            &["mtx", "mm", "txt", "csr", "bin", "tns", "npz", "npy", "csv", "gz", "zst", "bz2"],
+        )
     }
 
     /// The field that was asked for, or the narrowest beyond it that holds these `values`.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::io::Write;
 
-use super::{WriteOptions, binary, sealed::Save, tensor};
+use super::{WriteOptions, binary, sealed::Save, tensor, untyped};
 use crate::analysis::Walk;
 use crate::build::assemble::{assemble, find_repeats};
 use crate::build::triplets::Triplets;
@@ -65,7 +65,11 @@ impl<T: Value> Sparse<'_, T> {
     ) -> Result<(), FileError> {
         let (header, symmetry) = (self.header(options, settings)?, options.symmetry);
         let is_general = symmetry == Symmetry::General;
-        match options.format.unwrap_or_default() {
+        let format = options.format.unwrap_or_default();
+        if format.is_dense() {
+            untyped::check_dense_size(header.shape(), settings)?;
+        }
+        match format {
             FileFormat::MatrixMarket => self.write_text(output, header, options.comments, settings),
             FileFormat::Tensor if is_general => {
                 let (shape, count) = (header.shape(), header.entries());
@@ -79,6 +83,13 @@ impl<T: Value> Sparse<'_, T> {
                 (self.write_binary)(output, header.field())
             }
             FileFormat::Rocsparseio if is_general => (self.write_binary)(output, header.field()),
+            _ if (format == FileFormat::Npz || format.is_dense())
+                && is_general
+                && ascends(self.pattern) =>
+            {
+                let entries = || Box::new(self.entries().map(untyped::untyped)) as _;
+                untyped::write(output, header, untyped::is_single::<T>(), &entries, options)
+            }
             _ => write_assembled(output, header, symmetry, &mut self.entries(), options, settings),
         }
     }
@@ -132,6 +143,11 @@ fn is_in_row_order(pattern: &dyn Positions) -> bool {
         positions.iter().for_each(|at| (is_sorted, last) = (is_sorted && last <= at.row, at.row));
     });
     is_sorted
+}
+
+/// Whether the entries are sorted by rows and then by columns, without duplicates.
+fn ascends(pattern: &dyn Positions) -> bool {
+    pattern.iter().map(|at| (at.row, at.col)).is_sorted_by(|a, b| a < b)
 }
 
 fn has_both_triangles(pattern: &dyn Positions) -> bool {
