@@ -34,7 +34,12 @@ pub struct Assembly {
 impl Assembly {
     /// Zero-based output, no symmetry, and duplicates summed in the order of the input.
     pub const fn new() -> Self {
-        Self { symmetry: Symmetry::General, base: IndexBase::Zero, refuse_duplicates: false, sum_both_sides: false }
+        Self {
+            symmetry: Symmetry::General,
+            base: IndexBase::Zero,
+            refuse_duplicates: false,
+            sum_both_sides: false,
+        }
     }
 
     /// Adds the mirror image of each entry off the diagonal, on whichever side it stands.

@@ -47,7 +47,8 @@ impl<S: StorageMut<Item: Index>> AssemblyMap<S> {
         storage.try_resize(triplets.slots().saturating_mul(each), Index::PADDING)?;
         storage.as_mut_slice().fill(Index::PADDING);
         for Entry { row, col, value: position } in triplets.positions() {
-            let places = [(row, col), (col, row)].into_iter().take(if row == col { 1 } else { each });
+            let places =
+                [(row, col), (col, row)].into_iter().take(if row == col { 1 } else { each });
             let targets = storage.as_mut_slice().iter_mut().skip(position * each);
             for (target, (row, col)) in targets.zip(places) {
                 let missing = Error::BadIndex { array: Array::Indices, position };
@@ -87,7 +88,9 @@ impl<S: Storage<Item: Index>> AssemblyMap<S> {
 pub fn targets_of_each(symmetry: Symmetry) -> Result<usize, Error> {
     match symmetry {
         Symmetry::General => Ok(1),
-        Symmetry::SkewSymmetric => Err(Error::Unsupported { what: "skew-symmetric", with: "refill" }),
+        Symmetry::SkewSymmetric => {
+            Err(Error::Unsupported { what: "skew-symmetric", with: "refill" })
+        }
         _ => Ok(2),
     }
 }

@@ -3,15 +3,16 @@
 use std::ops::Mul;
 
 use crate::descriptor::Operation;
+use crate::{AnyPattern, Complex, CsrVec, Matrix, Storage, Transpose, algebra};
 use crate::{
     Dense, DensePattern, DenseVec, Error, Index, Scalar, Settings, SparseMatrix, SparseRef,
 };
-use crate::{Storage, Transpose};
 
 /// What a sparse matrix can be multiplied by.
 ///
 /// | Factor | Product |
 /// |---|---|
+/// | A number | [`SparseMatrix`] |
 /// | A borrowed slice, array or `Vec` | `Vec<T>` |
 /// | A borrowed [`Dense`] | [`DenseVec`], in the same order |
 /// | A borrowed [`SparseMatrix`], or a [`Transpose`] | [`SparseMatrix`] |
@@ -52,6 +53,38 @@ impl<T: Scalar, I: Index, O: Index, F: Factor<T, I, O>> Mul<F> for &Transpose<'_
     fn mul(self, factor: F) -> Self::Output {
         *self * factor
     }
+}
+
+macro_rules! numbers {
+    ($($number:ty),+) => {$(
+        impl<I: Index, O: Index> sealed::Factor<$number, I, O> for $number {
+            type Product = SparseMatrix<$number, I, O>;
+
+            fn multiplied_by(self, a: SparseRef<'_, Self, I, O>) -> Result<Self::Product, Error> {
+                let mut product = copy(a)?;
+                product *= self;
+                Ok(product)
+            }
+        }
+    )+};
+}
+
+numbers!(f32, f64, Complex<f32>, Complex<f64>);
+
+fn copy<T: Scalar, I: Index, O: Index>(
+    a: SparseRef<'_, T, I, O>,
+) -> Result<SparseMatrix<T, I, O>, Error> {
+    let settings = Settings::new();
+    let copy: CsrVec<T, I, O> = match *a.pattern() {
+        AnyPattern::Csr(rows) => settings.evaluate(&algebra::submatrix(
+            &Matrix::new(rows, a.values())?,
+            ..,
+            ..,
+            &mut [],
+        )?)?,
+        _ => settings.conversion().convert(&a)?,
+    };
+    Ok(copy.into())
 }
 
 macro_rules! vectors {

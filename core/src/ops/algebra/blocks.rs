@@ -67,7 +67,8 @@ impl<T: Value, I: Index, O: Index> Emit<T> for Blocks<'_, T, I, O> {
         while !rows.is_empty() {
             let first = self.blocks.partition_point(|block| rows_of(block).end <= rows.start);
             let rest = self.blocks.get(first..).unwrap_or_default();
-            let Range { start: top, end: bottom } = rest.first().map_or(rows.end..rows.end, rows_of);
+            let Range { start: top, end: bottom } =
+                rest.first().map_or(rows.end..rows.end, rows_of);
             if rows.start < top {
                 out.end_rows((rows.start..top.min(rows.end)).map(|_| 0));
                 rows.start = top;

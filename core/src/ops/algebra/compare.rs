@@ -53,7 +53,9 @@ pub fn is_close<'a, T: Scalar, I: Index, O: Index>(
         } else if a.has_cols_of(b) {
             a.values().iter().zip(b.values()).for_each(|(&a, &b)| all &= tolerance.allows(a, b));
         } else {
-            a.merge(b, |_, a, b| all &= tolerance.allows(a.unwrap_or_default(), b.unwrap_or_default()));
+            a.merge(b, |_, a, b| {
+                all &= tolerance.allows(a.unwrap_or_default(), b.unwrap_or_default())
+            });
         }
     }
     Ok(all)

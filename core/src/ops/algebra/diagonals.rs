@@ -110,7 +110,8 @@ impl<T: Value> Emit<T> for Diagonals<'_, T> {
 
     fn count(&self, rows: Range<usize>) -> usize {
         let crossed = self.diagonals.iter().map(|&(offset, _)| diagonal_rows(self.shape, offset));
-        let lengths = crossed.map(|of| of.end.min(rows.end).saturating_sub(of.start.max(rows.start)));
+        let lengths =
+            crossed.map(|of| of.end.min(rows.end).saturating_sub(of.start.max(rows.start)));
         lengths.fold(0, usize::saturating_add)
     }
 }

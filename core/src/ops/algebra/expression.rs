@@ -168,7 +168,8 @@ impl<T, I: Index, O: Index> Sink<T> for Writer<'_, T, I, O> {
     }
 
     fn sort_row(&mut self) {
-        let (cols, values) = (self.cols.get_mut(self.row.clone()), self.values.get_mut(self.row.clone()));
+        let (cols, values) =
+            (self.cols.get_mut(self.row.clone()), self.values.get_mut(self.row.clone()));
         sort_pairs(cols.unwrap_or_default(), values.unwrap_or_default());
     }
 

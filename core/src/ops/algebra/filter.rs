@@ -42,7 +42,9 @@ struct Filter<'a, T, I, O, F> {
     keep: F,
 }
 
-impl<T: Value, I: Index, O: Index, F: Fn(Entry<T>) -> bool + Sync> Emit<T> for Filter<'_, T, I, O, F> {
+impl<T: Value, I: Index, O: Index, F: Fn(Entry<T>) -> bool + Sync> Emit<T>
+    for Filter<'_, T, I, O, F>
+{
     fn size(&self) -> (usize, usize) {
         self.a.shape()
     }

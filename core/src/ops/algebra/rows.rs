@@ -184,7 +184,8 @@ impl<'a, T: Value, I: Index> Row<'a, T, I> {
     /// Whether both rows store the same columns, which is quicker to see than to merge them.
     #[inline(always)]
     pub(super) fn has_cols_of(self, other: Self) -> bool {
-        let are_equal = || self.cols.iter().zip(other.cols).fold(true, |all, (a, b)| all & (a == b));
+        let are_equal =
+            || self.cols.iter().zip(other.cols).fold(true, |all, (a, b)| all & (a == b));
         (self.len(), self.base, self.cols.first()) == (other.len(), other.base, other.cols.first())
             && are_equal()
     }

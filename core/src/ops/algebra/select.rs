@@ -101,9 +101,16 @@ struct Submatrix<'a, T, I, O> {
 enum Cols<'a, I> {
     All,
     /// These many, from this one on.
-    Range { len: usize, start: usize },
+    Range {
+        len: usize,
+        start: usize,
+    },
     /// To `first`, and from each new column on to its `next`, until that is padding.
-    List { first: &'a [I], next: &'a [I], ascends: bool },
+    List {
+        first: &'a [I],
+        next: &'a [I],
+        ascends: bool,
+    },
 }
 
 impl<'a, T: Value, I: Index, O: Index> Submatrix<'a, T, I, O> {
@@ -130,7 +137,11 @@ impl<'a, T: Value, I: Index, O: Index> Submatrix<'a, T, I, O> {
                         repeats |= *next != I::PADDING;
                     }
                 }
-                Cols::List { first, next: if repeats { next } else { &[] }, ascends: list.is_sorted() }
+                Cols::List {
+                    first,
+                    next: if repeats { next } else { &[] },
+                    ascends: list.is_sorted(),
+                }
             }
         };
         Ok(Self { a, shape, rows, cols })

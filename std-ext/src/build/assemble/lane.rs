@@ -5,19 +5,19 @@ use crate::runtime::vector::Vectors;
 use crate::{Index, OutOfMemory, Value};
 
 /// A stable sort by index, and its scratch.
-pub(super) struct LaneSorter<I, T> {
+pub(crate) struct LaneSorter<I, T> {
     vectors: Vectors,
     order: Vec<(I, usize)>,
     values: Vec<T>,
 }
 
 impl<I: Index, T: Value> LaneSorter<I, T> {
-    pub(super) fn new(vectors: Vectors) -> Self {
+    pub(crate) fn new(vectors: Vectors) -> Self {
         Self { vectors, order: Vec::new(), values: Vec::new() }
     }
 
     /// Sorts the first `len` entries, and leaves the others as they are.
-    pub(super) fn sort(
+    pub(crate) fn sort(
         &mut self,
         len: usize,
         indices: &mut [I],
