@@ -2,8 +2,9 @@
 
 use std::ops::Mul;
 
+use super::algebra::transposed;
 use crate::descriptor::Operation;
-use crate::{AnyPattern, Complex, CsrVec, Matrix, Storage, Transpose, algebra};
+use crate::{AnyPattern, Complex, Matrix, Storage, Transpose, algebra};
 use crate::{
     Dense, DensePattern, DenseVec, Error, Index, Scalar, Settings, SparseMatrix, SparseRef,
 };
@@ -61,9 +62,7 @@ macro_rules! numbers {
             type Product = SparseMatrix<$number, I, O>;
 
             fn multiplied_by(self, a: SparseRef<'_, Self, I, O>) -> Result<Self::Product, Error> {
-                let mut product = copy(a)?;
-                product *= self;
-                Ok(product)
+                scaled(a, self)
             }
         }
     )+};
@@ -71,20 +70,21 @@ macro_rules! numbers {
 
 numbers!(f32, f64, Complex<f32>, Complex<f64>);
 
-fn copy<T: Scalar, I: Index, O: Index>(
+fn scaled<T: Scalar, I: Index, O: Index>(
     a: SparseRef<'_, T, I, O>,
+    factor: T,
 ) -> Result<SparseMatrix<T, I, O>, Error> {
-    let settings = Settings::new();
-    let copy: CsrVec<T, I, O> = match *a.pattern() {
-        AnyPattern::Csr(rows) => settings.evaluate(&algebra::submatrix(
-            &Matrix::new(rows, a.values())?,
-            ..,
-            ..,
-            &mut [],
-        )?)?,
-        _ => settings.conversion().convert(&a)?,
+    let (settings, scale) = (Settings::new(), move |value| value * factor);
+    let product = match *a.pattern() {
+        AnyPattern::Csr(rows) => {
+            settings.evaluate(&algebra::map(&Matrix::new(rows, a.values())?, scale))
+        }
+        AnyPattern::Csc(cols) => {
+            transposed(Matrix::new(cols.transposed(), a.values())?, scale, &settings)
+        }
+        _ => unreachable!("the left factor is a `SparseMatrix` or its transpose"),
     };
-    Ok(copy.into())
+    product.map(SparseMatrix::from)
 }
 
 macro_rules! vectors {

@@ -96,6 +96,7 @@ def operations(a: Any) -> dict[str, list[Way]]:
     small, lower, empty = sp.csr_array([[2.0, 3.0], [0, 2.0]]), sp.tril(a, -1, "csr"), sp.csr_array(a.shape)
     targets, terms = np.tile(slots, 2), np.tile(a.data, 2)
     fixed, whole = np.arange(0, rows, 50), a + sp.eye_array(rows, cols, format="csr")
+    both = a + a.T if rows == cols else a
     return {
         "sum": [Way(lambda: a + moved)],
         "sum, same pattern": [Way(lambda: a + same)],
@@ -128,7 +129,7 @@ def operations(a: Any) -> dict[str, list[Way]]:
         "Frobenius norm": [Way(lambda: norm(a))],
         "drop zeros": [Way(without_zeros, zeros)],
         "drop small": [Way(lambda a: without_small(a, limit), a)],
-        "symmetry": [Way(lambda: (a != a.T).nnz == 0)],
+        "symmetry": [Way(lambda: (both != both.T).nnz == 0)],
         "closeness": [Way(lambda: abs((a - same).data).max(initial=0) <= 1e-9)],
         "components": [Way(lambda: connected_components(a, directed=False)[0])],
         "masked product": [Way(lambda: (lower @ lower).multiply(ones_at(lower)))],

@@ -47,16 +47,13 @@ pub fn is_close<'a, T: Scalar, I: Index, O: Index>(
 ) -> Result<bool, Error> {
     let (a, b) = (a.into().sorted()?, b.into().sorted()?);
     let mut all = a.shape() == b.shape();
-    for (a, b) in a.iter().zip(b.iter()) {
-        if !all {
-            break;
-        } else if a.has_cols_of(b) {
-            a.values().iter().zip(b.values()).for_each(|(&a, &b)| all &= tolerance.allows(a, b));
-        } else {
-            a.merge(b, |_, a, b| {
-                all &= tolerance.allows(a.unwrap_or_default(), b.unwrap_or_default())
-            });
-        }
+    if a.has_pattern_of(&b) {
+        let pairs = a.values().iter().zip(b.values());
+        return Ok(pairs.fold(true, |all, (&a, &b)| all & tolerance.allows(a, b)));
+    }
+    let mut rows = a.iter().zip(b.iter());
+    while all && let Some((a, b)) = rows.next() {
+        a.merge(b, |_, a, b| all &= tolerance.allows(a.unwrap_or_default(), b.unwrap_or_default()));
     }
     Ok(all)
 }
@@ -73,7 +70,7 @@ pub fn has_symmetry<'a, T: Scalar, I: Index, O: Index>(
     tolerance: Tolerance,
 ) -> Result<bool, Error> {
     let (a, agree) = (a.into(), are_mirror_images(symmetry, tolerance));
-    Ok(symmetry == Symmetry::General || mirrors_agree(a, &agree, &|scan| scan(0..usize::MAX))?)
+    Ok(symmetry == Symmetry::General || mirrors_agree(a, &agree, &scan_at_once)?)
 }
 
 /// Whether each stored position has its mirror image stored too, whatever their values.
@@ -83,7 +80,7 @@ pub fn has_symmetry<'a, T: Scalar, I: Index, O: Index>(
 pub fn is_structurally_symmetric<'a, T: Value, I: Index, O: Index>(
     a: impl Into<CsrRows<'a, T, I, O>>,
 ) -> Result<bool, Error> {
-    mirrors_agree(a.into(), &|_, mirror| mirror.is_some(), &|scan| scan(0..usize::MAX))
+    mirrors_agree(a.into(), &|_, mirror| mirror.is_some(), &scan_at_once)
 }
 
 /// The test of [`has_symmetry`] for a value, and the one across the diagonal if that is stored.
@@ -98,7 +95,13 @@ pub fn are_mirror_images<T: Scalar>(
 }
 
 /// Looks at a range of rows. It gives `None` if they fail, and otherwise a number.
-pub type Scan<'a> = dyn Fn(Range<usize>) -> Option<isize> + Sync + 'a;
+///
+/// Its scratch may hold anything. A power of two is the best length, up to one for each row.
+pub type Scan<'a> = dyn Fn(Range<usize>, &mut [u32]) -> Option<isize> + Sync + 'a;
+
+fn scan_at_once(scan: &Scan<'_>) -> Option<isize> {
+    scan(0..usize::MAX, &mut [0; 32])
+}
 
 /// Whether `a` is square, and each value and the one across the diagonal `agree`.
 ///
@@ -117,12 +120,12 @@ pub fn mirrors_agree<T: Value, I: Index, O: Index>(
     let a = a.sorted()?;
     // Tests the diagonal and one side, and counts the entries of the other that it has not met.
     let unmet = |side: Ordering| {
-        over_all_rows(&|rows| {
+        over_all_rows(&|rows, hints| {
             let mut unmet = 0;
             for (row, entries) in rows.clone().zip(a.slice(rows).iter()) {
                 for (col, value) in entries.entries() {
                     if row.cmp(&col) == side {
-                        let across = a.row(col).find(row);
+                        let across = value_at(a, (col, row), hints);
                         agree(value, across).then_some(())?;
                         unmet -= isize::from(across.is_some());
                     } else if row == col {
@@ -136,4 +139,20 @@ pub fn mirrors_agree<T: Value, I: Index, O: Index>(
         })
     };
     Ok(unmet(Ordering::Less).is_some_and(|below| below == 0 || unmet(Ordering::Greater).is_some()))
+}
+
+/// The stored value at a position. Rows that are scanned in order meet each other row from left to
+/// right, so `hints` keeps the place after the last that was found, and mostly spares the search.
+#[inline(always)]
+fn value_at<T: Value, I: Index, O: Index>(
+    a: CsrRows<'_, T, I, O>,
+    (row, col): (usize, usize),
+    hints: &mut [u32],
+) -> Option<T> {
+    let (entries, mask, none) = (a.row(row), hints.len().wrapping_sub(1), &mut 0);
+    let hint = hints.get_mut(row & mask).unwrap_or(none);
+    let hinted = entries.value_if(*hint as usize, col).map(|value| (*hint as usize, value));
+    let (place, value) = hinted.or_else(|| entries.find(col))?;
+    *hint = (place + 1) as u32;
+    Some(value)
 }

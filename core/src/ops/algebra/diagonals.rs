@@ -44,7 +44,7 @@ pub fn diagonal_from<T: Value, I: Index, O: Index>(
     for ((row, entries), out) in (first..).zip(a.slice(first..usize::MAX).iter()).zip(out) {
         let col = row.wrapping_add_signed(offset);
         *out = match a.is_known_sorted() {
-            true => entries.find(col).unwrap_or(T::ZERO),
+            true => entries.find(col).map_or(T::ZERO, |(_, value)| value),
             false => (entries.entries().filter(|at| at.0 == col))
                 .try_fold(T::ZERO, |sum, at| sum.checked_sum(at.1))
                 .ok_or(Error::ValueOverflow { row, col })?,

@@ -1,11 +1,11 @@
-//! Sums and products, element by element.
+//! Sums, products and functions, element by element.
 
 use core::ops::Range;
 
 use super::expression::{Emit, Expression, Sink};
 use super::rows::CsrRows;
 use crate::ops::scale::scaled;
-use crate::{Array, Error, Index, Scalar};
+use crate::{Array, Error, Index, Scalar, Value};
 
 /// `alpha A + beta B`, with an entry wherever either has one.
 ///
@@ -50,9 +50,10 @@ impl<T: Scalar> Combine<T> for Sum<T> {
 
     #[inline(always)]
     fn of(self, a: Option<T>, b: Option<T>) -> T {
-        // Minus zero is the one addend that changes no number, not even the sign of a zero.
-        let term = |factor, value: Option<T>| value.map_or(-T::ZERO, |value| scaled(factor, value));
-        term(self.alpha, a) + term(self.beta, b)
+        match (a.map(|a| scaled(self.alpha, a)), b.map(|b| scaled(self.beta, b))) {
+            (Some(a), Some(b)) => a + b,
+            (a, b) => a.or(b).unwrap_or(T::ZERO),
+        }
     }
 }
 
@@ -90,19 +91,60 @@ impl<T: Scalar, I: Index, O: Index, C: Combine<T>> Emit<T> for Elementwise<'_, T
         self.a.work().saturating_add(self.b.work())
     }
 
+    fn most(&self, rows: Range<usize>) -> Option<usize> {
+        let [a, b] = [self.a, self.b].map(|operand| operand.slice(rows.clone()).values().len());
+        Some(if C::IS_UNION { a + b } else { a.min(b) })
+    }
+
     #[inline(always)]
     fn emit(&self, rows: Range<usize>, out: &mut impl Sink<T>) {
-        let combine = self.combine;
-        for (a, b) in self.a.slice(rows.clone()).iter().zip(self.b.slice(rows).iter()) {
-            if a.has_cols_of(b) {
-                let both = a.entries().zip(b.values());
-                out.extend(both.map(|((col, a), &b)| (col, combine.of(Some(a), Some(b)))));
-            } else {
-                a.merge(b, |col, a, b| {
-                    out.push_if(C::IS_UNION | (a.is_some() & b.is_some()), col, combine.of(a, b));
-                });
-            }
+        let (a, b, combine) = (self.a.slice(rows.clone()), self.b.slice(rows), self.combine);
+        if a.has_pattern_of(&b) {
+            a.end_rows_in(out);
+            let both = a.joined().entries().zip(b.values());
+            return out.extend(both.map(|((col, a), &b)| (col, combine.of(Some(a), Some(b)))));
+        }
+        for (a, b) in a.iter().zip(b.iter()) {
+            a.merge(
+                b,
+                #[inline(always)]
+                |col, a, b| {
+                    if C::IS_UNION || (a.is_some() && b.is_some()) {
+                        out.push_if(true, col, combine.of(a, b));
+                    }
+                },
+            );
             out.end_row();
         }
+    }
+}
+
+/// The same pattern with `convert` applied to each value, which may change their type.
+pub fn map<'a, T: Value, U: Value, I: Index, O: Index>(
+    a: impl Into<CsrRows<'a, T, I, O>>,
+    convert: impl Fn(T) -> U + Sync,
+) -> impl Expression<U> {
+    Mapped { a: a.into(), convert }
+}
+
+struct Mapped<'a, T, I, O, F> {
+    a: CsrRows<'a, T, I, O>,
+    convert: F,
+}
+
+impl<T: Value, U, I: Index, O: Index, F: Fn(T) -> U + Sync> Emit<U> for Mapped<'_, T, I, O, F> {
+    fn size(&self) -> (usize, usize) {
+        self.a.shape()
+    }
+
+    fn work(&self) -> usize {
+        self.a.work()
+    }
+
+    #[inline(always)]
+    fn emit(&self, rows: Range<usize>, out: &mut impl Sink<U>) {
+        let a = self.a.slice(rows);
+        a.end_rows_in(out);
+        out.extend(a.joined().entries().map(|(col, value)| (col, (self.convert)(value))));
     }
 }

@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use super::rows::CsrRows;
+use super::rows::{CsrRows, Row};
 use crate::descriptor::IndexBase;
 use crate::matrix::index::check_fits;
 use crate::matrix::sort::sort_pairs;
@@ -89,6 +89,11 @@ pub trait Emit<T>: Sync {
     /// Hands `rows` to `out`, one after another.
     fn emit(&self, rows: Range<usize>, out: &mut impl Sink<T>);
 
+    /// The most entries that `rows` can have, if counting them takes about as long as writing them.
+    fn most(&self, _rows: Range<usize>) -> Option<usize> {
+        None
+    }
+
     /// The number of entries in `rows`.
     #[inline(always)]
     fn count(&self, rows: Range<usize>) -> usize {
@@ -112,6 +117,10 @@ pub trait Sink<T> {
     /// Ends a row at each of `ends`, which count from the next entry to be appended.
     fn end_rows(&mut self, ends: impl Iterator<Item = usize>);
 
+    /// Says that `array` will soon be read, from a place that the processor cannot foresee.
+    #[inline(always)]
+    fn prefetch<A>(&self, _array: &[A]) {}
+
     /// Ends the open row.
     #[inline(always)]
     fn end_row(&mut self) {
@@ -119,12 +128,33 @@ pub trait Sink<T> {
     }
 }
 
-impl<T: Value, I: Index, O: Index> CsrRows<'_, T, I, O> {
+impl<'a, T: Value, I: Index, O: Index> CsrRows<'a, T, I, O> {
     /// Hands all the rows to `out` at once, moved right by `shift`.
     #[inline(always)]
     pub(super) fn copy_to(&self, out: &mut impl Sink<T>, shift: usize) {
-        out.end_rows(self.band.spans().map(|span| span.end));
+        self.end_rows_in(out);
         out.extend(self.joined().entries().map(|(col, value)| (col + shift, value)));
+    }
+
+    /// Ends rows as long as these in `out`, which is then to be given all their entries at once.
+    #[inline(always)]
+    pub(super) fn end_rows_in<U>(&self, out: &mut impl Sink<U>) {
+        out.end_rows(self.band.spans().map(|span| span.end));
+    }
+
+    /// The row that `list` names at `at`. One that it names a little later is asked for ahead.
+    #[inline(always)]
+    pub(super) fn listed_row(
+        &self,
+        list: &[impl Index],
+        at: usize,
+        out: &impl Sink<T>,
+    ) -> Row<'a, T, I> {
+        let row = |at: usize| self.row(list.get(at).map_or(usize::MAX, |row| row.to_usize()));
+        let later = row(at + 8);
+        out.prefetch(later.cols);
+        out.prefetch(later.values());
+        row(at)
     }
 }
 

@@ -6,7 +6,7 @@ use super::expression::{Emit, Expression, Sink};
 use super::rows::CsrRows;
 use crate::{Entry, Index, Value};
 
-/// The entries for which `keep` is true. It is asked twice, and must give the same answers.
+/// The entries for which `keep` is true. It may be asked twice, and must give the same answers.
 ///
 /// To drop the others in place, see [`Csr::retain`](crate::Csr::retain).
 pub fn filter<'a, T: Value, I: Index, O: Index>(
@@ -51,6 +51,10 @@ impl<T: Value, I: Index, O: Index, F: Fn(Entry<T>) -> bool + Sync> Emit<T>
 
     fn work(&self) -> usize {
         self.a.work()
+    }
+
+    fn most(&self, rows: Range<usize>) -> Option<usize> {
+        Some(self.a.slice(rows).values().len())
     }
 
     #[inline(always)]

@@ -63,7 +63,7 @@ impl<'a, T: Scalar, I: Index, O: Index> MaskedProduct<'a, T, I, O> {
                     sums.get_mut(col).into_iter().for_each(|sum| *sum += factor * value);
                 };
                 if b.len() / SEARCH_FROM >= span.len() {
-                    mask().filter_map(|col| Some((col, b.find(col)?))).for_each(add);
+                    mask().filter_map(|col| Some((col, b.find(col)?.1))).for_each(add);
                 } else {
                     b.entries().for_each(add);
                 }

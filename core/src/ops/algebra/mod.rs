@@ -39,7 +39,7 @@ pub use blocks::{Placed, blocks, kron};
 pub use compare::{Tolerance, has_symmetry, is_close, is_structurally_symmetric};
 pub use components::connected_components;
 pub use diagonals::{diagonal, from_diagonals};
-pub use elementwise::{hadamard, sum};
+pub use elementwise::{hadamard, map, sum};
 pub use expression::Expression;
 pub use filter::{filter, tril, triu};
 pub use in_place::{fix_unknowns, scale};

@@ -39,8 +39,9 @@ impl<T: Value, I: Index, O: Index, N: Index> Emit<T> for Permuted<'_, T, I, O, N
     #[inline(always)]
     fn emit(&self, rows: Range<usize>, out: &mut impl Sink<T>) {
         let new_col = |old| self.new_cols.get(old).map_or(0, |new: &N| new.to_usize());
-        for old in self.old_rows.get(rows).unwrap_or_default() {
-            out.extend(self.a.row(old.to_usize()).entries().map(|at| (new_col(at.0), at.1)));
+        for new in rows {
+            let old = self.a.listed_row(self.old_rows, new, out);
+            out.extend(old.entries().map(|(col, value)| (new_col(col), value)));
             out.sort_row();
             out.end_row();
         }

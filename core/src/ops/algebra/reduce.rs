@@ -127,7 +127,7 @@ pub fn norm<'a, T: Scalar, I: Index, O: Index>(
             .fold(Value::ZERO, |most, sum| Norm::Infinity.join(most, sum)),
         MatrixNorm::Frobenius => {
             // In pieces, so that small terms are not lost beside the sum of millions.
-            let pieces = a.values().chunks(1 << 12).map(|piece| vector_norm(piece, Norm::Two));
+            let pieces = a.values().chunks(1 << 14).map(|piece| vector_norm(piece, Norm::Two));
             Real::from_f64(pieces.fold(0.0, |so_far, piece| Norm::Two.join(so_far, piece.to_f64())))
         }
         MatrixNorm::Max => vector_norm(a.values(), Norm::Infinity),

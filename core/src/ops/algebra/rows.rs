@@ -61,6 +61,19 @@ impl<'a, T: Value, I: Index, O: Index> CsrRows<'a, T, I, O> {
         self.is_sorted
     }
 
+    /// Whether both store the same positions, which is quicker to see than to merge their rows.
+    #[inline(always)]
+    pub(super) fn has_pattern_of(&self, other: &Self) -> bool {
+        let (this, that) = (self.band, other.band);
+        let have_same_ends =
+            || this.spans().zip(that.spans()).fold(true, |all, (a, b)| all & (a.end == b.end));
+        let are_equal =
+            |(a, b): (&[I], &[I])| a.iter().zip(b).fold(true, |all, (a, b)| all & (a == b));
+        (this.shape(), this.base, this.cols.len()) == (that.shape(), that.base, that.cols.len())
+            && this.cols.chunks(1 << 10).zip(that.cols.chunks(1 << 10)).all(are_equal)
+            && have_same_ends()
+    }
+
     /// About how many steps a pass over the rows takes.
     pub(super) fn work(&self) -> usize {
         self.shape().0.saturating_add(self.values.len())
@@ -151,7 +164,7 @@ impl<'a, I: Index, O: Index> Band<'a, I, O> {
 /// The entries of one row.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a, T, I> {
-    cols: &'a [I],
+    pub(super) cols: &'a [I],
     values: &'a [T],
     base: IndexBase,
 }
@@ -174,20 +187,22 @@ impl<'a, T: Value, I: Index> Row<'a, T, I> {
         cols.iter().zip(values).map(move |(col, &value)| (col.to_zero_based(base), value))
     }
 
-    /// The value in `col`, if the row is sorted and stores one.
+    /// The place of `col` in the row and its value, if the row is sorted and stores one.
     #[inline(always)]
-    pub(super) fn find(self, col: usize) -> Option<T> {
-        let at = self.cols.binary_search_by_key(&col, |col| col.to_zero_based(self.base)).ok()?;
-        self.values.get(at).copied()
+    pub(super) fn find(self, col: usize) -> Option<(usize, T)> {
+        let is_before = |at: &I| at.to_zero_based(self.base) < col;
+        let place = match self.len() {
+            0..=8 => self.cols.iter().take_while(|at| is_before(at)).count(),
+            _ => self.cols.partition_point(is_before),
+        };
+        Some((place, self.value_if(place, col)?))
     }
 
-    /// Whether both rows store the same columns, which is quicker to see than to merge them.
+    /// The value at `place`, if its column is `col`.
     #[inline(always)]
-    pub(super) fn has_cols_of(self, other: Self) -> bool {
-        let are_equal =
-            || self.cols.iter().zip(other.cols).fold(true, |all, (a, b)| all & (a == b));
-        (self.len(), self.base, self.cols.first()) == (other.len(), other.base, other.cols.first())
-            && are_equal()
+    pub(super) fn value_if(self, place: usize, col: usize) -> Option<T> {
+        self.cols.get(place).filter(|at| at.to_zero_based(self.base) == col)?;
+        self.values.get(place).copied()
     }
 
     /// Calls `visit` with each column of either sorted row, and the value that each has there.
@@ -195,12 +210,25 @@ impl<'a, T: Value, I: Index> Row<'a, T, I> {
     pub(super) fn merge(self, other: Self, mut visit: impl FnMut(usize, Option<T>, Option<T>)) {
         let (mut i, mut j) = (0, 0);
         while let (Some((left, a)), Some((right, b))) = (self.entry(i), other.entry(j)) {
-            let (has_a, has_b) = (left <= right, right <= left);
-            visit(left.min(right), has_a.then_some(a), has_b.then_some(b));
-            (i, j) = (i + usize::from(has_a), j + usize::from(has_b));
+            if left == right {
+                visit(left, Some(a), Some(b));
+                (i, j) = (i + 1, j + 1);
+            } else if left < right {
+                visit(left, Some(a), None);
+                i += 1;
+            } else {
+                visit(right, None, Some(b));
+                j += 1;
+            }
         }
-        self.part(i..self.len()).entries().for_each(|(col, a)| visit(col, Some(a), None));
-        other.part(j..other.len()).entries().for_each(|(col, b)| visit(col, None, Some(b)));
+        while let Some((col, a)) = self.entry(i) {
+            visit(col, Some(a), None);
+            i += 1;
+        }
+        while let Some((col, b)) = other.entry(j) {
+            visit(col, None, Some(b));
+            j += 1;
+        }
     }
 
     #[inline(always)]

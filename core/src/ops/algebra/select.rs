@@ -164,19 +164,25 @@ impl<T: Value, I: Index, O: Index> Emit<T> for Submatrix<'_, T, I, O> {
 
     #[inline(always)]
     fn emit(&self, rows: Range<usize>, out: &mut impl Sink<T>) {
-        let list = match (self.rows, self.cols) {
-            (Selection::Range(start, _), Cols::All) => {
-                return self.a.slice(start + rows.start..start + rows.end).copy_to(out, 0);
-            }
-            (list, _) => list,
-        };
+        if let (Selection::Range(start, _), Cols::All) = (self.rows, self.cols) {
+            return self.a.slice(start + rows.start..start + rows.end).copy_to(out, 0);
+        }
         for new in rows {
-            let old = match list {
-                Selection::Range(start, _) => start + new,
-                Selection::List(list) => list.get(new).copied().unwrap_or(usize::MAX),
+            let old = match self.rows {
+                Selection::Range(start, _) => self.a.row(start + new),
+                Selection::List(list) => self.a.listed_row(list, new, out),
             };
-            self.cols.emit(self.a.row(old), out);
+            self.cols.emit(old, out);
             out.end_row();
+        }
+    }
+
+    fn most(&self, rows: Range<usize>) -> Option<usize> {
+        match (self.rows, self.cols) {
+            (Selection::Range(start, _), Cols::Range { .. } | Cols::List { next: [], .. }) => {
+                Some(self.a.slice(start + rows.start..start + rows.end).values().len())
+            }
+            _ => None,
         }
     }
 }

@@ -1,16 +1,23 @@
-//! Storing an expression: each task counts its rows, and then writes them in place.
+//! Storing an expression on every thread.
+//!
+//! If entries are quick to count, each task counts its rows and then writes them in place. Otherwise
+//! it writes them to a scratch that stays in the cache, and copies them once the task before it has
+//! said where that one ends.
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
+use super::writer::{Room, Write, Writer, write_rows};
 use crate::algebra::Expression;
-use crate::build::assemble::LaneSorter;
 use crate::descriptor::IndexBase;
-use crate::internal::Sink;
 use crate::runtime::allocator::Allocator;
-use crate::runtime::tasks::{TASK_SIZE, take_front};
+use crate::runtime::memory::bytes_of;
+use crate::runtime::pool::lock;
+use crate::runtime::tasks::{TASK_SIZE, for_each_with, wait_until, workers};
 use crate::runtime::vector::Vectors;
-use crate::{Array, CsrPattern, CsrVec, Error, Index, Matrix, OutOfMemory, Settings, Value};
+use crate::{Array, CsrPattern, CsrVec, Error, Index, Matrix, Settings, Value};
 
 impl Settings {
     /// Stores the result of an operation of [`algebra`](crate::algebra), on every thread.
@@ -41,138 +48,149 @@ impl Settings {
             vectors.run(
                 #[inline(always)]
                 || {
-                    // In a local, the compiler keeps the writer's fields in registers.
-                    let mut local = writer.take();
-                    expression.emit(rows, &mut local);
-                    *writer = local;
+                    writer.in_registers(
+                        #[inline(always)]
+                        |writer| expression.emit(rows, writer),
+                    );
                 },
             );
         };
-        evaluate(expression.shape(), expression.work(), &count, &write, self)
+        let (shape, most) = (expression.shape(), &|rows| expression.most(rows));
+        let step = shape.0.div_ceil((expression.work() / TASK_SIZE).clamp(1, 1 << 16)).max(1);
+        Job { shape, step, most, count: &count, write: &write, settings: self }.run()
     }
 }
 
-type Write<'a, T, I, O> = dyn Fn(Range<usize>, &mut Writer<'_, T, I, O>) + Sync + 'a;
+/// An expression without its type.
+struct Job<'a, T, I, O> {
+    shape: (usize, usize),
+    /// The rows of a task.
+    step: usize,
+    most: &'a (dyn Fn(Range<usize>) -> Option<usize> + Sync),
+    count: &'a (dyn Fn(Range<usize>) -> usize + Sync),
+    write: &'a Write<'a, T, I, O>,
+    settings: &'a Settings,
+}
 
-fn evaluate<T: Value, I: Index, O: Index>(
-    shape @ (height, width): (usize, usize),
-    work: usize,
-    count: &(dyn Fn(Range<usize>) -> usize + Sync),
-    write: &Write<'_, T, I, O>,
-    settings: &Settings,
-) -> Result<CsrVec<T, I, O>, Error> {
-    I::from_usize(width.saturating_sub(1)).ok_or(Error::IndexOverflow)?;
-    let allocator = &mut Allocator::new(settings);
-    let mut offsets = allocator.zeros::<O>(height.saturating_add(1))?;
-    let step = height.div_ceil((work / (2 * TASK_SIZE)).clamp(1, 1 << 12)).max(1);
-    let tasks = (0..height).step_by(step).map(|first| first..height.min(first + step));
-    let counts = settings.pool.map(tasks.clone(), count);
-    let nnz = counts.iter().copied().fold(0, usize::saturating_add);
-    O::from_usize(nnz).ok_or(Error::IndexOverflow)?;
+impl<T: Value, I: Index, O: Index> Job<'_, T, I, O> {
+    fn run(&self) -> Result<CsrVec<T, I, O>, Error> {
+        let (height, width) = self.shape;
+        I::from_usize(width.saturating_sub(1)).ok_or(Error::IndexOverflow)?;
+        let allocator = &mut Allocator::new(self.settings);
+        let mut offsets = allocator.zeros::<O>(height.saturating_add(1))?;
+        let fits = |&most: &usize| most <= O::LIMIT && allocator.check(Self::bytes(most)).is_ok();
+        let most = (self.most)(0..height).filter(fits);
+        let counts =
+            most.map_or_else(|| self.settings.pool.map(self.tasks(), self.count), |_| Vec::new());
+        let len = most.unwrap_or(counts.iter().copied().fold(0, usize::saturating_add));
+        O::from_usize(len).ok_or(Error::IndexOverflow)?;
 
-    // Zeroing the arrays first would take as long as a simple operation.
-    let (mut cols, mut values) = (allocator.with_capacity(nnz)?, allocator.with_capacity(nnz)?);
-    let (mut free_cols, mut free_values) = (cols.spare_capacity_mut(), values.spare_capacity_mut());
-    let mut first = 0;
-    let places = offsets[1..].chunks_mut(step).zip(counts).map(|(ends, count)| {
-        first += count;
-        let (cols, values) =
-            (take_front(&mut free_cols, count), take_front(&mut free_values, count));
-        (ends, first - count, cols, values)
-    });
-    let outcomes = settings.pool.map(tasks.zip(places), |(rows, (ends, first, cols, values))| {
-        let sorting = &mut (LaneSorter::new(Vectors::of(settings)), Ok(()));
-        let mut writer = Writer {
-            ends: ends.iter_mut(),
-            first,
-            cols,
-            values,
-            row: 0..0,
-            sorting: Some(sorting),
+        // Zeroing the arrays first would take as long as a simple operation.
+        let (mut cols, mut values) = (allocator.with_capacity(len)?, allocator.with_capacity(len)?);
+        let (ends, room) = (&mut offsets[1..], Room::of(&mut cols, &mut values));
+        let nnz = match most {
+            Some(_) => self.write_in_turn(ends, room, allocator)?,
+            None => self.write_counted(ends, room, counts).map(|()| len)?,
         };
-        write(rows, &mut writer);
-        Array::Values.check_length(writer.cols.len(), writer.row.end)?;
-        Ok::<_, Error>(sorting.1?)
-    });
-    outcomes.into_iter().collect::<Result<(), _>>()?;
-    // SAFETY: the writers' parts make up the first `nnz` elements, and each was written to its end.
-    unsafe {
-        cols.set_len(nnz);
-        values.set_len(nnz);
+        // SAFETY: both ways write the first `nnz` slots of the room, or else fail.
+        unsafe {
+            cols.set_len(nnz);
+            values.set_len(nnz);
+        }
+        if nnz < len / 4 {
+            cols.shrink_to_fit();
+            values.shrink_to_fit();
+        }
+        Matrix::new(CsrPattern::assume_valid(self.shape, IndexBase::Zero, offsets, cols), values)
     }
-    Matrix::new(CsrPattern::assume_valid(shape, IndexBase::Zero, offsets, cols), values)
+
+    fn bytes(entries: usize) -> u64 {
+        bytes_of::<I>(entries as u64).saturating_add(bytes_of::<T>(entries as u64))
+    }
+
+    fn tasks(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Send + use<T, I, O> {
+        let (height, step) = (self.shape.0, self.step);
+        (0..height).step_by(step).map(move |first| first..height.min(first + step))
+    }
+
+    /// Writes as many entries for each task as `counts` says.
+    fn write_counted(
+        &self,
+        ends: &mut [O],
+        mut room: Room<'_, T, I>,
+        counts: Vec<usize>,
+    ) -> Result<(), Error> {
+        let mut end = 0;
+        let places = counts.into_iter().map(|count| {
+            end += count;
+            (end - count..end, room.take_front(count))
+        });
+        let tasks = self.tasks().zip(ends.chunks_mut(self.step)).zip(places);
+        let outcomes = self.settings.pool.map(tasks, |(task, (slots, mut room))| {
+            let len =
+                write_rows(self.write, task, (slots.start, &mut room), Vectors::of(self.settings))?;
+            Array::Values.check_length(slots.len(), len)
+        });
+        outcomes.into_iter().collect()
+    }
+
+    /// Writes all the entries without counting them first, and gives their number.
+    fn write_in_turn(
+        &self,
+        ends: &mut [O],
+        mut room: Room<'_, T, I>,
+        allocator: &mut Allocator,
+    ) -> Result<usize, Error> {
+        let (pool, vectors) = (&self.settings.pool, Vectors::of(self.settings));
+        let longest = self.tasks().filter_map(self.most).max().unwrap_or(0);
+        let threads = allocator.threads_that_fit(
+            workers(pool, self.tasks().len() / 2),
+            Self::bytes(longest),
+            0,
+        );
+        if threads == 1 {
+            return write_rows(self.write, (0..self.shape.0, ends), (0, &mut room), vectors);
+        }
+        let mut scratches = Vec::new();
+        for _ in 0..threads {
+            scratches.push((allocator.with_capacity(longest)?, allocator.with_capacity(longest)?));
+        }
+        // The room that is left, and the number of entries so far or the first error.
+        let (rest, next) = (Mutex::new((room, Ok(0))), AtomicUsize::new(0));
+        let tasks = self.tasks().zip(ends.chunks_mut(self.step)).enumerate();
+        for_each_with(pool, &mut scratches, tasks, |(cols, values), (number, (rows, ends))| {
+            let (turn, mut scratch) = (Turn { number, next: &next }, Room::of(cols, values));
+            let written = write_rows(self.write, (rows, ends), (0, &mut scratch), vectors);
+            let placed = turn.take(|| {
+                let (room, total) = &mut *lock(&rest);
+                let slots = total.and_then(|first| Ok(first..first + written?));
+                *total = slots.clone().map(|slots| slots.end);
+                slots.map(|slots| (slots.start, room.take_front(slots.len())))
+            });
+            if let Ok((first, room)) = placed {
+                room.copy_from(&scratch);
+                ends.iter_mut().for_each(|end| *end = O::truncate(first + end.to_usize()));
+            }
+        });
+        lock(&rest).1
+    }
 }
 
-/// Writes the rows of one task. Every slot before the end of the open row has been written.
-struct Writer<'a, T, I, O> {
-    ends: std::slice::IterMut<'a, O>,
-    /// The number of entries of the tasks before.
-    first: usize,
-    cols: &'a mut [MaybeUninit<I>],
-    values: &'a mut [MaybeUninit<T>],
-    /// The slots of the open row. They pass the arrays only if the task has miscounted.
-    row: Range<usize>,
-    /// The sorter, and whether it has had the memory that it needed.
-    sorting: Option<&'a mut (LaneSorter<I, T>, Result<(), OutOfMemory>)>,
+/// A task's place in a queue. Dropping it lets the next one go, even after a panic in a caller's code.
+struct Turn<'a> {
+    number: usize,
+    next: &'a AtomicUsize,
 }
 
-impl<T, I, O> Writer<'_, T, I, O> {
-    #[inline(always)]
-    fn take(&mut self) -> Self {
-        use std::mem::take;
-        let (cols, values) = (take(&mut self.cols), take(&mut self.values));
-        let (ends, sorting) = (take(&mut self.ends), self.sorting.take());
-        Self {
-            ends,
-            first: self.first,
-            values: &mut values[..cols.len()],
-            cols,
-            row: 0..0,
-            sorting,
-        }
+impl Turn<'_> {
+    fn take<R>(self, work: impl FnOnce() -> R) -> R {
+        wait_until(|| self.next.load(Acquire) >= self.number);
+        work()
     }
 }
 
-impl<T: Value, I: Index, O: Index> Sink<T> for Writer<'_, T, I, O> {
-    #[inline(always)]
-    fn push_if(&mut self, keep: bool, col: usize, value: T) {
-        if let Some(slot) = self.cols.get_mut(self.row.end) {
-            slot.write(I::truncate(col));
-            self.values[self.row.end].write(value);
-        }
-        self.row.end += usize::from(keep);
-    }
-
-    #[inline(always)]
-    fn extend(&mut self, entries: impl ExactSizeIterator<Item = (usize, T)>) {
-        let start = self.row.end.min(self.cols.len());
-        let slots = self.cols[start..].iter_mut().zip(&mut self.values[start..]);
-        for ((to_col, to_value), (col, value)) in slots.zip(entries) {
-            to_col.write(I::truncate(col));
-            to_value.write(value);
-            self.row.end += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn sort_row(&mut self) {
-        if let Some(cols) = self.cols.get_mut(self.row.clone())
-            && let Some((sorter, outcome)) = &mut self.sorting
-        {
-            let values = &mut self.values[self.row.clone()];
-            // SAFETY: these slots have been written, and `MaybeUninit` has the layout of its content.
-            let (cols, values) = unsafe {
-                (&mut *(&raw mut *cols as *mut [I]), &mut *(&raw mut *values as *mut [T]))
-            };
-            *outcome = outcome.and(sorter.sort(cols.len(), cols, values));
-        }
-    }
-
-    #[inline(always)]
-    fn end_rows(&mut self, ends: impl Iterator<Item = usize>) {
-        for (end, offset) in ends.zip(&mut self.ends) {
-            self.row.start = self.row.end + end;
-            *offset = O::truncate(self.first + self.row.start);
-        }
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.next.fetch_max(self.number + 1, Release);
     }
 }

@@ -8,7 +8,7 @@ use crate::descriptor::Direction;
 use crate::internal::{Scan, Zeroable, are_mirror_images, diagonal_from, diagonal_rows};
 use crate::internal::{mirrors_agree, vector_norm};
 use crate::runtime::allocator::Allocator;
-use crate::runtime::tasks::{TASK_SIZE, take_front};
+use crate::runtime::tasks::{TASK_SIZE, take_front, workers};
 use crate::runtime::vector::Vectors;
 use crate::{Error, Index, Scalar, Settings, Symmetry, Value};
 
@@ -123,14 +123,16 @@ impl Settings {
         tolerance: Tolerance,
     ) -> Result<bool, Error> {
         let (a, b) = (a.into().sorted()?, b.into().sorted()?);
-        let scan: &Scan<'_> = &|rows| {
+        let all = AtomicBool::new(a.shape() == b.shape());
+        let bands = bands(a, 2 * TASK_SIZE).into_iter().take_while(|_| all.load(Relaxed));
+        self.pool.for_each(bands, |rows| {
             let outcome = Vectors::of(self).run(
                 #[inline(always)]
                 || algebra::is_close(a.slice(rows.clone()), b.slice(rows), tolerance),
             );
-            (outcome == Ok(true)).then_some(0)
-        };
-        Ok(a.shape() == b.shape() && self.scan(a, scan).is_some())
+            all.fetch_and(outcome == Ok(true), Relaxed);
+        });
+        Ok(all.into_inner())
     }
 
     /// Whether each element is close to what `symmetry` makes of the one across the diagonal.
@@ -153,18 +155,18 @@ impl Settings {
         mirrors_agree(a, &|_, mirror| mirror.is_some(), &|scan| self.scan(a, scan))
     }
 
-    /// The sum of `scan` over the bands of `a`. Once one has failed, no other is started.
+    /// The sum of `scan` over the rows of `a`. It runs best on long bands, so they are few.
     fn scan<T: Value, I: Index, O: Index>(
         &self,
         a: CsrRows<'_, T, I, O>,
         scan: &Scan<'_>,
     ) -> Option<isize> {
-        let has_failed = AtomicBool::new(false);
-        let numbers = self.pool.map(bands(a, TASK_SIZE).into_iter(), |rows| {
-            let number = if has_failed.load(Relaxed) { None } else { scan(rows) };
-            has_failed.fetch_or(number.is_none(), Relaxed);
-            number
-        });
+        let (height, nnz) = (a.shape().0, a.values().len());
+        let parts = 2 * workers(&self.pool, nnz / (2 * TASK_SIZE)) - 1;
+        let numbers =
+            self.pool.map(bands(a, ((height + nnz) / parts).max(1)).into_iter(), |rows| {
+                scan(rows, &mut vec![0; height.min(TASK_SIZE).next_power_of_two()])
+            });
         numbers.into_iter().sum()
     }
 

@@ -9,3 +9,8 @@ mod evaluate;
 mod in_place;
 mod matrix;
 mod measure;
+mod retain;
+mod transpose;
+mod writer;
+
+pub(super) use transpose::transposed;

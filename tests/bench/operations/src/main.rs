@@ -158,7 +158,7 @@ fn time(name: &str, a: &SparseMatrix, timer: &Timer) -> Result<(f64, f64), Failu
             let limit = a.norm(MatrixNorm::Max)? / 1024.0;
             timer.in_place(a, |a| a.drop_small(limit))
         }
-        "symmetry" => timer.of(|| a.is_symmetric().map(f64::from)),
+        "symmetry" => (a + a.t())?.pipe(|both| timer.of(|| both.is_symmetric().map(f64::from))),
         "closeness" => a
             .clone()
             .pipe(|b| timer.of(|| a.is_close(&b, Tolerance::new(0.0, 1e-9)).map(f64::from))),

@@ -4,7 +4,8 @@ use std::ops::{Add, MulAssign, Sub};
 
 use super::evaluate;
 use crate::descriptor::Direction;
-use crate::{CsrVec, Error, Index, Scalar, Settings, SparseMatrix, Transpose, Value, algebra};
+use crate::ops::algebra::transposed;
+use crate::{Error, Index, Scalar, Settings, SparseMatrix, Transpose, Value, algebra};
 
 /// These fail if the shapes do not agree, or the result passes the memory budget or the index types.
 impl<T: Scalar, I: Index, O: Index> SparseMatrix<T, I, O> {
@@ -72,14 +73,13 @@ impl<T: Value, I: Index, O: Index> SparseMatrix<T, I, O> {
 impl<T: Value, I: Index, O: Index> Transpose<'_, T, I, O> {
     /// The transpose as a matrix of its own. It fails if that passes the memory budget.
     pub fn to_matrix(&self) -> Result<SparseMatrix<T, I, O>, Error> {
-        let copy: CsrVec<T, I, O> = Settings::new().conversion().convert(self)?;
-        Ok(copy.into())
+        transposed((**self).transposed(), |value| value, &Settings::new()).map(SparseMatrix::from)
     }
 }
 
 impl<T: Scalar, I: Index, O: Index> MulAssign<T> for SparseMatrix<T, I, O> {
     fn mul_assign(&mut self, factor: T) {
-        self.apply(|value| value * factor);
+        self.apply(move |value| value * factor);
     }
 }
 

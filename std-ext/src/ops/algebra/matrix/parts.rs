@@ -1,7 +1,10 @@
 //! Taking parts of a matrix, and renumbering it.
 
+use std::borrow::Cow;
+
 use super::evaluate;
 use crate::algebra::{self, Selection};
+use crate::ops::algebra::retain::retain;
 use crate::{Entry, Error, Index, Permutation, Scalar, Settings, SparseMatrix, Storage, Value};
 
 /// These fail if a selection or a permutation does not suit the shape, or the result passes the
@@ -46,20 +49,15 @@ impl<T: Value, I: Index, O: Index> SparseMatrix<T, I, O> {
         evaluate(&algebra::triu(self, offset))
     }
 
-    /// The entries for which `keep` is true. It is asked twice, and must give the same answers.
+    /// The entries for which `keep` is true. It may be asked twice, and must give the same answers.
     pub fn filter(&self, keep: impl Fn(Entry<T>) -> bool + Sync) -> Result<Self, Error> {
         self.with_sorted(|a| evaluate(&algebra::filter(a, keep)))
     }
 
-    /// Drops the stored zeros.
+    /// Drops the stored zeros, in place.
     #[doc(alias = "eliminate_zeros")]
     pub fn drop_zeros(&mut self) -> Result<(), Error> {
-        self.drop_values(|value| value == T::ZERO)
-    }
-
-    fn drop_values(&mut self, is_dropped: impl Fn(T) -> bool + Sync) -> Result<(), Error> {
-        *self = self.filter(|at| !is_dropped(at.value))?;
-        Ok(())
+        retain(&mut self.csr, |value| value != T::ZERO, &Settings::new())
     }
 }
 
@@ -67,6 +65,11 @@ impl<T: Scalar, I: Index, O: Index> SparseMatrix<T, I, O> {
     /// Drops the entries whose magnitude is at most `limit`, and fails as [`drop_zeros`](Self::drop_zeros).
     #[doc(alias = "prune")]
     pub fn drop_small(&mut self, limit: T::Real) -> Result<(), Error> {
-        self.drop_values(|value| value.abs() <= limit)
+        // Repeats count as their sum.
+        if let Cow::Owned(sorted) = self.sorted()? {
+            *self = sorted;
+        }
+        let is_small = move |value: T| value.abs() <= limit;
+        retain(&mut self.csr, move |value| !is_small(value), &Settings::new())
     }
 }
