@@ -33,6 +33,9 @@ pub struct Convert {
     /// Write `coordinate general`: sorted, with duplicates summed and an array's zeros dropped
     #[arg(long)]
     expand: bool,
+    /// Leave out the entries that are zero, after any duplicates are summed by --expand
+    #[arg(long)]
+    drop_zeros: bool,
     /// Keep the rows from FIRST up to but without END, counted from 0; either may be left out
     #[arg(long, value_name = "FIRST:END", value_parser = parse_range)]
     rows: Option<Range>,
