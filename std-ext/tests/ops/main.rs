@@ -1,5 +1,6 @@
 //! The plans.
 
+mod algebra;
 mod allocation;
 mod backend;
 mod large;
