@@ -41,7 +41,10 @@ def checksum(result: Any) -> float:
 
 
 def shuffled(length: int) -> Any:
-    return np.argsort(np.arange(length, dtype=np.uint32) * np.uint32(2_654_435_761)).astype(np.int32)
+    bits = np.arange(length, dtype=np.uint32)
+    for _ in range(2):
+        bits = (bits ^ bits >> 15) * np.uint32(2_654_435_761)
+    return np.argsort(bits).astype(np.int32)
 
 
 def changed(a: Any, cols: Any, values: Any) -> Any:
@@ -89,7 +92,7 @@ def with_fixed(a: Any, b: Any, fixed: Any) -> Any:
 def operations(a: Any) -> dict[str, list[Way]]:
     (rows, cols), slots = a.shape, np.arange(a.nnz)
     moved, same = changed(a, (a.indices + (slots % 3 == 0)) % cols, a.data), a.copy()
-    zeros, limit = changed(a, a.indices, np.where(slots % 10 == 0, 0, a.data)), abs(a.data).max() / 1024
+    zeros, limit = changed(a, a.indices, np.where(shuffled(a.nnz) % 10 == 0, 0, a.data)), abs(a.data).max() / 1024
     p, q, d, e = shuffled(rows), shuffled(cols), weights(np.arange(rows)), weights(np.arange(cols))
     longer, offsets = max(d, e, key=len), [-2, -1, 0, 1, 2]
     diagonals = [longer[: len(longer) - abs(offset)] for offset in offsets]

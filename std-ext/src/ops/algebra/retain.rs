@@ -75,15 +75,17 @@ fn close_gaps<T: Value, I: Index, O: Index>(
     for stretch in (0..cols.len()).step_by(STRETCH) {
         let (end, mut masks) = (cols.len().min(stretch + STRETCH), [(0, 0); STRETCH / 64]);
         for (start, noted) in (stretch..end).step_by(64).zip(&mut masks) {
-            let mask = match values[start..].first_chunk::<64>() {
-                Some(block) => mask_of(block, &keep),
-                None => mask_of(&values[start..], &keep),
-            };
+            let bits = values[start..end.min(start + 64)].iter().enumerate();
+            let mut mask = bits.fold(0, |mask, (at, &value)| mask | u64::from(keep(value)) << at);
             *noted = (kept, mask);
-            if kept != start || mask != u64::MAX {
-                move_block(&mut cols[kept..], &mut values[kept..], start - kept, mask);
+            if mask == u64::MAX && kept == start {
+                (kept, mask) = (kept + 64, 0);
             }
-            kept += mask.count_ones() as usize;
+            while mask != 0 {
+                let slot = start + mask.trailing_zeros() as usize;
+                (cols[kept], values[kept]) = (cols[slot], values[slot]);
+                (kept, mask) = (kept + 1, mask & (mask - 1));
+            }
         }
         while let Some(row_end) = ends.next_if(|row_end| row_end.to_usize() - first < end) {
             let slot = (row_end.to_usize() - first) % STRETCH;
@@ -94,26 +96,4 @@ fn close_gaps<T: Value, I: Index, O: Index>(
     }
     ends.for_each(|end| *end = O::truncate(kept));
     kept
-}
-
-#[inline(always)]
-fn mask_of<T: Value>(block: &[T], keep: impl Fn(T) -> bool) -> u64 {
-    block.iter().enumerate().fold(0, |mask, (at, &value)| mask | u64::from(keep(value)) << at)
-}
-
-/// Moves to the front those of the 64 entries from `start` that `mask` names.
-#[inline(always)]
-fn move_block<T: Value, I: Index>(cols: &mut [I], values: &mut [T], start: usize, mut mask: u64) {
-    let (mut old_cols, mut old_values) = ([I::default(); 64], [T::ZERO; 64]);
-    match cols[start..].first_chunk().zip(values[start..].first_chunk()) {
-        Some((cols, values)) => (old_cols, old_values) = (*cols, *values),
-        None => {
-            old_cols[..cols.len() - start].copy_from_slice(&cols[start..]);
-            old_values[..cols.len() - start].copy_from_slice(&values[start..]);
-        }
-    }
-    for (col, value) in cols.iter_mut().zip(values).take(mask.count_ones() as usize) {
-        let from = mask.trailing_zeros() as usize % 64;
-        (*col, *value, mask) = (old_cols[from], old_values[from], mask & mask.wrapping_sub(1));
-    }
 }

@@ -95,10 +95,6 @@ impl<T: Value, I: Index, O: Index> Sink<T> for Writer<'_, T, I, O> {
 
     #[inline(always)]
     fn extend(&mut self, entries: impl ExactSizeIterator<Item = (usize, T)>) {
-        // Setting up the loop in vector registers takes longer than a short row.
-        if entries.len() < 12 {
-            return entries.for_each(|(col, value)| self.push_if(true, col, value));
-        }
         let start = self.row.end.min(self.cols.len());
         let slots = self.cols[start..].iter_mut().zip(&mut self.values[start..]);
         for ((to_col, to_value), (col, value)) in slots.zip(entries) {

@@ -45,8 +45,9 @@ fn weights(len: usize) -> Vec<f64> {
 
 /// The numbers below `len`, in an order that looks random.
 fn shuffled(len: usize) -> Vec<usize> {
+    let mix = |bits: u32| (bits ^ bits >> 15).wrapping_mul(2_654_435_761);
     let mut numbers = Vec::from_iter(0..len);
-    numbers.sort_by_key(|&number| (number as u32).wrapping_mul(2_654_435_761));
+    numbers.sort_by_key(|&number| mix(mix(number as u32)));
     numbers
 }
 
@@ -151,7 +152,10 @@ fn time(name: &str, a: &SparseMatrix, timer: &Timer) -> Result<(f64, f64), Failu
         "infinity norm" => timer.of(|| a.norm(MatrixNorm::Infinity)),
         "Frobenius norm" => timer.of(|| a.norm(MatrixNorm::Frobenius)),
         "drop zeros" => {
-            let b = changed(a, |slot, at| (at.col, if slot % 10 == 0 { 0.0 } else { at.value }))?;
+            let order = shuffled(a.nnz());
+            let b = changed(a, |slot, at| {
+                (at.col, if order[slot].is_multiple_of(10) { 0.0 } else { at.value })
+            })?;
             timer.in_place(&b, SparseMatrix::drop_zeros)
         }
         "drop small" => {
