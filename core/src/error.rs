@@ -93,6 +93,11 @@ pub enum Error {
         /// Its row and column.
         row: usize,
     },
+    /// Dirichlet conditions give an unknown two values.
+    FixedTwice {
+        /// Its row.
+        row: usize,
+    },
     /// A pivot of a Cholesky factorisation is not positive.
     NotPositive {
         /// Its row.
@@ -343,6 +348,9 @@ impl fmt::Display for Error {
             }
             Self::MissingDiagonal { row } => {
                 write!(f, "row {}, counted from one, stores no diagonal entry", nth(row))
+            }
+            Self::FixedTwice { row } => {
+                write!(f, "unknown {}, counted from one, is fixed to two values", nth(row))
             }
             Self::NotPositive { row } => {
                 write!(f, "the pivot in row {}, counted from one, is not positive", nth(row))

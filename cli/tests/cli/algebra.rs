@@ -121,10 +121,10 @@ fn multiply_transposes_a_sparse_or_a_dense_b() {
         folder.output("multiply a.mtx b.mtx --transposeB T", ""),
         real("2 2 3\n1 1 4\n1 2 10\n2 1 12\n")
     );
-    let b = file("array complex general", "1 3\n1 1\n10 0\n100 0\n");
+    let b = file("array complex general", "1 3\n1 1\n10 2\n100 0\n");
     assert_eq!(
         folder.output("multiply a.mtx - --transposeB C", b),
-        file("array complex general", "2 1\n201 -1\n30 0\n")
+        file("array complex general", "2 1\n201 -1\n30 -6\n")
     );
 }
 

@@ -6,4 +6,5 @@ mod backend;
 mod large;
 mod matrices;
 mod ordering;
+mod scipy;
 mod suite;

@@ -71,7 +71,7 @@ impl Settings {
         let (mut is_fixed, mut x) = (allocator.filled(b.len(), false)?, allocator.zeros(b.len())?);
         for &(unknown, value) in fixed {
             if is_fixed[unknown] && x[unknown] != value {
-                return Err(Error::Duplicate { row: unknown, col: unknown });
+                return Err(Error::FixedTwice { row: unknown });
             }
             (is_fixed[unknown], x[unknown]) = (true, value);
         }

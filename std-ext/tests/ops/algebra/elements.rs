@@ -105,10 +105,7 @@ fn a_refused_condition_changes_nothing() {
         a.fix_unknowns(&mut b, &[(0, 5.0), (1, 5.0)]),
         Err(Error::MissingDiagonal { row: 1 })
     );
-    assert_eq!(
-        a.fix_unknowns(&mut b, &[(0, 5.0), (0, 6.0)]),
-        Err(Error::Duplicate { row: 0, col: 0 })
-    );
+    assert_eq!(a.fix_unknowns(&mut b, &[(0, 5.0), (0, 6.0)]), Err(Error::FixedTwice { row: 0 }));
     assert!(matches!(
         a.fix_unknowns(&mut b, &[(0, 5.0), (2, 5.0)]),
         Err(Error::BadIndex { position: 1, .. })
