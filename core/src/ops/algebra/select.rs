@@ -4,6 +4,7 @@ use core::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo};
 
 use super::expression::{Emit, Expression, Sink};
 use super::rows::{CsrRows, Row};
+use crate::matrix::pairs::pairs;
 use crate::{Array, Error, Index, Value};
 
 /// Which rows or columns to take. Ranges, and borrowed slices, arrays and vectors, convert to it.
@@ -140,7 +141,7 @@ impl<'a, T: Value, I: Index, O: Index> Submatrix<'a, T, I, O> {
                 Cols::List {
                     first,
                     next: if repeats { next } else { &[] },
-                    ascends: list.is_sorted(),
+                    ascends: pairs(list).all(|[a, b]| a <= b),
                 }
             }
         };
