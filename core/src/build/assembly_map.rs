@@ -69,8 +69,11 @@ impl<S: Storage<Item: Index>> AssemblyMap<S> {
         Array::X.check_length(targets.len() / each, triplets.len())?;
         Array::Values.check_length(self.slots, values.len())?;
         values.fill(T::ZERO);
-        for (targets, &value) in targets.chunks(each).zip(triplets) {
-            for (target, term) in targets.iter().zip([Some(value), self.symmetry.mirror(value)]) {
+        let mut targets = targets.iter();
+        for &value in triplets {
+            for (term, target) in
+                [Some(value), self.symmetry.mirror(value)].into_iter().take(each).zip(&mut targets)
+            {
                 if let Some((sum, term)) = values.get_mut(target.to_usize()).zip(term) {
                     *sum += term;
                 }

@@ -67,10 +67,7 @@ impl<'a, T: Value, I: Index, O: Index> CsrRows<'a, T, I, O> {
         let (this, that) = (self.band, other.band);
         let have_same_ends =
             || this.spans().zip(that.spans()).fold(true, |all, (a, b)| all & (a.end == b.end));
-        let are_equal =
-            |(a, b): (&[I], &[I])| a.iter().zip(b).fold(true, |all, (a, b)| all & (a == b));
-        (this.shape(), this.base, this.cols.len()) == (that.shape(), that.base, that.cols.len())
-            && this.cols.chunks(1 << 10).zip(that.cols.chunks(1 << 10)).all(are_equal)
+        (this.shape(), this.base, this.cols) == (that.shape(), that.base, that.cols)
             && have_same_ends()
     }
 
