@@ -110,7 +110,8 @@ fn store(memory: &mut Memory) -> Result<(), Failure> {
 fn restore(memory: &mut Memory) -> Result<(), Failure> {
     let buffer = &mut [0; 5];
     let reader = Reader::new(Uart::new(&memory.flash_page), buffer, ParseOptions::new());
-    uart::block_on(reader.load_async(&mut memory.received)).map(drop).map_err(Failure::Read)
+    let load = core::pin::pin!(reader.load_async(&mut memory.received));
+    uart::block_on(load).map(drop).map_err(Failure::Read)
 }
 
 /// Solves with the matrix and the analysis in flash, and then a tridiagonal system.

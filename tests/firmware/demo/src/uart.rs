@@ -1,7 +1,7 @@
 //! Stand-ins for a board's UART driver and its executor.
 
 use core::convert::Infallible;
-use core::pin::pin;
+use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
 /// Delivers some bytes, one to seven at a time.
@@ -32,9 +32,9 @@ impl embedded_io_async::Read for Uart<'_> {
     }
 }
 
-/// Runs a future to its end.
-pub fn block_on<T>(future: impl Future<Output = T>) -> T {
-    let mut future = pin!(future);
+/// Runs a future to its end. Its maker pins it, because after a copy the optimiser no longer sees
+/// that it has not ended yet, and keeps the panic for that.
+pub fn block_on<T>(mut future: Pin<&mut impl Future<Output = T>>) -> T {
     loop {
         if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             return output;
