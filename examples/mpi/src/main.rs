@@ -1,7 +1,7 @@
-//! Solves A x = 1 for a symmetric positive definite file that no rank reads or holds whole.
+//! Solves A x = 1 by CG or GMRES, for a file that no rank reads or holds whole.
 //!
 //! ```sh
-//! mpirun -n 3 sparsely-mpi-example matrix.mtx x.mtx
+//! mpirun -n 3 sparsely-mpi-example cg matrix.mtx x.mtx
 //! ```
 
 mod load;
@@ -25,11 +25,17 @@ fn main() {
 }
 
 fn run(world: &SimpleCommunicator) -> Result<(), Box<dyn Error>> {
-    let [_, matrix, solution] = &std::env::args_os().collect::<Vec<_>>()[..] else {
-        return Err("usage: sparsely-mpi-example MATRIX SOLUTION".into());
+    const USAGE: &str = "usage: sparsely-mpi-example cg|gmres MATRIX SOLUTION";
+    let [_, method, matrix, solution] = &std::env::args_os().collect::<Vec<_>>()[..] else {
+        return Err(USAGE.into());
+    };
+    let method = match method.to_str() {
+        Some("cg") => solve::Method::Cg,
+        Some("gmres") => solve::Method::Gmres,
+        _ => return Err(USAGE.into()),
     };
     let rows = load::own_rows(matrix.as_ref(), world)?;
-    let (x, iterations) = solve::for_ones(&rows, world)?;
+    let (x, iterations) = solve::for_ones(method, &rows, world)?;
     if world.rank() == 0 {
         println!("{} ranks, {iterations} iterations", world.size());
         sparsely_std::save(

@@ -1,5 +1,7 @@
-//! The library's conjugate gradients, where each rank has some rows of the matrix and of every
-//! vector. Only the dot products and the product with the matrix communicate.
+//! The library's solvers, where each rank has some rows of the matrix and of every vector. Only the
+//! dot products and the product with the matrix communicate.
+//!
+//! The preconditioner is block Jacobi: each rank factors its own block on the diagonal.
 
 use mpi::Count;
 use mpi::collective::SystemOperation;
@@ -7,13 +9,22 @@ use mpi::datatype::PartitionMut;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
 use sparsely_std::descriptor::Operation;
-use sparsely_std::solvers::{Identity, LinearOperator, Stopping, VectorSpace, cg};
-use sparsely_std::{CsrVec, Error, PackedSpmvPlan, Settings, VectorPlan};
+use sparsely_std::executor::TriangularFactors;
+use sparsely_std::solvers::{LinearOperator, Stopping, VectorSpace, cg, gmres, gmres_workspace};
+use sparsely_std::{CsrVec, Error, PackedSpmvPlan, Settings, SparseMatrix, VectorPlan};
 
 use crate::load::{share, starts};
 
+pub enum Method {
+    /// For a symmetric positive definite matrix, with IC0 on each block.
+    Cg,
+    /// For any other, with ILU0.
+    Gmres,
+}
+
 /// The whole solution for a right-hand side of ones, and the number of iterations.
 pub fn for_ones(
+    method: Method,
     rows: &CsrVec<f64>,
     world: &SimpleCommunicator,
 ) -> Result<(Vec<f64>, usize), Box<dyn std::error::Error>> {
@@ -28,12 +39,29 @@ pub fn for_ones(
     };
     let mut space = DistributedVectors { local: VectorPlan::new(&settings)?, world };
 
-    let (b, mut x, mut work) = (vec![1.0; own], vec![0.0; own], [(); 3].map(|()| vec![0.0; own]));
-    let stopping = Stopping::new().rtol(1e-12);
-    let outcome =
-        cg(&mut space, &mut a, Identity, &b, &mut x, &mut work, stopping)?.into_result()?;
+    let cols = share(size, world.rank() as usize, ranks);
+    let inside = rows.entries().filter(|at| cols.contains(&at.col));
+    let block: SparseMatrix = SparseMatrix::from_triplets(
+        (own, own),
+        inside.map(|at| (at.row, at.col - cols.start, at.value)),
+    )?;
+
+    let (b, mut x, stopping) = (vec![1.0; own], vec![0.0; own], Stopping::new().rtol(1e-12));
+    let outcome = match method {
+        Method::Cg => {
+            let ic0 = TriangularFactors::ic0(&block, &settings)?;
+            let work = &mut [(); 3].map(|()| x.clone());
+            cg(&mut space, &mut a, ic0, &b, &mut x, work, stopping)?
+        }
+        Method::Gmres => {
+            let ilu0 = TriangularFactors::ilu0(&block, &settings)?;
+            let (vectors, scalars) = gmres_workspace(30);
+            let (vectors, scalars) = (&mut vec![x.clone(); vectors], &mut vec![0.0; scalars]);
+            gmres(&mut space, &mut a, ilu0, &b, &mut x, vectors, scalars, stopping)?
+        }
+    };
     a.gather(&x);
-    Ok((a.whole, outcome.iterations))
+    Ok((a.whole, outcome.into_result()?.iterations))
 }
 
 struct DistributedVectors<'a> {
