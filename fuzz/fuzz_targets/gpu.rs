@@ -67,9 +67,7 @@ fn listed(rows: &Rows) -> Vec<(usize, usize, Option<usize>)> {
     (0..rows.shape.0).flat_map(of_row).collect()
 }
 
-fn check_tiles(rows: &Rows, tiles: &Tiles, warp: usize) {
-    let wide: Vec<_> = tiles.wide.iter().flat_map(|entries| &rows.cols[entries.clone()]).collect();
-    assert_eq!(wide.len(), tiles.wide_entries);
+fn check_tiles(rows: &Rows, tiles: &Tiles<'_>, warp: usize) {
     let (mut cols, mut ends, mut pieces) = (Vec::new(), vec![0], 0);
     let mut long_rows = tiles.long_rows.as_chunks::<3>().0.iter().peekable();
     for tile in tiles.tiles.as_chunks::<4>().0 {
@@ -79,7 +77,7 @@ fn check_tiles(rows: &Rows, tiles: &Tiles, warp: usize) {
         assert!(windows <= 32 && 1 << bits <= warp);
         cols.extend((0..entries).map(|place| {
             if windows == 0 {
-                return *wide[columns + place];
+                return tiles.wide[columns + place];
             }
             let slot = place % THREADS * (TILE / THREADS) + place / THREADS;
             let code = usize::from(tiles.narrow[columns * TILE + slot]);

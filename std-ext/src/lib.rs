@@ -20,8 +20,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Build, inspect, add, slice and multiply matrices | [`SparseMatrix`] |
-//! | Assemble finite elements at each time step | [`AssemblyPlan`] |
+//! | Build, inspect and multiply a matrix | [`SparseMatrix`] |
 //! | Read and write files | [`load`], [`save`], [`Reader`], [`WriteOptions`] |
 //! | Multiply into an existing result, in any format | [`spmv`], [`spmm`], [`spgemm`] |
 //! | Repeat a product or a solve | [`PackedSpmvPlan`], [`PackedSolvePlan`] and the other plans |
@@ -43,7 +42,6 @@ pub mod solvers;
 pub use sparsely_core::*;
 
 pub use analysis::ordering;
-pub use build::refill::AssemblyPlan;
 pub use error::{FileError, FileErrorKind};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use interop::{FromSparsely, IntoSparsely};

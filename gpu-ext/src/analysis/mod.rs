@@ -11,5 +11,5 @@ mod tiles;
 pub(crate) use lanes::group_bits;
 pub use levels::Levels;
 pub use rows::{Rows, rows_of};
-pub(crate) use rows::{counts_to_starts, filled, mean_length, select, sorted_rows_of, validated};
+pub(crate) use rows::{counts_to_starts, filled, select, sorted_rows_of, validated};
 pub use tiles::Tiles;

@@ -3,10 +3,10 @@
 use crate::Error;
 use crate::host::descriptor::Operation;
 use crate::host::internal::{Allocator, Operator, RowList, Walk};
-use crate::host::{AnyPattern, Settings, SparsePattern};
+use crate::host::{AnyPattern, Index, Settings, SparsePattern};
 
 /// The entries of `op(A)` row by row. The upload narrows the numbers wherever they fit.
-pub type Rows = RowList<u64>;
+pub type Rows<N = u64> = RowList<N>;
 
 /// A borrowed pattern of any format.
 type View<'a, P> =
@@ -24,12 +24,12 @@ pub(crate) fn validated<P: SparsePattern>(pattern: &P) -> Result<View<'_, P>, Er
 /// so that it needs no sources.
 ///
 /// # Errors
-/// The host's memory does not hold the list.
-pub fn rows_of(
+/// The host's memory does not hold the list, or `N` its numbers.
+pub fn rows_of<N: Index>(
     pattern: &dyn Walk,
     mut operator: Operator,
     settings: &Settings,
-) -> Result<Rows, Error> {
+) -> Result<Rows<N>, Error> {
     if operator.conjugates() {
         operator.operation = Operation::Transpose;
     }
@@ -66,10 +66,6 @@ pub(crate) fn select(
     Ok(Rows { shape: rows.shape, offsets, cols, sources })
 }
 
-pub(crate) fn mean_length(rows: &Rows) -> usize {
-    rows.cols.len() / rows.shape.0.max(1)
-}
-
 /// Turns counts into the offsets at which they start, and gives their sum.
 pub(crate) fn counts_to_starts(counts: &mut [u64]) -> u64 {
     counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start))
@@ -92,7 +88,7 @@ mod tests {
     fn conjugation_needs_no_sources() -> Result<(), Error> {
         let csc = CsrPattern::new((2, 3), IndexBase::One, [1u32, 3, 4], [3u32, 1, 1])?.transposed();
         let adjoint = Operator::general(Operation::ConjugateTranspose);
-        let rows = rows_of(&validated(&csc)?, adjoint, &Settings::new())?;
+        let rows: Rows = rows_of(&validated(&csc)?, adjoint, &Settings::new())?;
         assert_eq!((rows.offsets, rows.cols, rows.sources), (vec![0, 2, 3], vec![2, 0, 0], vec![]));
         Ok(())
     }

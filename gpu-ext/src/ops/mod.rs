@@ -3,6 +3,7 @@
 mod banded;
 mod convert;
 mod dense;
+mod listed;
 mod packed_solve;
 mod padded;
 mod pattern;

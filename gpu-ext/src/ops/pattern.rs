@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use crate::Error;
 use crate::analysis::Rows;
 use crate::compile::{Kernel, Program, Widths};
+use crate::host::Index;
 use crate::host::descriptor::{DataType, Operation};
 use crate::host::internal::Source;
 use crate::runtime::{Argument, Arguments, Buffer, Device, Function, Span};
@@ -45,6 +46,23 @@ impl Argument for Indices {
     }
 }
 
+/// The type of the numbers in a list on the host.
+pub(super) trait Word: Index {
+    fn upload(all: &[Self], device: &Device) -> Result<Indices, Error>;
+}
+
+impl Word for u32 {
+    fn upload(all: &[u32], device: &Device) -> Result<Indices, Error> {
+        Buffer::from_slice(all, device).map(Indices::Narrow)
+    }
+}
+
+impl Word for u64 {
+    fn upload(all: &[u64], device: &Device) -> Result<Indices, Error> {
+        Buffer::from_slice(all, device).map(Indices::Wide)
+    }
+}
+
 /// The device and the types that one plan is built for.
 pub(super) struct Target<'a> {
     pub(super) device: &'a Device,
@@ -59,11 +77,13 @@ impl<'a> Target<'a> {
 
     /// For a plan that uploads each of `lists`.
     pub(super) fn holding(device: &'a Device, data_type: DataType, lists: &[&Rows]) -> Self {
-        let widths = lists.iter().map(|rows| {
-            let source = rows.sources.iter().copied().map(kernel_source).max().unwrap_or(0);
-            Widths::holding(rows.cols.len().max(source as usize), rows.shape.0.max(rows.shape.1))
-        });
+        let widths = lists.iter().map(|rows| Self::widths_of(rows));
         Self::new(device, data_type, widths.max().unwrap_or(Widths::Narrow))
+    }
+
+    pub(super) fn widths_of<N: Word>(rows: &Rows<N>) -> Widths {
+        let source = rows.sources.iter().copied().map(kernel_source).max().unwrap_or(0);
+        Widths::holding(rows.cols.len().max(source as usize), rows.shape.0.max(rows.shape.1))
     }
 
     /// For a plan that has indices into this shape, and no offsets.
@@ -75,12 +95,12 @@ impl<'a> Target<'a> {
         self.device.function(Kernel::new(program, self.data_type, self.widths), name)
     }
 
-    pub(super) fn offsets(&self, all: &[u64]) -> Result<Indices, Error> {
-        self.upload(self.widths.offset_bits(), all.len(), all.iter().copied())
+    pub(super) fn offsets(&self, all: &[impl Word]) -> Result<Indices, Error> {
+        self.upload_list(self.widths.offset_bits(), all)
     }
 
-    pub(super) fn indices(&self, all: &[u64]) -> Result<Indices, Error> {
-        self.indices_from(all.len(), all.iter().copied())
+    pub(super) fn indices(&self, all: &[impl Word]) -> Result<Indices, Error> {
+        self.upload_list(self.widths.index_bits(), all)
     }
 
     pub(super) fn indices_from(
@@ -99,20 +119,27 @@ impl<'a> Target<'a> {
         })
     }
 
-    pub(super) fn csr(&self, rows: &Rows) -> Result<Csr, Error> {
+    pub(super) fn csr(&self, rows: &Rows<impl Word>) -> Result<Csr, Error> {
         Ok(Csr { offsets: self.offsets(&rows.offsets)?, cols: self.indices(&rows.cols)? })
     }
 
-    pub(super) fn coo(&self, rows: &Rows) -> Result<Coo, Error> {
+    pub(super) fn coo(&self, rows: &Rows<impl Word>) -> Result<Coo, Error> {
         let repeated = |row| std::iter::repeat_n(row as u64, rows.span(row).len());
         let row_of_each =
             self.indices_from(rows.cols.len(), (0..rows.shape.0).flat_map(repeated))?;
         Ok(Coo { rows: row_of_each, cols: self.indices(&rows.cols)? })
     }
 
-    pub(super) fn sources(&self, rows: &Rows) -> Result<Sources, Error> {
+    pub(super) fn sources(&self, rows: &Rows<impl Word>) -> Result<Sources, Error> {
         let all = rows.sources.iter().copied().map(kernel_source);
         self.upload(self.widths.offset_bits(), all.len(), all).map(|map| Sources(Some(map)))
+    }
+
+    fn upload_list<N: Word>(&self, bits: u32, all: &[N]) -> Result<Indices, Error> {
+        if bits as usize == 8 * size_of::<N>() {
+            return N::upload(all, self.device);
+        }
+        self.upload(bits, all.len(), all.iter().map(|number| number.to_usize() as u64))
     }
 
     fn upload(
@@ -125,19 +152,20 @@ impl<'a> Target<'a> {
         if bits == 32 {
             let mut narrow = device.settings().room(len)?;
             all.for_each(|number| narrow.push(number as u32));
-            Buffer::from_slice(&narrow, device).map(Indices::Narrow)
+            u32::upload(&narrow, device)
         } else {
             let mut wide = device.settings().room(len)?;
             all.for_each(|number| wide.push(number));
-            Buffer::from_slice(&wide, device).map(Indices::Wide)
+            u64::upload(&wide, device)
         }
     }
 }
 
 /// A [`Source`] as a kernel's `Values` reads it: four times the slot, plus one to conjugate it, or
 /// 2 for the one of a unit diagonal.
-fn kernel_source(source: u64) -> u64 {
-    if source == u64::UNIT { 2 } else { source / 2 * 4 + source % 2 }
+fn kernel_source<N: Word>(source: N) -> u64 {
+    let number = source.to_usize() as u64;
+    if source == N::UNIT { 2 } else { number / 2 * 4 + number % 2 }
 }
 
 /// Compressed rows. As one argument, a kernel's `Rows`.

@@ -1,13 +1,14 @@
 //! The product of a sparse and a dense matrix.
 
 use super::dense::{BatchBuffer, BatchLayout, DenseBuffer};
+use super::listed::{Listed, list};
 use super::padded::{Blocks, Padded};
 use super::pattern::{Coo, Csr, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
 use super::view::{Input, Product, Scale};
 use crate::Error;
-use crate::analysis::{Rows, group_bits, mean_length, rows_of, validated};
+use crate::analysis::{group_bits, validated};
 use crate::compile::{BLOCK_COLUMNS, Program, SPLIT_COLUMNS, STEPS, THREADS};
 use crate::host::descriptor::{Operation, SpmmAlgorithm};
 use crate::host::internal::{Operator, Walk};
@@ -73,9 +74,9 @@ impl<T: Scalar> SpmmPlan<T> {
                 (Sources::default(), Method::Blocked { kernel, blocks })
             }
             (_, algorithm, op) => {
-                let rows = rows_of(pattern, Operator::general(op), device.settings())?;
-                let target = Target::holding(device, T::DATA_TYPE, &[&rows]);
-                (target.sources(&rows)?, Method::by_rows(&target, &rows, algorithm)?)
+                let rows = list(pattern, Operator::general(op), device.settings())?;
+                let target = Target::new(device, T::DATA_TYPE, rows.widths());
+                (rows.sources(&target)?, Method::by_rows(&target, &*rows, algorithm)?)
             }
         };
         Ok(Self { device: device.clone(), options, shape, slots, sources, method })
@@ -144,29 +145,33 @@ impl<T: Scalar> SpmmPlan<T> {
 }
 
 impl<T: Scalar> Method<T> {
-    fn by_rows(target: &Target<'_>, rows: &Rows, algorithm: SpmmAlgorithm) -> Result<Self, Error> {
+    fn by_rows(
+        target: &Target<'_>,
+        rows: &dyn Listed,
+        algorithm: SpmmAlgorithm,
+    ) -> Result<Self, Error> {
         let band = Product::<T>::BAND;
         Ok(match algorithm {
             SpmmAlgorithm::Csr => Self::SharedRow {
                 kernel: target.function(Program::SpmmRows, c"spmm_shared_row")?,
-                rows: target.csr(rows)?,
+                rows: rows.csr(target)?,
             },
             SpmmAlgorithm::CsrRowSplit => Self::SplitRow {
                 kernel: target.function(Program::SpmmRows, c"spmm_split_row")?,
-                rows: target.csr(rows)?,
-                group_bits: group_bits(mean_length(rows) / 4, target.device.warp()),
+                rows: rows.csr(target)?,
+                group_bits: group_bits(rows.mean_length() / 4, target.device.warp()),
             },
             // The merge algorithm is the segmented one, once offsets are expanded into rows.
             SpmmAlgorithm::CsrMerge | SpmmAlgorithm::CooSegmented => {
-                Self::Segmented(Segmented::new(target, target.coo(rows)?, Join::SecondPass(band))?)
+                Self::Segmented(Segmented::new(target, rows.coo(target)?, Join::SecondPass(band))?)
             }
             SpmmAlgorithm::CooSegmentedAtomic => {
-                Self::Segmented(Segmented::new(target, target.coo(rows)?, Join::Atomic)?)
+                Self::Segmented(Segmented::new(target, rows.coo(target)?, Join::Atomic)?)
             }
             SpmmAlgorithm::CooAtomic => Self::Atomic {
                 kernel: target.function(Program::SpmmAtomic, c"spmm_atomic")?,
                 scale: Scale::new(target)?,
-                entries: target.coo(rows)?,
+                entries: rows.coo(target)?,
             },
             _ => Self::Adaptive {
                 by_rows: target.function(Program::SpmmAdaptive, c"spmm_by_rows")?,

@@ -1,12 +1,13 @@
 //! The matrix-vector product.
 
+use super::listed::{Listed, list};
 use super::padded::{Blocks, Padded, split_ell};
 use super::pattern::{Csr, Indices, Sources, Target, Values};
 use super::segmented::{Join, Segmented};
 use super::tiled::Tiled;
 use super::view::{Input, Product, View};
 use crate::Error;
-use crate::analysis::{Rows, group_bits, mean_length, rows_of, validated};
+use crate::analysis::{group_bits, validated};
 use crate::compile::{Program, Widths};
 use crate::host::descriptor::{MatrixType, Operation, SpmvAlgorithm};
 use crate::host::internal::Walk;
@@ -79,10 +80,10 @@ impl<T: Scalar> SpmvPlan<T> {
             match Method::in_own_layout(pattern, padded, options, device)? {
                 Some((widths, method)) => (widths, Sources::default(), method),
                 None => {
-                    let rows = rows_of(pattern, options.operator(), device.settings())?;
-                    let target = Target::holding(device, T::DATA_TYPE, &[&rows]);
-                    let method = Method::by_rows(&target, &rows, options.get_algorithm())?;
-                    (target.widths, target.sources(&rows)?, method)
+                    let rows = list(pattern, options.operator(), device.settings())?;
+                    let target = Target::new(device, T::DATA_TYPE, rows.widths());
+                    let method = Method::by_rows(&target, &*rows, options.get_algorithm())?;
+                    (target.widths, rows.sources(&target)?, method)
                 }
             };
         Ok(Self { device: device.clone(), options, shape, slots, widths, sources, method })
@@ -164,15 +165,19 @@ impl<T: Scalar> Method<T> {
         Ok(Some((target.widths, method)))
     }
 
-    fn by_rows(target: &Target<'_>, rows: &Rows, algorithm: SpmvAlgorithm) -> Result<Self, Error> {
+    fn by_rows(
+        target: &Target<'_>,
+        rows: &dyn Listed,
+        algorithm: SpmvAlgorithm,
+    ) -> Result<Self, Error> {
         Ok(match algorithm {
             SpmvAlgorithm::Coo => {
-                Self::Segmented(Segmented::new(target, target.coo(rows)?, Join::SecondPass(1))?)
+                Self::Segmented(Segmented::new(target, rows.coo(target)?, Join::SecondPass(1))?)
             }
             SpmvAlgorithm::CsrStream => Self::Stream {
                 kernel: target.function(Program::SpmvStream, c"spmv_stream")?,
-                rows: target.csr(rows)?,
-                group_bits: group_bits(mean_length(rows) / 2 + 1, target.device.warp()).max(1),
+                rows: rows.csr(target)?,
+                group_bits: group_bits(rows.mean_length() / 2 + 1, target.device.warp()).max(1),
             },
             _ => {
                 let (program, narrowing) =

@@ -1,22 +1,17 @@
 //! CSR-Adaptive, for one vector and for several.
 
-use super::pattern::{Indices, Target, Values};
+use super::listed::{Listed, Tiling};
+use super::pattern::{Target, Values};
 use super::view::Product;
 use crate::Error;
-use crate::analysis::{Rows, Tiles};
 use crate::compile::{Program, THREADS};
 use crate::host::Scalar;
-use crate::runtime::{Argument, Arguments, Buffer, Function, ScalarArgument};
+use crate::runtime::{Argument, Buffer, Function, ScalarArgument};
 
-/// [`Tiles`] on the device. As an argument, a kernel's `Tiling`.
+/// A matrix in tiles, with the scratch for its long rows.
 #[derive(Debug)]
 pub(super) struct Tiled<T> {
-    tiles: Buffer<u64>,
-    row_ends: Buffer<u16>,
-    narrow: Buffer<u16>,
-    windows: Indices,
-    wide: Indices,
-    long_rows: Buffer<u64>,
+    tiling: Tiling,
     /// What each warp sums of each piece of a long row.
     partials: Buffer<T>,
     join: Function,
@@ -27,22 +22,16 @@ impl<T: Scalar> Tiled<T> {
     /// Tiles for the kernels of `program`, against at most `columns` columns at a time.
     pub(super) fn new(
         target: &Target<'_>,
-        rows: &Rows,
+        rows: &dyn Listed,
         program: Program,
         narrowing: bool,
         columns: usize,
     ) -> Result<Self, Error> {
         let (device, warp) = (target.device, target.device.warp());
-        let tiles = Tiles::new(rows, warp, narrowing, device.settings())?;
-        let wide = tiles.wide.iter().flat_map(|entries| &rows.cols[entries.clone()]).copied();
+        let tiling = rows.tiling(target, narrowing)?;
         Ok(Self {
-            tiles: Buffer::from_slice(&tiles.tiles, device)?,
-            row_ends: Buffer::from_slice(&tiles.row_ends, device)?,
-            narrow: Buffer::from_slice(&tiles.narrow, device)?,
-            windows: target.indices(&tiles.windows)?,
-            wide: target.indices_from(tiles.wide_entries, wide)?,
-            long_rows: Buffer::from_slice(&tiles.long_rows, device)?,
-            partials: Buffer::allocate(tiles.pieces * (THREADS / warp) * columns, device)?,
+            partials: Buffer::allocate(tiling.pieces * (THREADS / warp) * columns, device)?,
+            tiling,
             join: target.function(program, c"join_pieces")?,
             warp,
         })
@@ -62,7 +51,10 @@ impl<T: Scalar> Tiled<T> {
         let (x, y) = (product.b.view.array, product.c.array);
         // SAFETY: the caller vouches for the operands, and the tiles are those of the plan's rows.
         unsafe {
-            kernel.launch(self.threads(), &[self, &a, &x, &alpha, &beta, &y, &self.partials])?;
+            kernel.launch(
+                self.threads(),
+                &[&self.tiling, &a, &x, &alpha, &beta, &y, &self.partials],
+            )?;
             self.join(product)
         }
     }
@@ -81,7 +73,7 @@ impl<T: Scalar> Tiled<T> {
         let (alpha, beta, width) =
             (ScalarArgument(band.alpha), ScalarArgument(band.beta), band.width());
         let arguments: &[&dyn Argument] =
-            &[self, &a, &band.b, &width, &alpha, &beta, &band.c, &self.partials];
+            &[&self.tiling, &a, &band.b, &width, &alpha, &beta, &band.c, &self.partials];
         // SAFETY: as in `run_vector`.
         unsafe {
             kernel.launch(self.threads(), arguments)?;
@@ -90,7 +82,7 @@ impl<T: Scalar> Tiled<T> {
     }
 
     fn threads(&self) -> usize {
-        self.tiles.len() / 4 * THREADS
+        self.tiling.tiles.len() / 4 * THREADS
     }
 
     /// # Safety
@@ -98,18 +90,10 @@ impl<T: Scalar> Tiled<T> {
     unsafe fn join(&self, band: Product<'_, T>) -> Result<(), Error> {
         let (alpha, beta, width) =
             (ScalarArgument(band.alpha), ScalarArgument(band.beta), band.width());
-        let threads = self.long_rows.len() / 3 * width * self.warp;
+        let threads = self.tiling.long_rows.len() / 3 * width * self.warp;
         let arguments: &[&dyn Argument] =
-            &[&self.long_rows, &self.partials, &width, &alpha, &beta, &band.c];
+            &[&self.tiling.long_rows, &self.partials, &width, &alpha, &beta, &band.c];
         // SAFETY: the long rows are rows of `C`, and each of their pieces has its partial sums.
         unsafe { self.join.launch(threads, arguments) }
-    }
-}
-
-impl<T> Argument for Tiled<T> {
-    fn write<'a>(&'a self, to: &mut Arguments<'a>) {
-        let arrays: &[&dyn Argument] =
-            &[&self.tiles, &self.row_ends, &self.narrow, &self.windows, &self.wide];
-        arrays.iter().for_each(|array| array.write(to));
     }
 }

@@ -2,5 +2,4 @@
 
 pub(crate) mod assemble;
 mod constructors;
-pub(crate) mod refill;
 pub(crate) mod triplets;

@@ -87,6 +87,12 @@ impl Settings {
         Self { sink: Some(Arc::new(sink)), ..self }
     }
 
+    /// Calls `work` on every item, on these threads. It is for the analysis in `sparsely-gpu`.
+    #[doc(hidden)]
+    pub fn for_each<I: Iterator + Send>(&self, items: I, work: impl Fn(I::Item) + Sync) {
+        self.pool.for_each(items, work);
+    }
+
     /// For a second reading of a file, whose warnings have been given.
     pub(crate) fn without_warnings(&self) -> Self {
         let first = self.clone();

@@ -13,7 +13,6 @@ mod settle;
 mod tests;
 mod tiles;
 
-pub(crate) use lane::LaneSorter;
 pub(crate) use lean::Counts;
 pub(crate) use repeats::find_repeats;
 
