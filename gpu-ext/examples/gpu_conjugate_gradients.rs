@@ -1,6 +1,6 @@
 //! Solves `A x = b` by conjugate gradients on the first GPU, for a symmetric positive definite
 //! matrix in a file. `b` is `A` times ones, so the solution is known. The matrix is uploaded and
-//! analysed once, and the loop allocates nothing and downloads only its dot products.
+//! analysed once, and the host waits only after each batch of iterations.
 //!
 //! ```sh
 //! cargo run --release -p sparsely-gpu --example gpu_conjugate_gradients examples/springs.mtx
@@ -10,8 +10,8 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use sparsely_gpu::host::descriptor::Operation;
-use sparsely_gpu::host::solvers::{Identity, Stopping, cg};
-use sparsely_gpu::host::{self, SparseMatrix};
+use sparsely_gpu::host::solvers::{Stopping, cg};
+use sparsely_gpu::host::{self, Executor, SparseMatrix};
 use sparsely_gpu::{Buffer, Config, Device, PackedSpmvPlan, VectorPlan};
 
 fn run() -> Result<(), Box<dyn Error>> {
@@ -24,8 +24,8 @@ fn run() -> Result<(), Box<dyn Error>> {
 
     let zeros = || Buffer::zeros(b.len(), &device);
     let (mut x, mut work) = (zeros()?, [zeros()?, zeros()?, zeros()?]);
-    let stopping = Stopping::new().rtol(1e-10);
-    let outcome = cg(&mut space, plan, Identity, &b, &mut x, &mut work, stopping)?.into_result()?;
+    let (jacobi, stopping) = (device.jacobi(&a)?, Stopping::new().rtol(1e-10));
+    let outcome = cg(&mut space, plan, jacobi, &b, &mut x, &mut work, stopping)?.into_result()?;
 
     let error = x.to_vec()?.iter().map(|x| (x - 1.0).abs()).fold(0.0, f64::max);
     println!("{} unknowns, {} iterations, largest error {error:.1e}", x.len(), outcome.iterations);

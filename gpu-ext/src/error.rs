@@ -45,6 +45,20 @@ pub enum Error {
     },
     /// A name is no architecture of the back end.
     Architecture(String),
+    /// The kernels need a later architecture.
+    #[non_exhaustive]
+    OldArchitecture {
+        /// The one that was asked for.
+        architecture: String,
+    },
+    /// A compiler is installed, but none that suits both the architecture and the driver.
+    #[non_exhaustive]
+    NoCompiler {
+        /// What was to be compiled for.
+        architecture: String,
+        /// What is wrong with each compiler.
+        unsuitable: Vec<String>,
+    },
     /// A kernel did not compile.
     #[non_exhaustive]
     Compile {
@@ -126,6 +140,13 @@ impl fmt::Display for Error {
                 f,
                 "`{name}` is no architecture here: cuda has names like sm_90, and hip like gfx942"
             ),
+            Self::OldArchitecture { architecture } => write!(
+                f,
+                "{architecture} is too old: the kernels add doubles atomically, which needs sm_60"
+            ),
+            Self::NoCompiler { architecture, unsuitable } => {
+                write!(f, "no compiler here suits {architecture}: {}", unsuitable.join("; "))
+            }
             Self::Compile { kernel, log } => write!(f, "{kernel} did not compile: {log}"),
             Self::Cache { folder, cause } => {
                 write!(f, "cannot write to the kernel cache in {}: {cause}", folder.display())

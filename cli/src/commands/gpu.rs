@@ -56,7 +56,7 @@ fn list(backend: Backend, config: &Config) -> Result<(), Failure> {
             (&device.name, &device.architecture, device.memory >> 20);
         writeln!(out, "{backend} {}: {name}, {architecture}, {mebibytes} MiB", device.ordinal)?;
     }
-    let compiler = Compiler::new(devices[0].architecture.clone(), config);
+    let compiler = devices[0].compiler(config);
     Ok(match compiler.and_then(|compiler| compiler.version().map(str::to_owned)) {
         Ok(version) => writeln!(out, "{backend} compiler: {version}"),
         Err(reason) => writeln!(out, "{backend} compiler: none: {reason}"),

@@ -18,7 +18,6 @@ mod inspect;
 pub(crate) mod pairs;
 mod permutation;
 mod positions;
-mod retain;
 pub(crate) mod sort;
 pub(crate) mod storage;
 pub(crate) mod symmetry;

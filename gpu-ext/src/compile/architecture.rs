@@ -30,6 +30,11 @@ impl Architecture {
         if self.backend == Backend::Hip && !self.name.starts_with("gfx1") { 64 } else { 32 }
     }
 
+    /// NVIDIA's compute capability: 90 for `sm_90` and for `sm_90a`.
+    pub(crate) fn capability(&self) -> Option<u32> {
+        self.name.strip_prefix("sm_")?.trim_end_matches(char::is_alphabetic).parse().ok()
+    }
+
     /// `gfx942` for `gfx942:xnack-`. Code for it runs with any setting of the features.
     pub(crate) fn without_features(&self) -> Self {
         Self { name: self.name.split(':').take(1).collect(), ..*self }

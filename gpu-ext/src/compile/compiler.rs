@@ -10,6 +10,7 @@ use super::architecture::Architecture;
 use super::cache::{self, Entry, Key};
 use super::catalogue::Kernel;
 use super::config::Config;
+use super::toolkit::{Toolkit, loads_on};
 use super::variables::{self, Diagnostics};
 use crate::Error;
 use crate::host::Report;
@@ -20,17 +21,30 @@ use crate::sys::rtc::Rtc;
 pub struct Compiler {
     architecture: Architecture,
     config: Config,
-    rtc: OnceLock<Result<Rtc, Error>>,
+    /// The major version of the CUDA driver that is to load the code, if that is known.
+    driver: Option<u32>,
+    toolkit: OnceLock<Result<Toolkit, Error>>,
 }
 
 impl Compiler {
     /// A compiler for `architecture`, or for `TRITON_OVERRIDE_ARCH` if `config` has that.
     ///
     /// # Errors
-    /// The override names no architecture of the same back end.
+    /// The architecture is too old for the kernels, or the override names none of the same back end.
     pub fn new(architecture: Architecture, config: &Config) -> Result<Self, Error> {
+        Self::for_driver(architecture, None, config)
+    }
+
+    pub(crate) fn for_driver(
+        architecture: Architecture,
+        driver: Option<u32>,
+        config: &Config,
+    ) -> Result<Self, Error> {
         let architecture = variables::architecture(architecture, &config.variables)?;
-        Ok(Self { architecture, config: config.clone(), rtc: OnceLock::new() })
+        if architecture.capability().is_some_and(|capability| capability < 60) {
+            return Err(Error::OldArchitecture { architecture: architecture.to_string() });
+        }
+        Ok(Self { architecture, config: config.clone(), driver, toolkit: OnceLock::new() })
     }
 
     /// What it compiles for.
@@ -41,9 +55,9 @@ impl Compiler {
     /// The name and version of NVRTC or hipRTC.
     ///
     /// # Errors
-    /// The library is missing, so only kernels in the cache can be used.
+    /// No suitable library is installed, so only kernels in the cache can be used.
     pub fn version(&self) -> Result<&str, Error> {
-        self.rtc().map(|rtc| rtc.version.as_str())
+        self.toolkit().map(|toolkit| toolkit.rtc.version.as_str())
     }
 
     /// Puts `kernels` into the cache, on the settings' threads, and calls `done` with each.
@@ -85,9 +99,10 @@ impl Compiler {
         Ok(code.into())
     }
 
-    fn rtc(&self) -> Result<&Rtc, Error> {
-        let load = || Rtc::load(self.architecture.backend(), self.config.compiler.as_deref());
-        self.rtc.get_or_init(load).as_ref().map_err(Error::clone)
+    fn toolkit(&self) -> Result<&Toolkit, Error> {
+        let choose =
+            || Toolkit::choose(&self.architecture, self.driver, self.config.compiler.as_deref());
+        self.toolkit.get_or_init(choose).as_ref().map_err(Error::clone)
     }
 
     /// A kernel's code, from the cache or else compiled, and whether storing it went well.
@@ -99,17 +114,24 @@ impl Compiler {
         let key_for = |options: &[String]| {
             Key::of([&source, &registry].into_iter().chain(options).map(String::as_str))
         };
-        let load = |key| Entry::load(cache_dir.as_deref()?, key);
-        let options = variables::options(kernel, &self.architecture, variables);
+        let load = |key| {
+            Entry::load(cache_dir.as_deref()?, key)
+                .filter(|entry| loads_on(self.driver, &entry.compiler))
+        };
+        let mut options = variables::options(kernel, &self.architecture, variables);
         let (key, shown) =
             (key_for(&options), Diagnostics::of(kernel, self.architecture.backend(), variables));
 
-        let rtc = match (self.rtc(), load(key)) {
-            // A hit would have nothing to show, so dumps appear on every run.
-            (Ok(rtc), Some(entry)) if entry.compiler == rtc.version && shown.is_empty() => {
+        // A hit would have nothing to show, so dumps appear on every run. A compiler that does not
+        // know the architecture can do no better than another version has done.
+        let serves = |entry: &Entry, Toolkit { rtc, ptx_for }: &Toolkit| {
+            shown.is_empty() && (entry.compiler == rtc.version || ptx_for.is_some())
+        };
+        let Toolkit { rtc, ptx_for } = match (self.toolkit(), load(key)) {
+            (Ok(toolkit), Some(entry)) if serves(&entry, toolkit) => {
                 return Ok((entry.code, Ok(())));
             }
-            (Ok(rtc), _) => rtc,
+            (Ok(toolkit), _) => toolkit,
             (Err(missing), exact) => {
                 let general =
                     variables::options(kernel, &self.architecture.without_features(), variables);
@@ -117,6 +139,9 @@ impl Compiler {
                 return Ok((entry.code, Ok(())));
             }
         };
+        if let Some(capability) = ptx_for {
+            options[0] = format!("--gpu-architecture=compute_{capability}");
+        }
         let code = self.compile(rtc, kernel, &source, &options, &shown)?;
         let entry = Entry { compiler: rtc.version.clone(), code };
         let stored = cache_dir.as_ref().map_or(Ok(()), |folder| {

@@ -5,6 +5,7 @@ pub(crate) mod cache;
 mod catalogue;
 mod compiler;
 mod config;
+mod toolkit;
 mod variables;
 
 pub use architecture::Architecture;

@@ -22,7 +22,7 @@ pub(super) fn architecture(
     named.ok_or_else(|| Error::Architecture(name.into_owned()))
 }
 
-/// The compiler's command line.
+/// The compiler's command line, which starts with the architecture.
 pub(super) fn options(
     kernel: Kernel,
     architecture: &Architecture,

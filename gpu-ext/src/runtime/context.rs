@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_int};
 use std::ptr;
 
 use crate::Error;
-use crate::compile::Architecture;
+use crate::compile::{Architecture, Compiler, Config};
 use crate::sys::driver::{self, Driver, Handle, HipProperties, Vendor, call};
 
 /// What a device is.
@@ -19,6 +19,18 @@ pub struct DeviceInfo {
     pub memory: u64,
     /// Its architecture.
     pub architecture: Architecture,
+    /// The major version of its driver, on CUDA.
+    driver: Option<u32>,
+}
+
+impl DeviceInfo {
+    /// The compiler that the device uses, which suits both its architecture and its driver.
+    ///
+    /// # Errors
+    /// As [`Compiler::new`].
+    pub fn compiler(&self, config: &Config) -> Result<Compiler, Error> {
+        Compiler::for_driver(self.architecture.clone(), self.driver, config)
+    }
 }
 
 /// A handle of the driver's, which may be used from any thread.
@@ -129,8 +141,16 @@ pub(super) fn describe(driver: &Driver, ordinal: usize) -> Result<(c_int, Device
         call!(driver, driver.common.device_name, name.as_mut_ptr().cast(), 255, device)?;
         call!(driver, driver.common.device_memory, &mut memory, device)?;
     }
-    let architecture = architecture(driver, device)?;
-    Ok((device, DeviceInfo { ordinal, name: text(&name), memory: memory as u64, architecture }))
+    let (name, architecture) = (text(&name), architecture(driver, device)?);
+    let driver = cuda_version(driver)?;
+    Ok((device, DeviceInfo { ordinal, name, memory: memory as u64, architecture, driver }))
+}
+
+fn cuda_version(driver: &Driver) -> Result<Option<u32>, Error> {
+    let (Vendor::Cuda(cuda), mut version) = (&driver.vendor, 0) else { return Ok(None) };
+    // SAFETY: it writes one integer, such as 12040 for 12.4.
+    unsafe { call!(driver, cuda.version, &mut version)? };
+    Ok(u32::try_from(version / 1000).ok())
 }
 
 fn architecture(driver: &Driver, device: c_int) -> Result<Architecture, Error> {

@@ -43,11 +43,11 @@ impl Device {
     /// Opens a device, with a stream of its own. It needs no compiler yet.
     ///
     /// # Errors
-    /// The driver is missing, does not start or has no such device, or `TRITON_OVERRIDE_ARCH`
-    /// names no architecture of this back end.
+    /// The driver is missing, does not start or has no such device, the device is too old, or
+    /// `TRITON_OVERRIDE_ARCH` names no architecture of this back end.
     pub fn open(backend: Backend, ordinal: usize, config: &Config) -> Result<Self, Error> {
         let context = Context::open(Driver::load(backend, config.driver.as_deref())?, ordinal)?;
-        let compiler = Compiler::new(context.info.architecture.clone(), config)?;
+        let compiler = context.info.compiler(config)?;
         Ok(Self {
             kernels: Arc::new(Kernels { compiler, loaded: Mutex::default() }),
             stream: Stream::create(Arc::new(context))?,

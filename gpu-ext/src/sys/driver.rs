@@ -78,6 +78,7 @@ functions! {
     /// What only CUDA has.
     Cuda {
         error_name = "cuGetErrorName": fn(Status, *mut *const c_char) -> Status;
+        version = "cuDriverGetVersion": fn(*mut c_int) -> Status;
         attribute = "cuDeviceGetAttribute": fn(*mut c_int, c_int, c_int) -> Status;
         context_retain = "cuDevicePrimaryCtxRetain": fn(*mut Handle, c_int) -> Status;
         context_release = "cuDevicePrimaryCtxRelease_v2": fn(c_int) -> Status;

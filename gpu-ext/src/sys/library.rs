@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, c_int};
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Error;
 
@@ -50,6 +50,27 @@ impl Library {
             }
         }
         Err(Error::MissingLibrary { library, attempts })
+    }
+
+    /// The file that holds `function`, once links are followed.
+    #[cfg(unix)]
+    pub(super) fn file_holding(function: *const ()) -> Option<PathBuf> {
+        use std::os::unix::ffi::OsStrExt;
+
+        // SAFETY: all zeros are a valid `Dl_info`, and the name lives as long as the library.
+        let path = unsafe {
+            let mut info: libc::Dl_info = std::mem::zeroed();
+            if libc::dladdr(function.cast(), &mut info) == 0 || info.dli_fname.is_null() {
+                return None;
+            }
+            std::ffi::CStr::from_ptr(info.dli_fname)
+        };
+        std::fs::canonicalize(OsStr::from_bytes(path.to_bytes())).ok()
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn file_holding(_: *const ()) -> Option<PathBuf> {
+        None
     }
 
     /// # Safety

@@ -32,6 +32,8 @@ functions! {
 functions! {
     /// What only NVRTC has.
     Ptx {
+        capability_count = "nvrtcGetNumSupportedArchs": fn(*mut c_int) -> Status;
+        capabilities = "nvrtcGetSupportedArchs": fn(*mut c_int) -> Status;
         size = "nvrtcGetPTXSize": fn(Handle, *mut usize) -> Status;
         text = "nvrtcGetPTX": fn(Handle, *mut c_char) -> Status;
     }
@@ -46,32 +48,60 @@ pub(crate) struct Rtc {
 
 /// What a compilation gives.
 pub(crate) struct Compiled {
+    /// What a driver loads: machine code, or for a virtual architecture PTX that ends in a zero.
     pub(crate) code: Vec<u8>,
     pub(crate) log: String,
     pub(crate) ptx: Option<String>,
 }
 
 impl Rtc {
-    pub(crate) fn load(backend: Backend, chosen: Option<&Path>) -> Result<Self, Error> {
-        let name = backend.pick("NVRTC", "hipRTC");
-        let usual = backend.pick(
+    pub(crate) fn name(backend: Backend) -> &'static str {
+        backend.pick("NVRTC", "hipRTC")
+    }
+
+    /// Where a compiler may be, the newest first.
+    pub(crate) fn usual_files(backend: Backend) -> [&'static str; 3] {
+        backend.pick(
             ["libnvrtc.so.13", "libnvrtc.so.12", "/usr/local/cuda/lib64/libnvrtc.so"],
             ["libhiprtc.so.7", "libhiprtc.so.6", "/opt/rocm/lib/libhiprtc.so"],
-        );
-        let library = Library::open(name, chosen, &usual)?;
+        )
+    }
+
+    pub(crate) fn load(backend: Backend, file: &Path) -> Result<Self, Error> {
+        let name = Self::name(backend);
+        let library = Library::open(name, Some(file), &[])?;
         let common = Common::load(&library, backend)?;
         let ptx = (backend == Backend::Cuda).then(|| Ptx::load(&library, backend)).transpose()?;
         let (mut major, mut minor) = (0, 0);
         // SAFETY: it writes two integers.
         unsafe { (common.version.call)(&mut major, &mut minor) };
         let mut version = format!("{name} {major}.{minor}");
-        // hipRTC calls itself 9.0 in every release. Only the name of its file tells them apart.
-        if backend == Backend::Hip
-            && let Some(file) = file_holding(common.version.call as *const ())
-        {
-            version = format!("{version} ({file})");
+        match (backend, Library::file_holding(common.version.call as *const ())) {
+            (_, None) => {}
+            // NVRTC asks for this library by name alone, and so finds one that is already loaded.
+            // If it is not here, it may still be on the loader's search path.
+            (Backend::Cuda, Some(file)) => {
+                let builtins = file.with_file_name(format!("libnvrtc-builtins.so.{major}.{minor}"));
+                _ = Library::open(name, Some(&builtins), &[]);
+            }
+            // hipRTC calls itself 9.0 in every release. Only the name of its file tells them apart.
+            (Backend::Hip, Some(file)) => {
+                version = format!("{version} ({})", file.file_name().unwrap_or_default().display());
+            }
         }
         Ok(Self { common, ptx, version })
+    }
+
+    /// The compute capabilities that NVRTC compiles for, such as 90.
+    pub(crate) fn capabilities(&self) -> Vec<u32> {
+        let Some(api) = &self.ptx else { return Vec::new() };
+        let mut count = 0;
+        // SAFETY: it writes one integer.
+        unsafe { (api.capability_count.call)(&mut count) };
+        let mut all = vec![0u32; count.max(0) as usize];
+        // SAFETY: it writes that many.
+        unsafe { (api.capabilities.call)(all.as_mut_ptr().cast()) };
+        all
     }
 
     /// Compiles `source` as the file `name`, or gives the compiler's reasons.
@@ -99,7 +129,11 @@ impl Rtc {
         let log = text(program.fetch(api.log_size, api.log)?);
         self.check(status).map_err(|status| format!("{status}\n{log}"))?;
         let ptx = self.ptx.as_ref().map(|ptx| program.fetch(ptx.size, ptx.text).map(text));
-        Ok(Compiled { code: program.fetch(api.code_size, api.code)?, log, ptx: ptx.transpose()? })
+        let (ptx, mut code) = (ptx.transpose()?, program.fetch(api.code_size, api.code)?);
+        if let (Some(ptx), []) = (&ptx, &code[..]) {
+            code = [ptx.as_bytes(), b"\n\0"].concat();
+        }
+        Ok(Compiled { code, log, ptx })
     }
 
     fn check(&self, status: Status) -> Result<(), String> {
@@ -146,23 +180,4 @@ impl Drop for Program<'_> {
 
 fn text(bytes: Vec<u8>) -> String {
     String::from_utf8_lossy(&bytes).trim_end_matches(['\0', '\n']).to_owned()
-}
-
-/// The name of the library that holds `function`, once links are followed.
-#[cfg(unix)]
-fn file_holding(function: *const ()) -> Option<String> {
-    // SAFETY: all zeros are a valid `Dl_info`, and the name lives as long as the library.
-    let path = unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        if libc::dladdr(function.cast(), &mut info) == 0 || info.dli_fname.is_null() {
-            return None;
-        }
-        CStr::from_ptr(info.dli_fname).to_str().ok()?
-    };
-    Some(std::fs::canonicalize(path).ok()?.file_name()?.display().to_string())
-}
-
-#[cfg(not(unix))]
-fn file_holding(_: *const ()) -> Option<String> {
-    None
 }

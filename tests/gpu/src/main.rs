@@ -3,17 +3,22 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use sparsely_gpu::host::{Report, Settings};
+use sparsely_gpu::host::descriptor::Operation;
+use sparsely_gpu::host::{self, Executor, Report, Settings, SparseMatrix};
 use sparsely_gpu::internal::Widths;
 use sparsely_gpu::{Compiler, Config, Device, Error, Kernel};
 use sparsely_gpu_check::{OPERATIONS, TYPES, bench, large};
 use sparsely_suite::vectors;
 
 const USAGE: &str = "usage: gpu-check COMMAND
-  suite [N]        the property suite for every type, on one in N of its cases
-  bench [N]        times, on matrices shrunk N times along each axis
-  compile ARCH...  fills the kernel cache
-  load             loads every kernel onto the device";
+  probe              names the device and its compiler, and checks one product
+  suite [N]          the property suite for every type, on one in N of its cases
+  bench [N]          times the kernels, on generated matrices shrunk N times along each axis
+  kernels FILE...    the same on these matrices
+  plans FILE...      times the making of an SpMV plan
+  solvers FILE...    times the solvers
+  compile ARCH...    fills the kernel cache
+  load               loads every kernel onto the device";
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -39,7 +44,15 @@ fn run(arguments: &[String], config: &Config) -> Outcome {
         rest.first().map_or(Ok(1), |text| text.parse::<std::num::NonZeroUsize>().map(usize::from))
     };
     let kernels: Vec<_> = Kernel::all().collect();
+    let matrices = rest.iter().map(|file| {
+        let name = file.rsplit('/').next().and_then(|name| name.split('.').next());
+        Ok((name.unwrap_or(file).to_owned(), host::load(file)?))
+    });
     match command.as_str() {
+        "probe" => probe(&open(config)?, config),
+        "kernels" => Ok(bench::kernels(&open(config)?, matrices)?),
+        "plans" => Ok(bench::plans(&open(config)?, matrices)?),
+        "solvers" => Ok(bench::solvers(&open(config)?, matrices)?),
         "suite" => suite(&open(config)?, number()?),
         "bench" => Ok(bench::run(&open(config)?, number()?)?),
         "compile" => rest.iter().try_for_each(|name| {
@@ -61,6 +74,15 @@ fn open(config: &Config) -> Result<Device, Error> {
     let device = Device::open_first(config)?;
     println!("{} ({})", device.info().name, device.info().architecture);
     Ok(device)
+}
+
+fn probe(device: &Device, config: &Config) -> Outcome {
+    let a = SparseMatrix::from_triplets((1, 2), [(0, 0, 2.0), (0, 1, 3.0)])?;
+    let (values, mut y) = (device.upload(a.values())?, device.zero_vector(1)?);
+    device.spmv_plan(a.pattern(), Operation::None)?.run(1.0, &values, &values, 0.0, &mut y)?;
+    assert_eq!(y.to_vec()?, [13.0]);
+    println!("{}", device.info().compiler(config)?.version().unwrap_or("no compiler"));
+    Ok(())
 }
 
 /// A failure panics with its case, and the other checks go on.

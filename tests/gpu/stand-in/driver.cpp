@@ -2,7 +2,8 @@
 //
 // It has two devices, does all work at once on the CPU, and is stricter than the real drivers:
 // work that would race with another stream's fails.
-// STAND_IN_DEVICES sets another number of devices.
+// STAND_IN_DEVICES sets another number of devices. On CUDA, STAND_IN_CAPABILITY sets another card
+// than 90, and STAND_IN_DRIVER another version than 13000.
 #include <dlfcn.h>
 #include <elf.h>
 #include <sys/mman.h>
@@ -56,10 +57,11 @@ thread_local std::vector<int> current;
 
 bool fails(Call call) { return ++calls[call] == failing_call[call]; }
 
-int device_count() {
-  const char *count = getenv("STAND_IN_DEVICES");
-  return count ? atoi(count) : 2;
+int setting(const char *variable, int usual) {
+  const char *value = getenv(variable);
+  return value ? atoi(value) : usual;
 }
+int device_count() { return setting("STAND_IN_DEVICES", 2); }
 
 // CUDA has no device until a context is pushed, and HIP starts on the first.
 int current_device() { return current.empty() ? (WARP == 64 ? 0 : -1) : current.back(); }
@@ -199,8 +201,11 @@ EXPORT int hipGetDevicePropertiesR0600(char *properties, int) {
 #else
 EXPORT int cuGetErrorName(int status, const char **name) { return *name = name_of(status), SUCCESS; }
 EXPORT int cuDeviceGetAttribute(int *value, int attribute, int) {
-  return *value = attribute == 75 ? 9 : 0, attribute == 75 || attribute == 76 ? SUCCESS : INVALID_VALUE;
+  int capability = setting("STAND_IN_CAPABILITY", 90);
+  *value = attribute == 75 ? capability / 10 : capability % 10;
+  return attribute == 75 || attribute == 76 ? SUCCESS : INVALID_VALUE;
 }
+EXPORT int cuDriverGetVersion(int *version) { return *version = setting("STAND_IN_DRIVER", 13000), SUCCESS; }
 EXPORT int cuDevicePrimaryCtxRetain(intptr_t *context, int device) {
   return *context = device + 1, live_objects++, SUCCESS;
 }
@@ -308,6 +313,12 @@ API(cuEventElapsedTime, hipEventElapsedTime)(float *milliseconds, Object *start,
 API(cuModuleLoadData, hipModuleLoadData)(Object **module, const char *image) {
   ENTER(nullptr);
   if (fails(LOAD)) return OUT_OF_MEMORY;
+  std::string decoded;
+  if (!strncmp(image, ".target compute_", 16)) {
+    for (const char *at = strchr(image, '\n') + 1; *at != '\n'; at += 2)
+      decoded += (char)std::stoi(std::string(at, 2), nullptr, 16);
+    image = decoded.data();
+  }
   if (memcmp(image, ELFMAG, SELFMAG)) return INVALID_IMAGE;
   auto *header = (const Elf64_Ehdr *)image;
   std::string bytes(image, header->e_shoff + header->e_shnum * header->e_shentsize);

@@ -5,13 +5,11 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 
 use libloading::Library;
-use sparsely_gpu::host::Value;
 use sparsely_gpu::host::descriptor::Order;
-use sparsely_gpu::{Buffer, DenseBuffer, Device};
+use sparsely_gpu::{Backend, Buffer, DenseBuffer, Device};
 
+use super::vendor::{self, Handle, call, raw};
 use crate::matrices::Matrix;
-
-type Handle = *mut c_void;
 
 /// A prepared call, which queues its work on the device's stream.
 pub type Call<'a> = Box<dyn FnMut() + 'a>;
@@ -23,20 +21,6 @@ const PLAIN: c_int = 0;
 const ROW_ORDER: c_int = 2;
 const ONE: *const f64 = &1.0;
 const ZERO: *const f64 = &0.0;
-
-/// Calls a function whose parameters have the types of the arguments, and gives whether it
-/// exists and succeeded.
-macro_rules! call {
-    (@any $argument:expr) => { _ };
-    ($rival:expr, $name:expr $(, $argument:expr)*) => {
-        // SAFETY: each use spells its arguments in the types of `cusparse.h`, and passes live
-        // descriptors and device arrays of the sizes that they state.
-        unsafe {
-            let function = $rival.library.get::<unsafe extern "C" fn($(call!(@any $argument)),*) -> c_int>($name);
-            function.ok().filter(|function| function($($argument),*) == 0).map(drop)
-        }
-    };
-}
 
 /// Gives a product its scratch, preprocesses it where that exists, and makes a [`Call`] of it.
 macro_rules! product {
@@ -72,17 +56,12 @@ impl Operand {
     }
 }
 
-fn raw<T: Value>(buffer: &Buffer<T>) -> Handle {
-    buffer.as_raw().cast()
-}
-
 impl Cusparse {
     /// Loads the library, if it is there and starts.
     pub fn load(device: &Device) -> Option<Self> {
         let files = ["libcusparse.so.12", "/usr/local/cuda/lib64/libcusparse.so"];
-        // SAFETY: it is NVIDIA's library, by its name.
-        let library = files.iter().find_map(|&file| unsafe { Library::new(file) }.ok())?;
-        let library = std::mem::ManuallyDrop::new(library);
+        let on_cuda = device.info().architecture.backend() == Backend::Cuda;
+        let library = on_cuda.then(|| vendor::load(&files)).flatten()?;
         let (mut rival, mut handle) = (
             Self { library, handle: ptr::null_mut(), device: device.clone() },
             ptr::null_mut::<c_void>(),
@@ -102,26 +81,26 @@ impl Cusparse {
 
     /// CSR, as it is.
     pub fn csr(&self, a: &Matrix) -> Option<Operand> {
-        let (mut own, [size, entries]) = (self.operand(a.values()), sizes(a));
+        let (mut own, [height, width, entries]) = (self.operand(a.values()), sizes(a));
         let (offsets, cols) =
             (self.attach(&own, a.pattern().offsets()), self.attach(&own, a.pattern().indices()));
         let (to, values) = (&raw mut own.descriptor, raw(&own.values));
         (call! {
             self, "cusparseCreateCsr",
-            to, size, size, entries, offsets, cols, values, I32, I32, BASE_ZERO, F64
+            to, height, width, entries, offsets, cols, values, I32, I32, BASE_ZERO, F64
         })?;
         Some(own)
     }
 
     /// COO, with the same order of values.
     pub fn coo(&self, a: &Matrix) -> Option<Operand> {
-        let (mut own, [size, entries]) = (self.operand(a.values()), sizes(a));
+        let (mut own, [height, width, entries]) = (self.operand(a.values()), sizes(a));
         let rows: Vec<_> = a.entries().map(|at| at.row as u32).collect();
         let (rows, cols) = (self.attach(&own, &rows), self.attach(&own, a.pattern().indices()));
         let (to, values) = (&raw mut own.descriptor, raw(&own.values));
         (call! {
             self, "cusparseCreateCoo",
-            to, size, size, entries, rows, cols, values, I32, BASE_ZERO, F64
+            to, height, width, entries, rows, cols, values, I32, BASE_ZERO, F64
         })?;
         Some(own)
     }
@@ -143,14 +122,14 @@ impl Cusparse {
                 (cols[slot], values[slot]) = (a.pattern().indices()[entry], a.values()[entry]);
             }
         }
-        let (mut own, [size, entries]) = (self.operand(&values), sizes(a));
+        let (mut own, [height, width, entries]) = (self.operand(&values), sizes(a));
         let offsets: Vec<_> = offsets.into_iter().map(|offset| offset as u32).collect();
         let (offsets, cols) = (self.attach(&own, &offsets), self.attach(&own, &cols));
         let (to, values, slots, slice) =
             (&raw mut own.descriptor, raw(&own.values), slots as i64, SLICE as i64);
         (call! {
             self, "cusparseCreateSlicedEll",
-            to, size, size, entries, slots, slice, offsets, cols, values, I32, I32, BASE_ZERO, F64
+            to, height, width, entries, slots, slice, offsets, cols, values, I32, I32, BASE_ZERO, F64
         })?;
         Some(own)
     }
@@ -256,8 +235,8 @@ impl Cusparse {
     }
 }
 
-fn sizes(a: &Matrix) -> [i64; 2] {
-    [a.shape().0 as i64, a.values().len() as i64]
+fn sizes(a: &Matrix) -> [i64; 3] {
+    [a.shape().0, a.shape().1, a.values().len()].map(|size| size as i64)
 }
 
 /// A call that keeps its operand alive, if cuSPARSE takes it at all.

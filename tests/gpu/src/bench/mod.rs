@@ -1,18 +1,26 @@
-//! Times SpMV, SpMM and SpSV in f64, beside a device copy and cuSPARSE.
+//! Times SpMV, SpMM and SpSV in f64, beside a device copy and cuSPARSE; and plans and solvers.
 //!
 //! Every result, the rival's too, is compared with `core`'s before its time counts. A time is the
 //! median of seven batches of runs between two device events, and the contestants take turns.
 
+mod clock;
+mod cublas;
 mod cusparse;
+mod plans;
 mod report;
+mod solvers;
+mod vendor;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use clock::timed;
 use cusparse::{Call, Cusparse};
+pub use plans::plans;
 use report::{Report, Row};
+pub use solvers::solvers;
 use sparsely_gpu::host::descriptor::{FillMode, Operation, Order};
-use sparsely_gpu::host::{self, Dense, DensePattern};
-use sparsely_gpu::{Backend, Buffer, DenseBuffer, Device, Error, SolvePlan, SpmmPlan, SpmvPlan};
+use sparsely_gpu::host::{self, Dense, DensePattern, SparseMatrix};
+use sparsely_gpu::{Buffer, DenseBuffer, Device, Error, SolvePlan, SpmmPlan, SpmvPlan};
 
 use crate::matrices::{self, Matrix, agree, numbers};
 
@@ -36,29 +44,54 @@ const MATRICES: &[Recipe] = &[
     ("power law, uniform", 1, |by| matrices::power_law(3_000_000 / by / by, 0.0)),
 ];
 
-/// Prints a table for each operation. A `shrink` above 1 only shows that the benchmark works.
+/// Prints a table for each operation, on generated matrices. A `shrink` above 1 only shows that the
+/// benchmark works.
 pub fn run(device: &Device, shrink: usize) -> Result<(), Error> {
-    let on_cuda = device.info().architecture.backend() == Backend::Cuda;
-    let rival = on_cuda.then(|| Cusparse::load(device)).flatten();
-    let bench = Bench { device, rival: rival.as_ref(), rounds: if shrink > 1 { 1 } else { 7 } };
-    let mut report = Report::new(
-        bench.copy_rate((1 << 27) / shrink.pow(3))?,
-        rival.as_ref().map(Cusparse::version),
-    );
-
-    let made: Vec<Matrix> = std::thread::scope(|scope| {
-        let makers: Vec<_> =
-            MATRICES.iter().map(|recipe| scope.spawn(|| recipe.2(shrink))).collect();
+    let made: Vec<_> = std::thread::scope(|scope| {
+        let make =
+            |&(name, block, make): &Recipe| scope.spawn(move || (name.into(), block, make(shrink)));
+        let makers: Vec<_> = MATRICES.iter().map(make).collect();
         makers.into_iter().map(|maker| maker.join().unwrap()).collect()
     });
+    tables(device, shrink, &mut made.into_iter().map(Ok))
+}
+
+/// The same on the patterns of these matrices. Their values are replaced, so that one tolerance
+/// serves every comparison.
+pub fn kernels(
+    device: &Device,
+    matrices: impl Iterator<Item = Result<(String, SparseMatrix), Error>>,
+) -> Result<(), Error> {
+    let with_numbers = |(name, mut a): (String, SparseMatrix)| {
+        let values = numbers(a.nnz());
+        a.values_mut().copy_from_slice(&values);
+        (name, 1, a.into_csr())
+    };
+    tables(device, 1, &mut matrices.map(|matrix| matrix.map(with_numbers)))
+}
+
+fn tables(
+    device: &Device,
+    shrink: usize,
+    matrices: &mut dyn Iterator<Item = Result<(String, usize, Matrix), Error>>,
+) -> Result<(), Error> {
+    let rival = Cusparse::load(device);
+    let bench = Bench { device, rival: rival.as_ref(), rounds: if shrink > 1 { 1 } else { 7 } };
+    let mut report = Report::new(
+        bench.copy_rate((1 << 27).min(device.info().memory as usize / 256) / shrink.pow(3))?,
+        rival.as_ref().map(Cusparse::version),
+    );
     // The first plans load their kernels, which is no part of the set-up of a matrix.
     let tiny = matrices::stencil([2; 3], 1, 1);
     let _ = (bench.spmv(&tiny, 1)?, bench.spmm(&tiny, Order::Row)?, bench.spsv(&tiny)?);
-    for (&(name, block, _), a) in MATRICES.iter().zip(&made) {
-        report.add("SpMV", name, bench.spmv(a, block)?);
+    for matrix in matrices {
+        let (name, block, a) = &matrix?;
+        report.add("SpMV", name, bench.spmv(a, *block)?);
         report.add("SpMM, 16 columns in row order", name, bench.spmm(a, Order::Row)?);
         report.add("SpMM, 16 columns in column order", name, bench.spmm(a, Order::Column)?);
-        report.add("SpSV, lower triangle", name, bench.spsv(&matrices::lower_triangle(a))?);
+        if a.shape().0 == a.shape().1 {
+            report.add("SpSV, lower triangle", name, bench.spsv(&matrices::lower_triangle(a))?);
+        }
     }
     print!("{report}");
     Ok(())
@@ -88,7 +121,7 @@ impl Bench<'_> {
 
     fn spmv(&self, a: &Matrix, block: usize) -> Result<Row, Error> {
         let (size, device) = (a.shape().0, self.device);
-        let (x, mut expected) = (numbers(size), vec![0.0; size]);
+        let (x, mut expected) = (numbers(a.shape().1), vec![0.0; size]);
         host::spmv(Operation::None, 1.0, a, &x, 0.0, &mut expected)?;
         let (values, x) =
             (Buffer::from_slice(a.values(), device)?, Buffer::from_slice(&x, device)?);
@@ -117,8 +150,9 @@ impl Bench<'_> {
     fn spmm(&self, a: &Matrix, order: Order) -> Result<Row, Error> {
         let (size, device) = (a.shape().0, self.device);
         let layout = DensePattern::new((size, COLUMNS), order)?;
-        let b = Dense::new(layout, numbers(size * COLUMNS))?;
-        let expected = columns_times(a, &b);
+        let depth = a.shape().1;
+        let b = Dense::new(DensePattern::new((depth, COLUMNS), order)?, numbers(depth * COLUMNS))?;
+        let expected = columns_times(a, &b, &layout);
         let (values, b) =
             (Buffer::from_slice(a.values(), device)?, DenseBuffer::from_host(&b, device)?);
         let (mut output, alias) = self.output(size * COLUMNS)?;
@@ -190,7 +224,7 @@ impl Bench<'_> {
             .skip(1)
             .map(|(&(name, converted), &time)| (name, converted, time));
         let (size, entries) = (a.shape().0, a.values().len());
-        let bytes = 12 * entries + 4 * (size + 1) + 16 * size * columns;
+        let bytes = 12 * entries + 4 * (size + 1) + 8 * (size + a.shape().1) * columns;
         Ok(Row { entries, bytes, setup, time: times[0], rivals: rivals.collect() })
     }
 
@@ -219,22 +253,17 @@ impl Bench<'_> {
     }
 }
 
-fn timed<P>(make: impl FnOnce() -> Result<P, Error>) -> Result<(P, Duration), Error> {
-    let start = Instant::now();
-    make().map(|plan| (plan, start.elapsed()))
-}
-
-/// `A B` by `core`, with a thread for each column.
-fn columns_times(a: &Matrix, b: &host::DenseVec<f64>) -> Vec<f64> {
+/// `A B` in this `layout`, with a thread for each column.
+fn columns_times(a: &Matrix, b: &host::DenseVec<f64>, layout: &DensePattern) -> Vec<f64> {
     let size = a.shape().0;
     let column = |col| {
         let (x, mut y): (Vec<_>, _) =
-            ((0..size).filter_map(|row| b.get(row, col)).collect(), vec![0.0; size]);
+            ((0..a.shape().1).filter_map(|row| b.get(row, col)).collect(), vec![0.0; size]);
         host::spmv(Operation::None, 1.0, a, &x, 0.0, &mut y).map(|()| y).unwrap()
     };
     let columns: Vec<_> = std::thread::scope(|scope| {
         let threads: Vec<_> = (0..COLUMNS).map(|col| scope.spawn(move || column(col))).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
-    host::Pattern::positions(b.pattern()).map(|at| columns[at.col][at.row]).collect()
+    host::Pattern::positions(layout).map(|at| columns[at.col][at.row]).collect()
 }

@@ -26,7 +26,7 @@ impl Row {
 pub struct Report {
     copy_rate: f64,
     rival_version: Option<String>,
-    tables: Vec<(&'static str, Vec<(&'static str, Row)>)>,
+    tables: Vec<(&'static str, Vec<(String, Row)>)>,
 }
 
 impl Report {
@@ -34,20 +34,20 @@ impl Report {
         Self { copy_rate, rival_version, tables: Vec::new() }
     }
 
-    /// Also logs every contestant's time to standard error.
-    pub fn add(&mut self, operation: &'static str, matrix: &'static str, row: Row) {
+    /// Also prints every contestant's time, so that a run which is cut short leaves something.
+    pub fn add(&mut self, operation: &'static str, matrix: &str, row: Row) {
         let rivals = row.rivals.iter().map(|(name, _, time)| format!(", {name} {time:.1?}"));
-        eprintln!("{operation}, {matrix}: {:.1?}{}", row.time, rivals.collect::<String>());
+        println!("{operation}, {matrix}: {:.1?}{}", row.time, rivals.collect::<String>());
         match self.tables.iter_mut().find(|table| table.0 == operation) {
-            Some(table) => table.1.push((matrix, row)),
-            None => self.tables.push((operation, vec![(matrix, row)])),
+            Some(table) => table.1.push((matrix.into(), row)),
+            None => self.tables.push((operation, vec![(matrix.into(), row)])),
         }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "A device copy moves {:.0} GB/s.", self.copy_rate / 1e9)?;
+        writeln!(f, "\nA device copy moves {:.0} GB/s.", self.copy_rate / 1e9)?;
         match &self.rival_version {
             Some(version) => {
                 writeln!(f, "Ratios are to the fastest algorithm of cuSPARSE {version}.")?;

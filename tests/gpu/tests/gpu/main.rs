@@ -11,5 +11,6 @@ mod solvers;
 mod stand_in;
 mod streams;
 mod suite;
+mod toolkits;
 mod variables;
 mod vendors;

@@ -51,7 +51,7 @@ fn the_reproducer_holds_the_source_the_options_and_the_compiler() {
     let path = file.path().to_str().unwrap();
     heard_under(&[("TRITON_REPRODUCER_PATH", path), ("TRITON_OVERRIDE_ARCH", "sm80")]);
     let text = fs::read_to_string(path).unwrap();
-    for part in ["// NVRTC 0.", "--gpu-architecture=sm_80 ", "KERNEL spmv_adaptive("] {
+    for part in ["// NVRTC 13.", "--gpu-architecture=sm_80 ", "KERNEL spmv_adaptive("] {
         assert!(text.contains(part), "{part}");
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use sparsely_gpu::host::descriptor::DataType;
-use sparsely_gpu::{Backend, Compiler, Config, Device, Kernel};
+use sparsely_gpu::{Backend, Compiler, Config, Device, Error, Kernel};
 
 use crate::cache::entries;
 use crate::stand_in::{self, is_full, listening, with};
@@ -66,6 +66,26 @@ fn another_version_of_the_compiler_is_a_miss() {
         code(cache.path())
     });
     assert!(old != new && old == again);
+}
+
+#[test]
+#[ignore = "needs the vendors' compilers: tests/gpu/ci runs it"]
+fn old_and_new_cards_get_what_each_compiler_has() {
+    let cache = tempfile::tempdir().unwrap();
+    let wanted = ["recurrence-f64_r-o32-i32", "solve-f64_r-o32-i32", "spmm_atomic-f64_r-o32-i32"];
+    let kernels =
+        Vec::from_iter(Kernel::all().filter(|kernel| wanted.contains(&&*kernel.to_string())));
+    compile("sm_60", &config("NVRTC_12", cache.path()), &kernels);
+    assert_eq!(entries(cache.path()).len(), wanted.len());
+
+    let dropped =
+        Compiler::new("sm_70".parse().unwrap(), &config("NVRTC_13", cache.path())).unwrap();
+    assert!(matches!(dropped.version(), Err(Error::NoCompiler { .. })));
+
+    let cache = tempfile::tempdir().unwrap();
+    compile("sm_200", &config("NVRTC_12", cache.path()), &one_kernel());
+    let entry = fs::read(&entries(cache.path())[0]).unwrap();
+    assert!(entry.ends_with(b"\0") && String::from_utf8_lossy(&entry).contains(".target sm_121"));
 }
 
 #[test]
