@@ -35,6 +35,20 @@ pub enum Error {
         /// Its position there.
         position: usize,
     },
+    /// A range of rows or columns runs backwards, or past the last one.
+    BadRange {
+        /// Its start.
+        start: usize,
+        /// Its end.
+        end: usize,
+        /// The number of rows or columns.
+        len: usize,
+    },
+    /// A block does not fit beside the others, or inside their matrix.
+    BadBlock {
+        /// Its position in the list of blocks.
+        position: usize,
+    },
     /// A leading dimension is shorter than the rows or columns that it separates.
     LeadingDimension {
         /// The least that would do.
@@ -72,6 +86,16 @@ pub enum Error {
     /// The diagonal of a triangular matrix is zero or not stored.
     ZeroPivot {
         /// The first such row.
+        row: usize,
+    },
+    /// An entry on the diagonal must be stored, and is not.
+    MissingDiagonal {
+        /// Its row and column.
+        row: usize,
+    },
+    /// Dirichlet conditions give an unknown two values.
+    FixedTwice {
+        /// Its row.
         row: usize,
     },
     /// A pivot of a Cholesky factorisation is not positive.
@@ -300,6 +324,12 @@ impl fmt::Display for Error {
             Self::BadIndex { array, position } => {
                 write!(f, "element {position} of {array} lies outside the matrix")
             }
+            Self::BadRange { start, end, len } => {
+                write!(f, "the range {start}..{end} does not lie within 0..{len}")
+            }
+            Self::BadBlock { position } => {
+                write!(f, "block {position} does not fit the other blocks, or the matrix")
+            }
             Self::LeadingDimension { least, found } => {
                 write!(f, "the leading dimension is {found}, but must be at least {least}")
             }
@@ -315,6 +345,12 @@ impl fmt::Display for Error {
             Self::EmptyBlock => f.write_str("a block must have at least one row"),
             Self::ZeroPivot { row } => {
                 write!(f, "zero pivot in row {}, counted from one", nth(row))
+            }
+            Self::MissingDiagonal { row } => {
+                write!(f, "row {}, counted from one, stores no diagonal entry", nth(row))
+            }
+            Self::FixedTwice { row } => {
+                write!(f, "unknown {}, counted from one, is fixed to two values", nth(row))
             }
             Self::NotPositive { row } => {
                 write!(f, "the pivot in row {}, counted from one, is not positive", nth(row))

@@ -19,6 +19,7 @@
 //! |---|---|
 //! | Read or write a file | [`mtx`], [`tns`], [`binary`] |
 //! | Build or convert a matrix | [`Assembly`], [`Conversion`], [`generate`] |
+//! | Add, slice, stack, measure or compare | [`algebra`] |
 //! | Multiply | [`spmv`], [`spmm`], [`Spgemm`], [`sddmm`], [`quantised`] |
 //! | Solve | [`spsv`], [`spsm`], [`TriangularSolver`], [`gtsv_interleaved`], [`gpsv_interleaved`] |
 //!
@@ -58,6 +59,7 @@ mod text;
 pub use num_complex::Complex;
 
 pub use build::assemble::Assembly;
+pub use build::assembly_map::AssemblyMap;
 #[cfg(feature = "alloc")]
 pub use build::builder::Builder;
 pub use build::convert::{Conversion, ConvertTarget, Sizes};
@@ -79,6 +81,7 @@ pub use scalar::value::{Real, Scalar, Value};
 /// What the other sparsely crates share with this one. None of it is a stable interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::build::assembly_map::{find_slot, targets_of_each};
     pub use crate::io::mtx::data::Tally;
     pub use crate::io::mtx::error::error_at;
     pub use crate::io::mtx::framing::Framing;
@@ -88,6 +91,13 @@ pub mod internal {
     pub use crate::io::mtx::writer::print_entry;
     pub use crate::matrix::pairs::pairs;
     pub use crate::matrix::sort::sort_pairs;
+    pub use crate::ops::algebra::compare::{Scan, are_mirror_images, mirrors_agree};
+    pub use crate::ops::algebra::diagonals::{diagonal_from, diagonal_rows};
+    pub use crate::ops::algebra::expression::Sink;
+    pub use crate::ops::algebra::in_place::RowsMut;
+    pub use crate::ops::algebra::masked::MaskedProduct;
+    pub use crate::ops::algebra::reduce::vector_norm;
+    pub use crate::ops::algebra::rows::assume_sorted;
     pub use crate::ops::banded::{Method, solve_system};
     pub use crate::ops::operator::{DenseOperand, Lanes, Operator, Term, conjugated};
     pub use crate::ops::scale::{blend, scaled, scaled_by_beta};

@@ -5,6 +5,9 @@
 
 #![no_main]
 
+#[path = "operations/everyday.rs"]
+mod everyday;
+
 use libfuzzer_sys::arbitrary::Unstructured;
 use libfuzzer_sys::fuzz_target;
 use sparsely_std::descriptor::*;
@@ -107,6 +110,7 @@ fuzz_target!(|bytes: &[u8]| {
     solves(&a, input, &settings);
     sparse_product(&a, input, &settings);
     banded(input, &settings);
+    everyday::all(&a, input, &settings);
 });
 
 /// Whatever the answer, it comes at once and within the budget.

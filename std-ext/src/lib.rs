@@ -20,7 +20,8 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Build, inspect and multiply a matrix | [`SparseMatrix`] |
+//! | Build, inspect, add, slice and multiply matrices | [`SparseMatrix`] |
+//! | Assemble finite elements at each time step | [`AssemblyPlan`] |
 //! | Read and write files | [`load`], [`save`], [`Reader`], [`WriteOptions`] |
 //! | Multiply into an existing result, in any format | [`spmv`], [`spmm`], [`spgemm`] |
 //! | Repeat a product or a solve | [`PackedSpmvPlan`], [`PackedSolvePlan`] and the other plans |
@@ -42,6 +43,7 @@ pub mod solvers;
 pub use sparsely_core::*;
 
 pub use analysis::ordering;
+pub use build::refill::AssemblyPlan;
 pub use error::{FileError, FileErrorKind};
 #[cfg(any(feature = "faer-0_24", feature = "nalgebra-sparse-0_12", feature = "sprs-0_11"))]
 pub use interop::{FromSparsely, IntoSparsely};

@@ -9,6 +9,7 @@ use sparsely_std::descriptor::Operation;
 use sparsely_std::mtx::{Cause, Field, Layout, Rounding};
 use sparsely_std::tns::Tensor;
 use sparsely_std::{Comments, Complex, CooVec, CsrVec, DenseVec, FileError, FileErrorKind};
+use sparsely_std::{Entry, Error};
 use sparsely_std::{FileFormat, Index, Matrix, Number, Pattern, Reader, Save, Symmetry, Value};
 
 use crate::compute::{Precision, Widths, parse_operation};
@@ -33,6 +34,9 @@ pub struct Convert {
     /// Write `coordinate general`: sorted, with duplicates summed and an array's zeros dropped
     #[arg(long)]
     expand: bool,
+    /// Leave out the entries that are zero; with --expand, also duplicates that sum to zero
+    #[arg(long)]
+    drop_zeros: bool,
     /// Keep the rows from FIRST up to but without END, counted from 0; either may be left out
     #[arg(long, value_name = "FIRST:END", value_parser = parse_range)]
     rows: Option<Range>,
@@ -124,6 +128,9 @@ impl Convert {
             Some(FileFormat::Tensor) => rank != 2 && !self.expand,
             _ => format.is_none() && rank > 2,
         };
+        if stays_a_tensor && self.drop_zeros {
+            return Err(Failure::Usage("--drop-zeros is for matrices, not tensors".into()));
+        }
         let output = Output {
             command: self,
             context,
@@ -143,6 +150,15 @@ impl Convert {
             (Some(Precision::Z), _) | (None, Field::Complex) => job.rare::<Complex<f64>>(),
             (None, _) => job.rare::<Number>(),
         }
+    }
+
+    /// `a`, without its zeros if they are to be dropped.
+    fn sift<M, T: Value>(
+        &self,
+        a: M,
+        retain: fn(M, fn(Entry<T>) -> bool) -> Result<M, Error>,
+    ) -> Result<M, Error> {
+        if self.drop_zeros { retain(a, |at| at.value != T::ZERO) } else { Ok(a) }
     }
 }
 
@@ -182,12 +198,19 @@ impl Conversion<'_> {
         if self.output.command.precision.is_some() {
             self.output.field = Field::of::<T>();
         }
-        let Output { command: Convert { output: path, write, .. }, context, field, .. } =
-            self.output;
+        let Output {
+            command: command @ Convert { output: path, write, .. }, context, field, ..
+        } = self.output;
         if self.sorts_without_offsets() {
-            self.output.save(self.input.read(Reader::load_sorted::<T>)?)
+            let a = self.input.read(Reader::load_sorted::<T>)?;
+            self.output.save(command.sift(a, CooVec::retain)?)
         } else if write.kind.is_some() {
-            write.save_record::<T>(context, path, self.input.load()?, field)
+            write.save_record::<T>(
+                context,
+                path,
+                command.sift(self.input.load()?, CsrVec::retain)?,
+                field,
+            )
         } else if self.stays_a_tensor {
             self.output.save_tensor(self.input.load::<Tensor<T>>()?)
         } else {
@@ -209,11 +232,15 @@ impl Conversion<'_> {
 
     fn transfer<T: Value, I: Index>(self) -> Result<(), Failure> {
         let (expand, is_by_rows) = (self.output.command.expand, self.is_by_rows());
-        let Self { input, output, .. } = self;
+        let Self { input, output: output @ Output { command, .. }, .. } = self;
         match input.header().layout() {
-            Layout::Array if !expand => output.save(input.load::<DenseVec<T>>()?),
-            _ if expand || is_by_rows => output.save(input.load::<CsrVec<T, I, u64>>()?),
-            _ => output.save(input.load::<CooVec<T, I>>()?),
+            Layout::Array if !expand && !command.drop_zeros => {
+                output.save(input.load::<DenseVec<T>>()?)
+            }
+            _ if expand || is_by_rows => {
+                output.save(command.sift(input.load()?, CsrVec::<T, I, u64>::retain)?)
+            }
+            _ => output.save(command.sift(input.load()?, CooVec::<T, I>::retain)?),
         }
     }
 }

@@ -1,16 +1,19 @@
 //! One module for each command. They share the folders beside this one, and never each other.
 
+mod add;
 mod bench;
 mod check;
 mod completions;
 mod convert;
 mod embed;
 mod env;
+mod extract;
 mod generate;
 mod gpu;
 mod info;
 mod man;
 mod multiply;
+mod reorder;
 mod solve;
 mod spmv;
 mod spy;
@@ -43,6 +46,9 @@ enum Command {
     Spmv(spmv::Spmv),
     Multiply(multiply::Multiply),
     Solve(solve::Solve),
+    Add(add::Add),
+    Extract(extract::Extract),
+    Reorder(reorder::Reorder),
     Convert(convert::Convert),
     Generate(generate::Generate),
     Spy(spy::Spy),
@@ -63,6 +69,9 @@ impl Command {
             Self::Spmv(spmv) => spmv.run(),
             Self::Multiply(multiply) => multiply.run(),
             Self::Solve(solve) => solve.run(),
+            Self::Add(add) => add.run(),
+            Self::Extract(extract) => extract.run(),
+            Self::Reorder(reorder) => reorder.run(),
             Self::Convert(convert) => convert.run(),
             Self::Generate(generate) => generate.run(),
             Self::Spy(spy) => spy.run(),

@@ -7,12 +7,12 @@ use sparsely_std::descriptor::{Operation, Order};
 use sparsely_std::{DenseVec, Scalar, SparseFormat, mtx};
 
 use crate::compute::{
-    Computation, Offload, OperationFlags, Stored, Widths, any_width, spgemm, zeros,
+    Computation, Offload, OperationFlags, Stored, Widths, any_width, parse_operation, spgemm, zeros,
 };
 use crate::failure::Failure;
 use crate::input::{Context, Operand};
 
-/// Multiplies two matrices: C = op(A) B, which is dense or sparse as B is
+/// Multiplies two matrices: C = op(A) op(B), which is dense or sparse as B is
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  sparsely multiply A.mtx A.mtx --transposeA T -o normal.mtx\n  \
@@ -23,6 +23,9 @@ pub struct Multiply {
     a: PathBuf,
     /// The other matrix
     b: PathBuf,
+    /// Use B, its transpose, or its conjugate transpose
+    #[arg(long = "transposeB", value_name = "N|T|C", default_value = "N", value_parser = parse_operation)]
+    operation_b: Operation,
     #[command(flatten)]
     flags: OperationFlags,
 }
@@ -39,7 +42,9 @@ impl Multiply {
             Widths::of(&b.header()).max(Widths::WideOffsets)
         };
         let widths = Widths::of(&a.header()).max(least);
-        Product { flags: &self.flags, context: &context, a, b, is_dense, widths }.run_as(precision)
+        let Self { flags, operation_b, .. } = &self;
+        Product { flags, context: &context, a, b, operation_b: *operation_b, is_dense, widths }
+            .run_as(precision)
     }
 }
 
@@ -48,6 +53,7 @@ struct Product<'a> {
     context: &'a Context,
     a: Operand<'a>,
     b: Operand<'a>,
+    operation_b: Operation,
     is_dense: bool,
     widths: Widths,
 }
@@ -66,14 +72,15 @@ impl Computation for Product<'_> {
         let device = compute.backend.open(0, settings)?;
         if !self.is_dense {
             storage.check_spgemm()?;
-            let mut a = Stored::<T>::load_csr(a, widths)?;
-            if compute.operation != Operation::None {
-                a = a.convert(
-                    settings.conversion().operation(compute.operation),
-                    SparseFormat::Csr,
-                )?;
-            }
-            let b = Stored::load_csr(b, widths)?;
+            let load = |operand, operation| {
+                let stored = Stored::<T>::load_csr(operand, widths)?;
+                Ok::<_, Failure>(match operation {
+                    Operation::None => stored,
+                    _ => stored
+                        .convert(settings.conversion().operation(operation), SparseFormat::Csr)?,
+                })
+            };
+            let (a, b) = (load(a, compute.operation)?, load(b, self.operation_b)?);
             let c = match &device {
                 Some(device) => Offload::once(device).spgemm(&a, &b, settings.get_max_memory())?,
                 None => spgemm(&a, &b, settings)?,
@@ -81,6 +88,7 @@ impl Computation for Product<'_> {
             return flags.save_sparse(context, &c, &[a.values(), b.values()]);
         }
         let (options, format) = storage.spmm_options(compute.operation)?;
+        let options = options.operation_b(self.operation_b);
         let a = storage.store(Stored::load_csr(a, widths)?, format, settings)?;
         let b: DenseVec<T> = b.load()?;
         let mut c = zeros(options.result_shape(a.shape(), b.shape()), Order::Column, settings)?;

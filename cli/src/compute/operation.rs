@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sparsely_std::descriptor::DataType;
-use sparsely_std::{DenseVec, Error, Save, Scalar, WriteOptions};
+use sparsely_std::{DenseVec, Error, Matrix, Pattern, Save, Scalar, WriteOptions};
 
 use super::arrays::are_finite;
 use super::flags::ComputeFlags;
@@ -64,21 +64,8 @@ impl OperationFlags {
         result: &DenseVec<T>,
         operands: &[&[T]],
     ) -> Result<(), Failure> {
-        self.check_finite(result, operands)?;
+        check_overflow(result, operands)?;
         self.save(context, result)
-    }
-
-    /// Fails if `result` has overflowed although its `operands` are finite.
-    pub fn check_finite<T: Scalar>(
-        &self,
-        result: &DenseVec<T>,
-        operands: &[&[T]],
-    ) -> Result<(), Failure> {
-        if has_overflowed(result.values(), operands) {
-            let rows = result.entries().filter(|at| !at.value.is_finite()).map(|at| at.row);
-            return Err(overflow(rows.min().unwrap_or(0), T::DATA_TYPE));
-        }
-        Ok(())
     }
 
     /// As [`save_dense`](Self::save_dense).
@@ -99,6 +86,18 @@ impl OperationFlags {
     fn save(&self, context: &Context, result: &dyn Save) -> Result<(), Failure> {
         Ok(context.save(&self.output, result, WriteOptions::new())?)
     }
+}
+
+/// Fails if `result` has overflowed although its `operands` are finite.
+pub fn check_overflow<T: Scalar>(
+    result: &Matrix<impl Pattern, Vec<T>>,
+    operands: &[&[T]],
+) -> Result<(), Failure> {
+    if has_overflowed(result.values(), operands) {
+        let rows = result.entries().filter(|at| !at.value.is_finite()).map(|at| at.row);
+        return Err(overflow(rows.min().unwrap_or(0), T::DATA_TYPE));
+    }
+    Ok(())
 }
 
 fn has_overflowed<T: Scalar>(result: &[T], operands: &[&[T]]) -> bool {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sparsely_std::mtx::{Field, Header};
-use sparsely_std::{Complex, FileError, Load, Reader, Value};
+use sparsely_std::{Complex, CooVec, FileError, Load, Reader, Value};
 
 use crate::failure::Failure;
 
@@ -48,20 +48,23 @@ impl<'a> Operand<'a> {
     /// Hands the rows and the columns of all entries to `visit`, a batch at a time.
     pub fn for_each_position(self, visit: &mut Visit<'_>) -> Result<(), Failure> {
         if self.is_complex() {
-            self.visit_as::<Complex<f64>>(visit)
+            self.for_each_batch::<Complex<f64>>(&mut |at| {
+                visit(at.pattern().rows(), at.pattern().cols())
+            })
         } else {
-            self.visit_as::<f64>(visit)
+            self.for_each_batch::<f64>(&mut |at| visit(at.pattern().rows(), at.pattern().cols()))
         }
     }
 
-    fn visit_as<T: Value>(self, visit: &mut Visit<'_>) -> Result<(), Failure> {
+    /// Hands all entries to `visit`, a batch at a time.
+    pub fn for_each_batch<T: Value>(self, visit: &mut VisitBatch<'_, T>) -> Result<(), Failure> {
         let named = |error: FileError| error.in_file(self.name);
         for batch in self.reader.batches::<T, u64>().map_err(named)? {
-            let batch = batch.map_err(named)?;
-            visit(batch.pattern().rows(), batch.pattern().cols())?;
+            visit(&batch.map_err(named)?)?;
         }
         Ok(())
     }
 }
 
 type Visit<'a> = dyn FnMut(&[u64], &[u64]) -> Result<(), Failure> + 'a;
+type VisitBatch<'a, T> = dyn FnMut(&CooVec<T, u64>) -> Result<(), Failure> + 'a;

@@ -1,10 +1,12 @@
 //! The commands, as a user runs them.
 
+mod algebra;
 mod embed;
 mod errors;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod help;
+mod info;
 mod memory;
 mod operands;
 mod operations;

@@ -28,17 +28,29 @@ pub struct Assembly {
     symmetry: Symmetry,
     base: IndexBase,
     refuse_duplicates: bool,
+    sum_both_sides: bool,
 }
 
 impl Assembly {
     /// Zero-based output, no symmetry, and duplicates summed in the order of the input.
     pub const fn new() -> Self {
-        Self { symmetry: Symmetry::General, base: IndexBase::Zero, refuse_duplicates: false }
+        Self {
+            symmetry: Symmetry::General,
+            base: IndexBase::Zero,
+            refuse_duplicates: false,
+            sum_both_sides: false,
+        }
     }
 
     /// Adds the mirror image of each entry off the diagonal, on whichever side it stands.
     pub const fn symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
+    }
+
+    /// With a symmetry, adds up entries that stand on both sides of the diagonal, as those of element
+    /// matrices do that are each given by one triangle. Otherwise such a pair is an error.
+    pub const fn sum_both_sides(self, sum_both_sides: bool) -> Self {
+        Self { sum_both_sides, ..self }
     }
 
     /// The index base of the output.
@@ -79,7 +91,8 @@ impl Assembly {
     /// # Errors
     /// - The storage is short of [`capacity`](Self::capacity), or an index type is too narrow.
     /// - A sum or a mirror image does not fit the value type, or a duplicate is refused.
-    /// - With symmetry: `source` is not square, or stores a pair on both sides of the diagonal.
+    /// - With symmetry: `source` is not square, or stores a pair on both sides of the diagonal
+    ///   that is not to be [summed](Self::sum_both_sides).
     /// - With skew symmetry: an entry on the diagonal is not zero.
     pub fn assemble_in<A, O, I, V>(
         &self,
@@ -112,7 +125,8 @@ impl Assembly {
             values: values.as_mut_slice(),
             base: self.base,
         };
-        if self.symmetry != Symmetry::General && has_both_sides(source.pattern().positions()) {
+        let refuses_pairs = self.symmetry != Symmetry::General && !self.sum_both_sides;
+        if refuses_pairs && has_both_sides(source.pattern().positions()) {
             output.scatter::<A>(source.entries(), Symmetry::General)?;
             output.refuse_both_sides()?;
         }

@@ -18,6 +18,7 @@ mod inspect;
 pub(crate) mod pairs;
 mod permutation;
 mod positions;
+mod retain;
 pub(crate) mod sort;
 pub(crate) mod storage;
 pub(crate) mod symmetry;

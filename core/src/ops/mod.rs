@@ -1,5 +1,6 @@
 //! The plain kernel of each operation: the definition of correct for every faster one.
 
+pub mod algebra;
 pub(crate) mod banded;
 mod banded_batch;
 #[cfg(feature = "alloc")]

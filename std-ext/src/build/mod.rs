@@ -2,4 +2,5 @@
 
 pub(crate) mod assemble;
 mod constructors;
+pub(crate) mod refill;
 pub(crate) mod triplets;

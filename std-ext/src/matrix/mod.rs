@@ -1,7 +1,9 @@
 //! The matrix to start with.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
 
+use crate::algebra::CsrRows;
 use crate::{CscRef, CsrVec, Error, Index, Value};
 
 /// A sparse matrix on the heap, whose operations use every core.
@@ -20,8 +22,12 @@ use crate::{CscRef, CsrVec, Error, Index, Value};
 /// assert_eq!((&a * a.t())?.values(), [5.0, 9.0]);
 /// # Ok::<(), sparsely_std::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
-pub struct SparseMatrix<T = f64, I = u32, O = I>(CsrVec<T, I, O>);
+#[derive(Clone, Debug)]
+pub struct SparseMatrix<T = f64, I = u32, O = I> {
+    pub(crate) csr: CsrVec<T, I, O>,
+    /// Whether the rows are sorted, once an operation has needed to know.
+    pub(crate) is_sorted: OnceLock<bool>,
+}
 
 /// The transpose of a [`SparseMatrix`], over the same arrays.
 #[derive(Clone, Copy, Debug)]
@@ -41,18 +47,31 @@ impl<T: Value, I: Index, O: Index> SparseMatrix<T, I, O> {
         self,
         convert: impl FnMut(T) -> U,
     ) -> Result<SparseMatrix<U, I, O>, Error> {
-        self.0.map(convert).map(SparseMatrix)
+        Ok(SparseMatrix { csr: self.csr.map(convert)?, is_sorted: self.is_sorted })
     }
 
     /// Gives up the CSR matrix.
     pub fn into_csr(self) -> CsrVec<T, I, O> {
-        self.0
+        self.csr
     }
 }
 
 impl<T, I, O> From<CsrVec<T, I, O>> for SparseMatrix<T, I, O> {
     fn from(csr: CsrVec<T, I, O>) -> Self {
-        Self(csr)
+        Self { csr, is_sorted: OnceLock::new() }
+    }
+}
+
+impl<'a, T: Value, I: Index, O: Index> From<&'a SparseMatrix<T, I, O>> for CsrRows<'a, T, I, O> {
+    fn from(a: &'a SparseMatrix<T, I, O>) -> Self {
+        Self::from(&a.csr)
+    }
+}
+
+/// Whether the arrays are equal. To compare the elements, see [`is_close`](SparseMatrix::is_close).
+impl<T: PartialEq, I: PartialEq, O: PartialEq> PartialEq for SparseMatrix<T, I, O> {
+    fn eq(&self, other: &Self) -> bool {
+        self.csr == other.csr
     }
 }
 
@@ -60,13 +79,15 @@ impl<T, I, O> Deref for SparseMatrix<T, I, O> {
     type Target = CsrVec<T, I, O>;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.csr
     }
 }
 
 impl<T, I, O> DerefMut for SparseMatrix<T, I, O> {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
+        // The borrower may put another pattern in its place.
+        self.is_sorted.take();
+        &mut self.csr
     }
 }
 

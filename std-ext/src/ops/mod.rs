@@ -4,6 +4,7 @@
 //! Whatever decides the order of a sum depends on the matrix and the options alone, never on the
 //! threads, so an operation gives the same bits on any number of them.
 
+mod algebra;
 mod banded;
 mod gather;
 mod multiply;

@@ -2,16 +2,18 @@
 
 use std::ops::Mul;
 
+use super::algebra::transposed;
 use crate::descriptor::Operation;
+use crate::{AnyPattern, Complex, Matrix, Storage, Transpose, algebra};
 use crate::{
     Dense, DensePattern, DenseVec, Error, Index, Scalar, Settings, SparseMatrix, SparseRef,
 };
-use crate::{Storage, Transpose};
 
 /// What a sparse matrix can be multiplied by.
 ///
 /// | Factor | Product |
 /// |---|---|
+/// | A number | [`SparseMatrix`] |
 /// | A borrowed slice, array or `Vec` | `Vec<T>` |
 /// | A borrowed [`Dense`] | [`DenseVec`], in the same order |
 /// | A borrowed [`SparseMatrix`], or a [`Transpose`] | [`SparseMatrix`] |
@@ -52,6 +54,37 @@ impl<T: Scalar, I: Index, O: Index, F: Factor<T, I, O>> Mul<F> for &Transpose<'_
     fn mul(self, factor: F) -> Self::Output {
         *self * factor
     }
+}
+
+macro_rules! numbers {
+    ($($number:ty),+) => {$(
+        impl<I: Index, O: Index> sealed::Factor<$number, I, O> for $number {
+            type Product = SparseMatrix<$number, I, O>;
+
+            fn multiplied_by(self, a: SparseRef<'_, Self, I, O>) -> Result<Self::Product, Error> {
+                scaled(a, self)
+            }
+        }
+    )+};
+}
+
+numbers!(f32, f64, Complex<f32>, Complex<f64>);
+
+fn scaled<T: Scalar, I: Index, O: Index>(
+    a: SparseRef<'_, T, I, O>,
+    factor: T,
+) -> Result<SparseMatrix<T, I, O>, Error> {
+    let (settings, scale) = (Settings::new(), move |value| value * factor);
+    let product = match *a.pattern() {
+        AnyPattern::Csr(rows) => {
+            settings.evaluate(&algebra::map(&Matrix::new(rows, a.values())?, scale))
+        }
+        AnyPattern::Csc(cols) => {
+            transposed(Matrix::new(cols.transposed(), a.values())?, scale, &settings)
+        }
+        _ => unreachable!("the left factor is a `SparseMatrix` or its transpose"),
+    };
+    product.map(SparseMatrix::from)
 }
 
 macro_rules! vectors {

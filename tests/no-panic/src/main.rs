@@ -5,6 +5,7 @@
 #![no_std]
 #![no_main]
 
+mod algebra;
 mod binary;
 mod embedded;
 mod formats;
@@ -55,6 +56,7 @@ extern "C" fn _start() {
     binary::all::<f32, u16>();
     formats::constant();
     formats::all::<f32, u16>();
+    algebra::all::<f32, u16>();
     kernels::all::<f32, u16>();
     kernels::quantised::<i8, u16>();
     solvers::all::<f32, u16>();
@@ -69,6 +71,7 @@ extern "C" fn _start() {
         binary::all::<Complex<f64>, u32>();
         formats::all::<i8, i32>();
         formats::all::<Complex<f64>, u64>();
+        algebra::all::<Complex<f64>, i64>();
         kernels::all::<Complex<f64>, i64>();
         kernels::quantised::<i16, u32>();
         solvers::all::<Complex<f64>, i64>();

@@ -8,7 +8,7 @@ use sparsely_std::{Array, DenseVec, Real, Scalar};
 
 use super::Solve;
 use super::summary::{Column, Summary};
-use crate::compute::{Stored, analyse};
+use crate::compute::{Stored, analyse, check_overflow};
 use crate::failure::Failure;
 use crate::input::Context;
 use crate::terminal::progress::Convergence;
@@ -60,7 +60,7 @@ pub fn solve<T: Scalar>(
     match outcomes.last().filter(|outcome| !outcome.converged()) {
         Some(failure) => {
             if failure.reason == Reason::NotFinite {
-                flags.check_finite(&x, &[])?;
+                check_overflow(&x, &[])?;
             }
             Err(choices.explain(summary.choice, failure.reason, &summary.figures()))
         }

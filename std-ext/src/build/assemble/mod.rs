@@ -13,6 +13,7 @@ mod settle;
 mod tests;
 mod tiles;
 
+pub(crate) use lane::LaneSorter;
 pub(crate) use lean::Counts;
 pub(crate) use repeats::find_repeats;
 

@@ -1,9 +1,9 @@
 //! Saves a dense matrix in each format.
 
-use std::cmp::Ordering;
 use std::io::Write;
 
 use super::sparse::{widened, write_assembled};
+use super::symmetry::has_symmetry;
 use super::{WriteOptions, binary, tensor, untyped};
 use crate::io::mtx::{Source, in_turn, write_text};
 use crate::mtx::{Field, Header, Mismatch};
@@ -18,7 +18,10 @@ pub(super) fn write<T: Value>(
     let field = options.field_for(matrix.entries().map(|entry| entry.value)).max(Field::Integer);
     let shape = (matrix.nrows() as u64, matrix.ncols() as u64);
     let header = Header::array(field, options.symmetry, shape)?;
-    if options.symmetry != Symmetry::General && !has_symmetry(matrix, options.symmetry) {
+    let get = &|row, col| matrix.get(row, col);
+    if options.symmetry != Symmetry::General
+        && !has_symmetry(matrix.entries(), get, options.symmetry)
+    {
         return Err(FileErrorKind::Mismatch(Mismatch::Symmetry).into());
     }
     // The matrix is whole already, and its zeros are no entries.
@@ -60,17 +63,4 @@ pub(super) fn write<T: Value>(
         }
         _ => write_assembled(output, header, Symmetry::General, &mut entries(), options, settings),
     }
-}
-
-/// Whether what an array file leaves out follows from what it stores.
-fn has_symmetry<T: Value>(matrix: &DenseRef<'_, T>, symmetry: Symmetry) -> bool {
-    #[expect(clippy::eq_op, reason = "NaN is the mirror image of NaN")]
-    let same = |a: T, b: T| a == b || (a != a && b != b);
-    matrix.entries().all(|Entry { row, col, value }| match row.cmp(&col) {
-        Ordering::Less => true,
-        Ordering::Equal => symmetry.allows_on_diagonal(value),
-        Ordering::Greater => {
-            symmetry.mirror(value).zip(matrix.get(col, row)).is_some_and(|(a, b)| same(a, b))
-        }
-    })
 }

@@ -6,6 +6,7 @@ mod generator;
 mod matrix;
 mod rearranged;
 mod sparse;
+mod symmetry;
 mod tensor;
 mod untyped;
 
@@ -108,7 +109,8 @@ impl<'a> WriteOptions<'a> {
         Self { field: Some(field), ..self }
     }
 
-    /// Declares a symmetry. A sparse matrix must store each pair once; a dense one must be whole.
+    /// Declares a symmetry. A matrix that is stored whole must have it exactly, and its lower triangle is
+    /// written. A sparse one may also store each pair once, on either side.
     ///
     /// Only Matrix Market records a symmetry. Other formats get the mirror images.
     pub const fn symmetry(self, symmetry: Symmetry) -> Self {

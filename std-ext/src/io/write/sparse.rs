@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::io::Write;
 
+use super::symmetry::lower_triangle;
 use super::{WriteOptions, binary, sealed::Save, tensor, untyped};
 use crate::analysis::Walk;
 use crate::build::assemble::{assemble, find_repeats};
@@ -63,8 +64,12 @@ impl<T: Value> Sparse<'_, T> {
         options: &WriteOptions<'_>,
         settings: &Settings,
     ) -> Result<(), FileError> {
-        let (header, symmetry) = (self.header(options, settings)?, options.symmetry);
+        let (header, symmetry) = (self.header(options)?, options.symmetry);
         let is_general = symmetry == Symmetry::General;
+        if !is_general && let Some(pair) = find_pair(self.pattern, settings)? {
+            let whole = assembled(header, Symmetry::General, &mut self.entries(), settings)?;
+            return lower_triangle(whole, symmetry)?.ok_or(pair)?.write(output, options, settings);
+        }
         let format = options.format.unwrap_or_default();
         if format.is_dense() {
             untyped::check_dense_size(header.shape(), settings)?;
@@ -94,8 +99,8 @@ impl<T: Value> Sparse<'_, T> {
         }
     }
 
-    /// The header in Matrix Market, once the matrix is known to have the symmetry.
-    fn header(&self, options: &WriteOptions<'_>, settings: &Settings) -> Result<Header, FileError> {
+    /// The header in Matrix Market.
+    fn header(&self, options: &WriteOptions<'_>) -> Result<Header, FileError> {
         let Self { pattern, values, .. } = *self;
         let count = if pattern.has_parts() { pattern.slots() } else { pattern.iter().count() };
         let field = match count == values.len() {
@@ -103,9 +108,6 @@ impl<T: Value> Sparse<'_, T> {
             // Padding may hold anything.
             false => options.field_for(self.entries().map(|entry| entry.value)),
         };
-        if options.symmetry != Symmetry::General && has_both_triangles(pattern) {
-            pattern.check_pairs(settings)?;
-        }
         let shape = (pattern.shape().0 as u64, pattern.shape().1 as u64);
         Ok(Header::coordinate(field, options.symmetry, shape, count as u64)?)
     }
@@ -150,6 +152,23 @@ fn ascends(pattern: &dyn Positions) -> bool {
     pattern.iter().map(|at| (at.row, at.col)).is_sorted_by(|a, b| a < b)
 }
 
+/// An [`Error::BothSides`] for a pair that is stored on both sides of the diagonal, if there is one.
+fn find_pair(pattern: &dyn Positions, settings: &Settings) -> Result<Option<Error>, Error> {
+    if !has_both_triangles(pattern) {
+        return Ok(None);
+    }
+    // In a matrix that is stored whole, any entry will do, which spares a sort of them all.
+    if let Some(Entry { row, col, .. }) = pattern.iter().find(|at| at.row > at.col)
+        && pattern.iter().any(|at| (at.col, at.row) == (row, col))
+    {
+        return Ok(Some(Error::BothSides { row, col }));
+    }
+    match pattern.check_pairs(settings) {
+        Err(pair @ Error::BothSides { .. }) => Ok(Some(pair)),
+        outcome => outcome.map(|()| None),
+    }
+}
+
 fn has_both_triangles(pattern: &dyn Positions) -> bool {
     let (mut has_upper, mut has_lower) = (false, false);
     pattern.walk(0..pattern.slots(), &mut |positions| {
@@ -169,11 +188,20 @@ pub(super) fn write_assembled<T: Value>(
     options: &WriteOptions<'_>,
     settings: &Settings,
 ) -> Result<(), FileError> {
+    let whole = assembled(header, symmetry, entries, settings)?;
+    whole.write(output, &options.symmetry(Symmetry::General), settings)
+}
+
+fn assembled<T: Value>(
+    header: Header,
+    symmetry: Symmetry,
+    entries: &mut dyn Iterator<Item = Entry<T, u64>>,
+    settings: &Settings,
+) -> Result<CsrVec<T, u64>, Error> {
     let mut triplets = Triplets::<T, u64>::default();
     settings.check_memory(Triplets::<T, u64>::bytes(header.entries()))?;
     triplets.reserve(header.entries() as usize, Layout::Coordinate)?;
     entries.for_each(|entry| triplets.push(entry));
     let shape = (header.shape().0 as usize, header.shape().1 as usize);
-    let whole: CsrVec<T, u64> = assemble(triplets, shape, symmetry, false, settings)?;
-    whole.write(output, &options.symmetry(Symmetry::General), settings)
+    assemble(triplets, shape, symmetry, false, settings)
 }

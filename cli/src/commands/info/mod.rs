@@ -1,20 +1,25 @@
 //! `sparsely info`.
 
-use std::collections::HashMap;
+mod mirror;
+mod survey;
+mod table;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value as Json, json};
-use sparsely_std::{Reader, Settings, StorageMut};
+use sparsely_std::{Reader, Settings};
 
+use self::survey::Survey;
 use crate::failure::Failure;
 use crate::input::{Context, Operand, ReadFlags};
 use crate::terminal::Printable;
 
-/// Describes a matrix: its source, header, counts, row lengths and bandwidth
+/// Describes a matrix: its source, header, pattern, values, diagonal and symmetry
 ///
-/// It keeps no entries, so a position that is stored twice counts twice.
+/// It keeps no entries, so a position that is stored twice counts twice, except on the diagonal and
+/// in the symmetry of the values. `convert FILE - --expand | sparsely info -` sums such repeats first.
 #[derive(Args)]
 #[command(after_help = "Example:\n  sparsely info matrix.mtx --json")]
 pub struct Info {
@@ -102,20 +107,8 @@ fn describe_matrix(
     let (field, symmetry) = (header.field().as_str(), header.symmetry().as_str());
     let ((rows, cols), stored) = (header.shape(), header.entries());
 
-    let mut lengths = RowLengths::default();
-    let (mut lower, mut upper, mut expanded) = (0, 0, 0u64);
-    file.for_each_position(&mut |batch_rows, batch_cols| {
-        for (&row, &col) in batch_rows.iter().zip(batch_cols) {
-            (lower, upper) =
-                (row.saturating_sub(col).max(lower), col.saturating_sub(row).max(upper));
-        }
-        expanded += batch_rows.len() as u64;
-        lengths.count(batch_rows, (rows, expanded), settings)
-    })?;
-    let filled = lengths.filled();
-    let (max, empty) = (filled.clone().max().unwrap_or(0), rows - filled.clone().count() as u64);
-    let min = filled.min().filter(|_| empty == 0).unwrap_or(0);
-    let mean = expanded as f64 / rows.max(1) as f64;
+    let survey = Survey::of(file, settings)?;
+    let expanded = survey.expanded;
 
     facts.add(
         "header",
@@ -128,52 +121,6 @@ fn describe_matrix(
         format!("{stored} stored, {expanded} expanded"),
         json!({ "stored": stored, "expanded": expanded }),
     );
-    facts.add(
-        "row length",
-        format!("{min} to {max}, mean {mean:.2}, {empty} empty"),
-        json!({ "row_length": { "min": min, "mean": mean, "max": max, "empty": empty } }),
-    );
-    facts.add(
-        "bandwidth",
-        format!("{lower} below, {upper} above"),
-        json!({ "bandwidth": { "lower": lower, "upper": upper } }),
-    );
+    survey.describe(facts);
     Ok(())
-}
-
-/// A count for each row: in a map until there are enough entries to justify an array.
-#[derive(Default)]
-struct RowLengths {
-    few: HashMap<u64, u64>,
-    all: Vec<u64>,
-}
-
-impl RowLengths {
-    /// Counts a batch, which brings a matrix of `height` rows to `entries` entries.
-    fn count(
-        &mut self,
-        rows: &[u64],
-        (height, entries): (u64, u64),
-        settings: &Settings,
-    ) -> Result<(), Failure> {
-        if self.all.is_empty() && entries >= height / 32 {
-            settings.check_memory(height.saturating_mul(8))?;
-            self.all.try_resize(height.try_into().unwrap_or(usize::MAX), 0)?;
-            std::mem::take(&mut self.few)
-                .into_iter()
-                .for_each(|(row, len)| self.all[row as usize] = len);
-        }
-        if self.all.is_empty() {
-            settings.check_memory(40 * self.few.len() as u64)?;
-            rows.iter().for_each(|&row| *self.few.entry(row).or_default() += 1);
-        } else {
-            rows.iter().for_each(|&row| self.all[row as usize] += 1);
-        }
-        Ok(())
-    }
-
-    /// The lengths of the rows that are not empty.
-    fn filled(&self) -> impl Iterator<Item = u64> + Clone {
-        self.few.values().chain(&self.all).copied().filter(|&len| len > 0)
-    }
 }
