@@ -156,7 +156,7 @@ impl Convert {
     fn sift<M, T: Value>(
         &self,
         a: M,
-        retain: fn(M, fn(Entry<T>) -> bool) -> Result<M, Error>,
+        retain: impl FnOnce(M, fn(Entry<T>) -> bool) -> Result<M, Error>,
     ) -> Result<M, Error> {
         if self.drop_zeros { retain(a, |at| at.value != T::ZERO) } else { Ok(a) }
     }

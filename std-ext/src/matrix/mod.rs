@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
 use crate::algebra::CsrRows;
+use crate::internal::assume_sorted;
 use crate::{CscRef, CsrVec, Error, Index, Value};
 
 /// A sparse matrix on the heap, whose operations use every core.
@@ -64,7 +65,8 @@ impl<T, I, O> From<CsrVec<T, I, O>> for SparseMatrix<T, I, O> {
 
 impl<'a, T: Value, I: Index, O: Index> From<&'a SparseMatrix<T, I, O>> for CsrRows<'a, T, I, O> {
     fn from(a: &'a SparseMatrix<T, I, O>) -> Self {
-        Self::from(&a.csr)
+        let rows = Self::from(&a.csr);
+        if a.is_sorted.get() == Some(&true) { assume_sorted(rows) } else { rows }
     }
 }
 

@@ -167,6 +167,8 @@ def speedups(path: Path, args: argparse.Namespace) -> dict[str, float]:
             if (args.only and name not in args.only) or (name in SQUARE_ONLY and a.shape[0] != a.shape[1]):
                 continue
             theirs, expected = min(best(way, args.seconds) for way in ways)
+            # The threads of numpy's BLAS spin for a while after their work.
+            time.sleep(args.seconds)
             print(name, file=ours.stdin, flush=True)
             milliseconds, found = map(float, ours.stdout.readline().split())
             if not math.isclose(found, expected, rel_tol=1e-8, abs_tol=1e-12 * checksum(a)):

@@ -1,13 +1,10 @@
 //! Storing an expression on every thread.
 //!
 //! If entries are quick to count, each task counts its rows and then writes them in place. Otherwise
-//! it writes them to a scratch that stays in the cache, and copies them once the task before it has
-//! said where that one ends.
+//! it writes them to a draft that stays in the cache, and is copied once the tasks before it have ended.
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::writer::{Room, Write, Writer, write_rows};
 use crate::algebra::Expression;
@@ -15,7 +12,7 @@ use crate::descriptor::IndexBase;
 use crate::runtime::allocator::Allocator;
 use crate::runtime::memory::bytes_of;
 use crate::runtime::pool::lock;
-use crate::runtime::tasks::{TASK_SIZE, for_each_with, wait_until, workers};
+use crate::runtime::tasks::{TASK_SIZE, workers};
 use crate::runtime::vector::Vectors;
 use crate::{Array, CsrPattern, CsrVec, Error, Index, Matrix, Settings, Value};
 
@@ -89,7 +86,7 @@ impl<T: Value, I: Index, O: Index> Job<'_, T, I, O> {
         let (mut cols, mut values) = (allocator.with_capacity(len)?, allocator.with_capacity(len)?);
         let (ends, room) = (&mut offsets[1..], Room::of(&mut cols, &mut values));
         let nnz = match most {
-            Some(_) => self.write_in_turn(ends, room, allocator)?,
+            Some(most) => self.write_uncounted(ends, room, most, allocator)?,
             None => self.write_counted(ends, room, counts).map(|()| len)?,
         };
         // SAFETY: both ways write the first `nnz` slots of the room, or else fail.
@@ -134,63 +131,81 @@ impl<T: Value, I: Index, O: Index> Job<'_, T, I, O> {
         outcomes.into_iter().collect()
     }
 
-    /// Writes all the entries without counting them first, and gives their number.
-    fn write_in_turn(
+    /// Writes all the entries, which are at `most` that many, and gives their number.
+    fn write_uncounted(
         &self,
         ends: &mut [O],
         mut room: Room<'_, T, I>,
-        allocator: &mut Allocator,
+        most: usize,
+        allocator: &Allocator,
     ) -> Result<usize, Error> {
         let (pool, vectors) = (&self.settings.pool, Vectors::of(self.settings));
-        let longest = self.tasks().filter_map(self.most).max().unwrap_or(0);
-        let threads = allocator.threads_that_fit(
-            workers(pool, self.tasks().len() / 2),
-            Self::bytes(longest),
-            0,
-        );
-        if threads == 1 {
+        // If the first task is the last to end, the drafts of all the others are held at once.
+        if workers(pool, self.tasks().len() / 2) == 1 || allocator.check(Self::bytes(most)).is_err()
+        {
             return write_rows(self.write, (0..self.shape.0, ends), (0, &mut room), vectors);
         }
-        let mut scratches = Vec::new();
-        for _ in 0..threads {
-            scratches.push((allocator.with_capacity(longest)?, allocator.with_capacity(longest)?));
+        let waiting = self.tasks().map(|_| None).collect();
+        let queue = Mutex::new(Queue { waiting, next: 0, room, len: 0, spare: Vec::new() });
+        let outcomes = pool.map(
+            self.tasks().zip(ends.chunks_mut(self.step)).enumerate(),
+            |(number, (rows, ends))| {
+                let (mut cols, mut values) = lock(&queue).spare.pop().unwrap_or_default();
+                let most = (self.most)(rows.clone()).unwrap_or(most);
+                (cols.try_reserve_exact(most).and(values.try_reserve_exact(most)))
+                    .map_err(|_| Error::Capacity { needed: most })?;
+                let len = write_rows(
+                    self.write,
+                    (rows, ends),
+                    (0, &mut Room::of(&mut cols, &mut values)),
+                    vectors,
+                )?;
+                let placed = lock(&queue).hand_in(number, Draft { cols, values, len, ends });
+                for (Draft { mut cols, mut values, ends, .. }, first, room) in placed {
+                    room.copy_from(&Room::of(&mut cols, &mut values));
+                    ends.iter_mut().for_each(|end| *end = O::truncate(first + end.to_usize()));
+                    lock(&queue).spare.push((cols, values));
+                }
+                Ok(())
+            },
+        );
+        outcomes.into_iter().collect::<Result<(), _>>().map(|()| lock(&queue).len)
+    }
+}
+
+/// The rows of one task, before their place is known. The entries lie in the spare capacity.
+struct Draft<'a, T, I, O> {
+    cols: Vec<I>,
+    values: Vec<T>,
+    len: usize,
+    ends: &'a mut [O],
+}
+
+/// A draft, the number of entries before it, and its part of the result.
+type Placed<'a, T, I, O> = (Draft<'a, T, I, O>, usize, Room<'a, T, I>);
+
+/// Gives drafts their places in the order of the tasks. No thread waits for another.
+struct Queue<'a, T, I, O> {
+    waiting: Vec<Option<Draft<'a, T, I, O>>>,
+    /// The first task that has no place yet.
+    next: usize,
+    /// What is left of the result, after `len` entries.
+    room: Room<'a, T, I>,
+    len: usize,
+    /// The arrays of drafts that have been copied, which are still in the cache.
+    spare: Vec<(Vec<I>, Vec<T>)>,
+}
+
+impl<'a, T: Value, I: Index, O> Queue<'a, T, I, O> {
+    /// Takes the draft of a task, and gives all those whose places are now known.
+    fn hand_in(&mut self, task: usize, draft: Draft<'a, T, I, O>) -> Vec<Placed<'a, T, I, O>> {
+        self.waiting[task] = Some(draft);
+        let mut placed = Vec::new();
+        while let Some(draft) = self.waiting.get_mut(self.next).and_then(Option::take) {
+            let (first, room) = (self.len, self.room.take_front(draft.len));
+            (self.next, self.len) = (self.next + 1, first + draft.len);
+            placed.push((draft, first, room));
         }
-        // The room that is left, and the number of entries so far or the first error.
-        let (rest, next) = (Mutex::new((room, Ok(0))), AtomicUsize::new(0));
-        let tasks = self.tasks().zip(ends.chunks_mut(self.step)).enumerate();
-        for_each_with(pool, &mut scratches, tasks, |(cols, values), (number, (rows, ends))| {
-            let (turn, mut scratch) = (Turn { number, next: &next }, Room::of(cols, values));
-            let written = write_rows(self.write, (rows, ends), (0, &mut scratch), vectors);
-            let placed = turn.take(|| {
-                let (room, total) = &mut *lock(&rest);
-                let slots = total.and_then(|first| Ok(first..first + written?));
-                *total = slots.clone().map(|slots| slots.end);
-                slots.map(|slots| (slots.start, room.take_front(slots.len())))
-            });
-            if let Ok((first, room)) = placed {
-                room.copy_from(&scratch);
-                ends.iter_mut().for_each(|end| *end = O::truncate(first + end.to_usize()));
-            }
-        });
-        lock(&rest).1
-    }
-}
-
-/// A task's place in a queue. Dropping it lets the next one go, even after a panic in a caller's code.
-struct Turn<'a> {
-    number: usize,
-    next: &'a AtomicUsize,
-}
-
-impl Turn<'_> {
-    fn take<R>(self, work: impl FnOnce() -> R) -> R {
-        wait_until(|| self.next.load(Acquire) >= self.number);
-        work()
-    }
-}
-
-impl Drop for Turn<'_> {
-    fn drop(&mut self) {
-        self.next.fetch_max(self.number + 1, Release);
+        placed
     }
 }

@@ -1,6 +1,6 @@
 //! Matrices large enough for several tasks give the results of `core`, on any number of threads.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use sparsely_std::algebra::{self, Expression, MatrixNorm, Norm, Tolerance};
 use sparsely_std::descriptor::{Direction, Operation};
@@ -70,11 +70,17 @@ fn a_result_that_fits_the_budget_is_stored_although_its_bound_does_not() {
 }
 
 #[test]
-fn a_panic_in_a_filter_reaches_the_caller() {
-    let a = large(1);
-    let panics = algebra::filter(&a, |at| at.row != 2500 || panic!("as the test asks"));
-    let evaluate = || Settings::new().threads(3).evaluate::<_, u32, u32>(&panics);
-    assert!(catch_unwind(AssertUnwindSafe(evaluate)).is_err());
+fn rows_keep_their_order_when_the_first_task_ends_last() {
+    let (a, has_reached_the_end) = (large(1), AtomicBool::new(false));
+    let settings = Settings::new().threads(2);
+    let held_up = algebra::filter(&a, |at| {
+        has_reached_the_end.fetch_or(at.row == SIZE - 1 || settings.get_threads() == 1, Relaxed);
+        while at.row == 21 && !has_reached_the_end.load(Relaxed) {
+            std::thread::yield_now();
+        }
+        at.value > 0.0
+    });
+    assert!(settings.evaluate(&held_up) == a.clone().into_csr().retain(|at| at.value > 0.0));
 }
 
 #[test]
