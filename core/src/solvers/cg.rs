@@ -6,7 +6,7 @@ use super::coefficient::{Coefficient, RealCoefficient};
 use super::cycle::Solve;
 use super::operator::{LinearOperator, Preconditioner};
 use super::outcome::{Outcome, Reason};
-use super::space::{RealOf, Recurrence, VectorSpace};
+use super::space::{RealOf, VectorSpace};
 use super::stopping::Stopping;
 use crate::Value;
 
@@ -38,9 +38,8 @@ pub fn cg<S: VectorSpace>(
     Solve::new(space, recurrence, a, preconditioner, b, x, stopping)?.run_square(q, |solve, q| {
         // `q` holds by turns `M⁻¹ r` and `A p`, which are never needed together.
         solve.divide(q, solve.known(solve.scale), r)?;
-        solve.precondition(r, q)?;
-        let [first, _] = recurrence.dot_pair(solve.space, [[r, q], [r, r]])?;
-        let (mut rho, mut beta) = (first.re(), solve.known(Value::ZERO));
+        let ([mut rho, _], mut beta) =
+            (solve.precondition_and_dots(r, q)?, solve.known(Value::ZERO));
         loop {
             solve.positive(rho, Reason::IndefinitePreconditioner)?;
             solve.combine(solve.known(Value::ONE), q, beta, p)?;
@@ -48,10 +47,9 @@ pub fn cg<S: VectorSpace>(
             let alpha = rho / solve.positive(curvature, Reason::IndefiniteMatrix)?;
             solve.advance_with_residual(Coefficient::from_real(alpha), [p, q], r)?;
 
-            solve.precondition(r, q)?;
-            let [next_rho, squares] = recurrence.dot_pair(solve.space, [[r, q], [r, r]])?;
-            solve.step(squares.re().sqrt())?;
-            (rho, beta) = (next_rho.re(), next_rho.re() / rho);
+            let [next_rho, squares] = solve.precondition_and_dots(r, q)?;
+            solve.step(squares.sqrt())?;
+            (rho, beta) = (next_rho, next_rho / rho);
         }
     })
 }

@@ -202,6 +202,21 @@ where
         Ok(self.known(fused.re()))
     }
 
+    /// `z = M⁻¹ r`, and then `rᴴz` and `rᴴr` in one reduction.
+    pub(super) fn precondition_and_dots(
+        &mut self,
+        r: &S::Vector,
+        z: &mut S::Vector,
+    ) -> Step<[RealIn<'a, K, S>; 2], S> {
+        if K::QUEUED {
+            self.precondition(r, z)?;
+            let [mixed, squares] = self.recurrence.dot_pair(self.space, [[r, z], [r, r]])?;
+            return Ok([mixed.re(), squares.re()]);
+        }
+        let [mixed, squares] = self.preconditioner.precondition_and_dots(self.space, r, z)?;
+        Ok([self.known(mixed.re()), self.known(squares.re())])
+    }
+
     pub(super) fn dot(&mut self, x: &S::Vector, y: &S::Vector) -> Step<K::Value, S> {
         Ok(self.recurrence.dot(self.space, x, y)?)
     }

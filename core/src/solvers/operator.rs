@@ -2,7 +2,7 @@
 
 use super::space::VectorSpace;
 use crate::descriptor::Operation;
-use crate::{Error, Matrix, Scalar, SparsePattern, Storage, spmv};
+use crate::{Error, Matrix, Scalar, SparsePattern, Storage, Value, spmv};
 
 /// A matrix, known only by its product with a vector.
 ///
@@ -106,6 +106,23 @@ pub trait Preconditioner<S: VectorSpace> {
         r: &S::Vector,
         z: &mut S::Vector,
     ) -> Result<(), S::Error>;
+
+    /// `z = M⁻¹ r`, and then the dot products of `r` with `z` and with itself. Override it to do
+    /// all three in one pass.
+    ///
+    /// # Errors
+    /// As [`precondition`](Self::precondition) and [`VectorSpace::dots`].
+    #[inline]
+    fn precondition_and_dots(
+        &mut self,
+        space: &mut S,
+        r: &S::Vector,
+        z: &mut S::Vector,
+    ) -> Result<[S::Scalar; 2], S::Error> {
+        let mut sums = [Value::ZERO; 2];
+        self.precondition(space, r, z)?;
+        space.dots(&[[r, z], [r, r]], &mut sums).map(|()| sums)
+    }
 }
 
 impl<S: VectorSpace, M: Preconditioner<S> + ?Sized> Preconditioner<S> for &mut M {
@@ -116,6 +133,15 @@ impl<S: VectorSpace, M: Preconditioner<S> + ?Sized> Preconditioner<S> for &mut M
         z: &mut S::Vector,
     ) -> Result<(), S::Error> {
         M::precondition(self, space, r, z)
+    }
+
+    fn precondition_and_dots(
+        &mut self,
+        space: &mut S,
+        r: &S::Vector,
+        z: &mut S::Vector,
+    ) -> Result<[S::Scalar; 2], S::Error> {
+        M::precondition_and_dots(self, space, r, z)
     }
 }
 

@@ -20,6 +20,7 @@ pub use banded::{GpsvPlan, GtsvPlan};
 pub use multiply::Factor;
 pub use packed::PackedSpmvPlan;
 pub use sddmm::SddmmPlan;
+pub(crate) use solve::sum_terms;
 pub use solve::{PackedSolvePlan, SolvePlan};
 pub use spgemm::{SpgemmPlan, spgemm};
 pub use spmm::{SpmmPlan, spmm};

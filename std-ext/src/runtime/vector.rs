@@ -2,7 +2,7 @@
 //!
 //! The compiler keeps the order of floating-point arithmetic, so the results are the same.
 
-use crate::{Settings, Simd};
+use crate::{Scalar, Settings, Simd};
 
 /// A level of vector instructions that the processor is known to have.
 #[derive(Clone, Copy, Debug)]
@@ -67,4 +67,15 @@ pub(crate) fn prefetch_at<T>(address: *const T) {
     }
     #[cfg(not(all(feature = "simd", target_arch = "x86_64")))]
     let _ = address;
+}
+
+/// Adds the upper half of the lanes to the lower, until one is left.
+#[inline(always)]
+pub(crate) fn total<T: Scalar, const W: usize>(mut lanes: [T; W]) -> T {
+    for half in (0..W.ilog2()).rev().map(|bit| 1 << bit) {
+        for lane in 0..half {
+            lanes[lane] += lanes[lane + half];
+        }
+    }
+    lanes[0]
 }

@@ -21,6 +21,8 @@
 mod amg;
 mod direct;
 pub mod executor;
+mod incomplete;
+mod lanes;
 mod operators;
 mod solver;
 mod system;

@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use sparsely_core::solvers::{Slices, VectorSpace};
 
+use super::lanes::{axpby, dot, multiply_and_dots};
 use crate::runtime::pool::Pool;
-use crate::runtime::tasks::TASK_SIZE;
+use crate::runtime::tasks::{TASK_SIZE, take_front};
+use crate::runtime::vector::Vectors;
 use crate::{Array, Error, Scalar, Settings};
 
+/// The elements of a task. Several dot products over them stay in the second-level cache.
+const BLOCK: usize = TASK_SIZE / 2;
 /// A longer vector gets longer blocks, so that the scratch has a fixed size.
 const MOST_BLOCKS: usize = 512;
 /// The dot products that share one pass over the blocks.
@@ -32,6 +36,7 @@ pub struct VectorPlan<T> {
     /// The sums of each block.
     partials: Vec<[T; DOTS_PER_PASS]>,
     pool: Pool,
+    vectors: Vectors,
 }
 
 impl<T: Scalar> VectorPlan<T> {
@@ -42,7 +47,7 @@ impl<T: Scalar> VectorPlan<T> {
     pub fn new(settings: &Settings) -> Result<Self, Error> {
         let mut partials = settings.room(MOST_BLOCKS)?;
         partials.resize(MOST_BLOCKS, [T::ZERO; DOTS_PER_PASS]);
-        Ok(Self { partials, pool: settings.pool.clone() })
+        Ok(Self { partials, pool: settings.pool.clone(), vectors: Vectors::of(settings) })
     }
 
     /// `y = alpha x + beta y`. With `beta` zero, `y` is not read.
@@ -51,9 +56,7 @@ impl<T: Scalar> VectorPlan<T> {
     /// The lengths differ. `y` is then untouched.
     pub fn axpby(&mut self, alpha: T, x: &[T], beta: T, y: &mut [T]) -> Result<(), Error> {
         Array::Y.check_length(x.len(), y.len())?;
-        let blocks = x.chunks(TASK_SIZE).zip(y.chunks_mut(TASK_SIZE));
-        // Only unequal lengths could fail.
-        self.pool.for_each(blocks, |(x, y)| _ = Slices::new().axpby(alpha, x, beta, y));
+        self.update([(alpha, x, beta, y), (alpha, &[], beta, &mut [])]);
         Ok(())
     }
 
@@ -73,20 +76,55 @@ impl<T: Scalar> VectorPlan<T> {
         VectorSpace::norm(self, x)
     }
 
-    /// Adds up, in order, what `sums_of` gives for each block of `0..len`.
+    /// Two [`axpby`](Self::axpby) steps, for which the threads meet once.
+    fn update(&self, steps: [(T, &[T], T, &mut [T]); 2]) {
+        let [first, second] = steps.map(|(alpha, x, beta, y)| {
+            x.chunks(BLOCK).zip(y.chunks_mut(BLOCK)).map(move |(x, y)| (alpha, x, beta, y))
+        });
+        // Short vectors are not worth another thread.
+        let pool = self.pool.at_most((first.len() + second.len()) / 2);
+        pool.for_each(first.chain(second), |(alpha, x, beta, y)| {
+            self.vectors.run(
+                #[inline(always)]
+                || axpby(alpha, x, beta, y),
+            );
+        });
+    }
+
+    /// `z = D r`, and the dot products of `r` with `z` and with itself. The lengths agree.
+    pub(super) fn multiply_and_dots(&mut self, d: &[T], r: &[T], z: &mut [T]) -> [T; 2] {
+        let vectors = self.vectors;
+        let [mixed, squares, ..] = self.reduce(r.len(), z, &|block, z| {
+            let [mixed, squares] = vectors.run(
+                #[inline(always)]
+                || multiply_and_dots(&d[block.clone()], &r[block], z),
+            );
+            [mixed, squares, T::ZERO, T::ZERO]
+        });
+        [mixed, squares]
+    }
+
+    /// Adds up, in order, what `sums_of` gives for each block of `0..len` and its part of `output`.
     fn reduce(
         &mut self,
         len: usize,
-        sums_of: &(dyn Fn(Range<usize>) -> [T; DOTS_PER_PASS] + Sync),
+        mut output: &mut [T],
+        sums_of: &SumsOf<'_, T>,
     ) -> [T; DOTS_PER_PASS] {
-        let block = len.div_ceil(MOST_BLOCKS).max(TASK_SIZE);
+        let block = len.div_ceil(MOST_BLOCKS).max(BLOCK);
         let partials = &mut self.partials[..len.div_ceil(block)];
-        self.pool.for_each((0..len).step_by(block).zip(&mut *partials), |(start, sums)| {
-            *sums = sums_of(start..len.min(start + block));
+        let pool = self.pool.at_most(partials.len() / 2);
+        let blocks = (0..len)
+            .step_by(block)
+            .map(|start| (start..len.min(start + block), take_front(&mut output, block)));
+        pool.for_each(blocks.zip(&mut *partials), |((block, output), sums)| {
+            *sums = sums_of(block, output)
         });
         std::array::from_fn(|k| partials.iter().fold(T::ZERO, |sum, sums| sum + sums[k]))
     }
 }
+
+type SumsOf<'a, T> = dyn Fn(Range<usize>, &mut [T]) -> [T; DOTS_PER_PASS] + Sync + 'a;
 
 impl<T: Scalar> VectorSpace for VectorPlan<T> {
     type Scalar = T;
@@ -102,19 +140,30 @@ impl<T: Scalar> VectorSpace for VectorPlan<T> {
         let len = pairs.first().map_or(0, |[x, _]| x.len());
         pairs.as_flattened().iter().try_for_each(|y| Array::Y.check_length(len, y.len()))?;
         for (pairs, sums) in pairs.chunks(DOTS_PER_PASS).zip(sums.chunks_mut(DOTS_PER_PASS)) {
-            let totals = self.reduce(len, &|block| {
-                let dot = |[x, y]: &[&[T]; 2]| {
-                    Slices::new().dot(&x[block.clone()], &y[block.clone()]).ok()
-                };
-                std::array::from_fn(|k| pairs.get(k).and_then(dot).unwrap_or_default())
+            let vectors = self.vectors;
+            let totals = self.reduce(len, &mut [], &|block, _| {
+                let mut sums = [T::ZERO; DOTS_PER_PASS];
+                for (sum, [x, y]) in sums.iter_mut().zip(pairs) {
+                    *sum = vectors.run(
+                        #[inline(always)]
+                        || dot(&x[block.clone()], &y[block.clone()]),
+                    );
+                }
+                sums
             });
             sums.copy_from_slice(&totals[..sums.len()]);
         }
         Ok(())
     }
 
+    fn axpy_pair(&mut self, updates: [(T, &[T], &mut [T]); 2]) -> Result<(), Error> {
+        updates.iter().try_for_each(|(_, x, y)| Array::Y.check_length(x.len(), y.len()))?;
+        self.update(updates.map(|(alpha, x, y)| (alpha, x, T::ONE, y)));
+        Ok(())
+    }
+
     fn sum_of_squares(&mut self, scale: T::Real, x: &[T]) -> Result<T::Real, Error> {
-        let [sum, ..] = self.reduce(x.len(), &|block| {
+        let [sum, ..] = self.reduce(x.len(), &mut [], &|block, _| {
             let sum = Slices::new().sum_of_squares(scale, &x[block]).unwrap_or_default();
             [T::from_real(sum); DOTS_PER_PASS]
         });

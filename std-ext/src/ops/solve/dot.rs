@@ -6,7 +6,7 @@ use crate::runtime::vector::stream;
 /// The sum of `term` over two arrays of one length, in an order that only that length decides.
 /// `before_four` is called with the number of each four terms, and may prefetch.
 #[inline(always)]
-pub(super) fn sum_terms<I: Copy, S: Copy, T: Scalar>(
+pub(crate) fn sum_terms<I: Copy, S: Copy, T: Scalar>(
     cols: &[I],
     items: &[S],
     term: impl Fn(I, S) -> T,

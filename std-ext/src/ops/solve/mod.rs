@@ -17,6 +17,7 @@ use crate::runtime::pool::Pool;
 use crate::{Array, Dense, Error, Matrix, Scalar, Settings};
 use crate::{SolveOptions, SparsePattern, Storage, StorageMut};
 use analysis::{Analysis, Schedule};
+pub(crate) use dot::sum_terms;
 use sweep::Sweep;
 use triangle::source_of;
 

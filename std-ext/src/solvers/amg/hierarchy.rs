@@ -31,9 +31,6 @@ impl<T: Scalar> Hierarchy<T> {
     /// `near_null` holds whole vectors. Without any, each unknown of a node is constant in one.
     pub(crate) fn new(a: &CsrVec<T>, near_null: &[T], settings: &Settings) -> Result<Self, Error> {
         let (len, allocator) = (a.nrows(), &mut Allocator::new(settings));
-        if len != a.ncols() {
-            return Err(Error::NotSquare);
-        }
         Array::X.check_length(
             near_null.len().checked_next_multiple_of(len).unwrap_or(0),
             near_null.len(),

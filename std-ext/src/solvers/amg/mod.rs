@@ -16,7 +16,6 @@ use sparsely_core::solvers::{Preconditioner, VectorSpace};
 use super::executor::Executor;
 use super::system::{Survey, System};
 use crate::analysis::Walk;
-use crate::descriptor::Operation;
 use crate::{Matrix, Scalar, Settings, SparsePattern, Storage};
 
 /// One V-cycle of smoothed-aggregation multigrid, as a [`Preconditioner`] on any executor.
@@ -61,7 +60,7 @@ impl<T: Scalar, E: Executor> Amg<T, E> {
     }
 
     fn build(pattern: &dyn Walk, values: &[T], near_null: &[T], on: &E) -> Result<Self, E::Error> {
-        let system = System::new(pattern, values, Operation::None, on.settings())?;
+        let system = System::square(pattern, values, on.settings())?;
         let mut hierarchy = Hierarchy::new(&system.a, near_null, on.settings())?;
         let cycle = cycle(&mut hierarchy, &system, on)?;
         Ok(Self { on: on.clone(), system, hierarchy, cycle })

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::dense::{Block, Product, dot, scatter_add, subtract_multiple, zeros};
+use super::dense::{Block, Product, scatter_add, zeros};
 use super::schedule::{for_each_front, peak};
 use crate::analysis::fronts::{Front, Fronts};
 use crate::runtime::allocator::Allocator;
@@ -11,6 +11,7 @@ use crate::runtime::memory::bytes_of;
 use crate::runtime::pool::{Pool, lock};
 use crate::runtime::tasks::take_front;
 use crate::runtime::vector::Vectors;
+use crate::solvers::lanes::{dot, subtract_multiple};
 use crate::{Error, Real, Scalar, Settings, Value};
 
 /// Narrower blocks are factored a column at a time.

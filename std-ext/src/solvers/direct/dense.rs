@@ -76,31 +76,6 @@ impl<T: Scalar> Product<'_, T> {
     }
 }
 
-/// `y -= factor x`.
-#[inline(always)]
-pub(super) fn subtract_multiple<T: Scalar>(factor: T, x: &[T], y: &mut [T]) {
-    for (y, &x) in y.iter_mut().zip(x) {
-        *y -= factor * x;
-    }
-}
-
-/// The sum of `conj(x[i]) y[i]`.
-#[inline(always)]
-pub(super) fn dot<T: Scalar>(x: &[T], y: &[T]) -> T {
-    let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<4>(), y.as_chunks::<4>());
-    let mut sums = [T::ZERO; 4];
-    for (x, y) in x.iter().zip(y) {
-        for lane in 0..4 {
-            sums[lane] += x[lane].conj() * y[lane];
-        }
-    }
-    let mut sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
-    for (&x, &y) in x_rest.iter().zip(y_rest) {
-        sum += x.conj() * y;
-    }
-    sum
-}
-
 /// `to[places[i]] += from[i]`.
 #[inline]
 pub(super) fn scatter_add<T: Scalar>(from: &[T], places: &[u32], to: &mut [T]) {

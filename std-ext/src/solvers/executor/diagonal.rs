@@ -1,11 +1,11 @@
 //! The element-wise product of vectors, on several threads.
 
-use sparsely_core::solvers::{Preconditioner, VectorSpace};
+use sparsely_core::solvers::Preconditioner;
 
 use crate::internal::blend;
 use crate::runtime::pool::Pool;
 use crate::runtime::tasks::TASK_SIZE;
-use crate::{Array, Error, Scalar, Settings};
+use crate::{Array, Error, Scalar, Settings, VectorPlan};
 
 /// `y = alpha D x + beta y` for a diagonal `D`. As a [`Preconditioner`] it multiplies by `D`.
 ///
@@ -39,8 +39,7 @@ impl<T: Scalar> DiagonalPlan<T> {
     /// # Errors
     /// `x` or `y` has the wrong length. `y` is then untouched.
     pub fn run(&mut self, alpha: T, x: &[T], beta: T, y: &mut [T]) -> Result<(), Error> {
-        Array::X.check_length(self.factors.len(), x.len())?;
-        Array::Y.check_length(self.factors.len(), y.len())?;
+        self.check(x, y)?;
         let inputs = self.factors.chunks(TASK_SIZE).zip(x.chunks(TASK_SIZE));
         self.pool.for_each(inputs.zip(y.chunks_mut(TASK_SIZE)), |((factors, x), y)| {
             for ((&factor, &x), y) in factors.iter().zip(x).zip(y) {
@@ -49,10 +48,24 @@ impl<T: Scalar> DiagonalPlan<T> {
         });
         Ok(())
     }
+
+    fn check(&self, x: &[T], y: &[T]) -> Result<(), Error> {
+        Array::X.check_length(self.factors.len(), x.len())?;
+        Array::Y.check_length(self.factors.len(), y.len())
+    }
 }
 
-impl<T: Scalar, S: VectorSpace<Vector = [T]>> Preconditioner<S> for DiagonalPlan<T> {
-    fn precondition(&mut self, _: &mut S, r: &[T], z: &mut [T]) -> Result<(), S::Error> {
-        Ok(self.run(T::ONE, r, T::ZERO, z)?)
+impl<T: Scalar> Preconditioner<VectorPlan<T>> for DiagonalPlan<T> {
+    fn precondition(&mut self, _: &mut VectorPlan<T>, r: &[T], z: &mut [T]) -> Result<(), Error> {
+        self.run(T::ONE, r, T::ZERO, z)
+    }
+
+    fn precondition_and_dots(
+        &mut self,
+        space: &mut VectorPlan<T>,
+        r: &[T],
+        z: &mut [T],
+    ) -> Result<[T; 2], Error> {
+        self.check(r, z).map(|()| space.multiply_and_dots(&self.factors, r, z))
     }
 }

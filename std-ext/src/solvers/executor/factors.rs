@@ -2,11 +2,14 @@
 
 use std::fmt;
 
-use sparsely_core::solvers::{Ic0, Ilu0, Preconditioner, VectorSpace};
+#[cfg(doc)]
+use sparsely_core::solvers::{Ic0, Ilu0};
+use sparsely_core::solvers::{Preconditioner, VectorSpace};
 
 use super::interface::{Executor, RunPackedSolve};
 use crate::descriptor::{DiagType, FillMode, Operation};
-use crate::{Csr, Index, Matrix, Scalar, SolveOptions, SparsePattern, Storage};
+use crate::solvers::system::{Survey, System};
+use crate::{Matrix, Scalar, SolveOptions, SparsePattern, Storage};
 
 /// A [`Preconditioner`] that solves with a lower triangle and then an upper one, on any executor.
 ///
@@ -33,28 +36,41 @@ pub struct TriangularFactors<E: Executor, T: Scalar> {
 }
 
 impl<E: Executor, T: Scalar> TriangularFactors<E, T> {
-    /// The [`Ic0`] of `a`, whose rows are sorted.
+    /// The [`Ic0`] of `a`, which may have any format. Only its lower triangle is read.
     ///
     /// # Errors
     /// As [`Ic0::new`] and [`Executor::packed_solve_plan`].
     pub fn ic0(
-        a: &Csr<impl Storage<Item: Index>, impl Storage<Item: Index>, impl Storage<Item = T>>,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
         on: &E,
     ) -> Result<Self, E::Error> {
-        let ic0 = Ic0::new(a.view(), Vec::new())?;
-        Self::cholesky(&Matrix::new(*a.view().pattern(), ic0.factor())?, on)
+        let mut system = System::square(&a.pattern().as_any(), a.values(), on.settings())?;
+        if !Survey::of(&system, on.settings())?.is_mirrored {
+            system.mirror_pattern(on.settings())?;
+        }
+        Self::ic0_of(&system, on)
     }
 
-    /// The [`Ilu0`] of `a`, whose rows are sorted.
+    /// The [`Ilu0`] of `a`, which may have any format.
     ///
     /// # Errors
     /// As [`Ilu0::new`] and [`Executor::packed_solve_plan`].
     pub fn ilu0(
-        a: &Csr<impl Storage<Item: Index>, impl Storage<Item: Index>, impl Storage<Item = T>>,
+        a: &Matrix<impl SparsePattern, impl Storage<Item = T>>,
         on: &E,
     ) -> Result<Self, E::Error> {
-        let ilu0 = Ilu0::new(a.view(), Vec::new())?;
-        Self::lu(&Matrix::new(*a.view().pattern(), ilu0.factors())?, on)
+        Self::ilu0_of(&System::square(&a.pattern().as_any(), a.values(), on.settings())?, on)
+    }
+
+    pub(crate) fn ic0_of(system: &System<T>, on: &E) -> Result<Self, E::Error> {
+        let values = system.ic0(on.settings())?;
+        let factors = Matrix::new(*system.a.as_any().pattern(), &values[..])?;
+        Self::new(&factors, [FillMode::Lower.into(), FillMode::Upper.into()], on)
+    }
+
+    pub(crate) fn ilu0_of(system: &System<T>, on: &E) -> Result<Self, E::Error> {
+        let values = system.ilu0(on.settings())?;
+        Self::lu(&Matrix::new(*system.a.as_any().pattern(), &values[..])?, on)
     }
 
     /// `L Lᴴ`, where `L` is the lower triangle of `factor`.

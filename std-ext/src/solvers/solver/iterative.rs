@@ -51,16 +51,21 @@ impl<T: Scalar, E: Executor> Iterative<T, E> {
         if let Some((_, system)) = &mut self.reordered {
             system.set_values(host.system.a.values())?;
         }
-        let a = &self.reordered.as_ref().map_or(&host.system, |reordered| &reordered.1).a;
+        let system = self.reordered.as_ref().map_or(&host.system, |reordered| &reordered.1);
         if self.recipe.preconditioner == PreconditionerKind::Amg && self.hierarchy.is_none() {
             let order = self.reordered.as_ref().map(|reordered| reordered.0.order());
             let near_null = ordered(near_null, order, &host.settings)?;
-            self.hierarchy = Some(Hierarchy::new(a, &near_null, &host.settings)?);
+            self.hierarchy = Some(Hierarchy::new(&system.a, &near_null, &host.settings)?);
         }
         let hierarchy = self.hierarchy.as_mut();
-        self.krylov =
-            Some(Krylov::new(self.recipe, (a, &host.survey), hierarchy, self.restart, on)?);
-        Ok(())
+        match Krylov::new(self.recipe, (system, &host.survey), hierarchy, self.restart, on) {
+            // An error must name its row in the caller's order.
+            Err(_) if self.reordered.is_some() => {
+                (self.reordered, self.hierarchy) = (None, None);
+                self.factor(host, near_null, on)
+            }
+            krylov => krylov.map(|krylov| self.krylov = Some(krylov)),
+        }
     }
 
     pub(super) fn solve(

@@ -1,17 +1,15 @@
 //! An iterative recipe, set up on an executor.
 
-use sparsely_core::solvers::{
-    Jacobi, LinearOperator, Outcome, Preconditioner, Stopping, VectorSpace,
-};
+use sparsely_core::solvers::{LinearOperator, Outcome, Preconditioner, Stopping, VectorSpace};
 use sparsely_core::solvers::{bicgstab, cg, gmres, gmres_workspace, lsqr, minres, refine};
 
 use super::choice::Recipe;
 use super::options::{Method, PreconditionerKind};
+use crate::Scalar;
 use crate::descriptor::{FillMode, Operation};
 use crate::solvers::amg::{Cycle, Hierarchy};
 use crate::solvers::executor::{Executor, RunPackedSolve, TriangularFactors};
-use crate::solvers::system::Survey;
-use crate::{CsrVec, Scalar};
+use crate::solvers::system::{Survey, System};
 
 pub(super) struct Krylov<T: Scalar, E: Executor> {
     method: Method,
@@ -40,12 +38,12 @@ impl<T: Scalar, E: Executor> Krylov<T, E> {
     /// A `hierarchy` is given if the recipe has multigrid.
     pub(super) fn new(
         Recipe { method, preconditioner }: Recipe,
-        (a, survey): (&CsrVec<T>, &Survey),
+        (system, survey): (&System<T>, &Survey),
         hierarchy: Option<&mut Hierarchy<T>>,
         restart: usize,
         on: &E,
     ) -> Result<Self, E::Error> {
-        let (any, (rows, cols)) = (&a.as_any(), a.shape());
+        let (a, any, (rows, cols)) = (&system.a, &system.a.as_any(), system.a.shape());
         let preconditioner = match (preconditioner, hierarchy) {
             _ if method == Method::Substitution => Inverse::Triangle(
                 on.packed_solve_plan(any, survey.triangle.unwrap_or(FillMode::Lower))?,
@@ -53,12 +51,18 @@ impl<T: Scalar, E: Executor> Krylov<T, E> {
             (_, Some(hierarchy)) => {
                 Inverse::Multigrid(Cycle::new(hierarchy, a, survey.is_hermitian(), on)?)
             }
-            (PreconditionerKind::Ic0, _) => Inverse::Factors(TriangularFactors::ic0(a, on)?),
-            (PreconditionerKind::Ilu0, _) => Inverse::Factors(TriangularFactors::ilu0(a, on)?),
+            (PreconditionerKind::Ic0, _) => {
+                Inverse::Factors(TriangularFactors::ic0_of(system, on)?)
+            }
+            (PreconditionerKind::Ilu0, _) => {
+                Inverse::Factors(TriangularFactors::ilu0_of(system, on)?)
+            }
             (PreconditionerKind::Jacobi, _) => {
-                let jacobi = Jacobi::new(a, Vec::new())?;
-                let jacobi = if method == Method::Minres { jacobi.absolute() } else { jacobi };
-                Inverse::Diagonal(on.diagonal_plan(jacobi.inverse())?)
+                let mut inverse = system.inverse_diagonal(on.settings())?;
+                if method == Method::Minres {
+                    inverse.iter_mut().for_each(|value| *value = T::from_real(value.abs()));
+                }
+                Inverse::Diagonal(on.diagonal_plan(&inverse)?)
             }
             _ => Inverse::Identity,
         };
@@ -157,5 +161,19 @@ impl<T: Scalar, E: Executor> Preconditioner<E::VectorPlan<T>> for Inverse<T, E> 
             Self::Factors(factors) => factors.precondition(space, r, z),
             Self::Multigrid(cycle) => cycle.run(r, z),
         }
+    }
+
+    fn precondition_and_dots(
+        &mut self,
+        space: &mut E::VectorPlan<T>,
+        r: &E::Vector<T>,
+        z: &mut E::Vector<T>,
+    ) -> Result<[T; 2], E::Error> {
+        if let Self::Diagonal(plan) = self {
+            return plan.precondition_and_dots(space, r, z);
+        }
+        let mut sums = [T::ZERO; 2];
+        self.precondition(space, r, z)?;
+        space.dots(&[[r, z], [r, r]], &mut sums).map(|()| sums)
     }
 }

@@ -45,6 +45,20 @@ impl<T: Scalar> System<T> {
         system.set_values(values).map(|()| system)
     }
 
+    /// A square matrix as it is.
+    pub(crate) fn square(
+        pattern: &dyn Walk,
+        values: &[T],
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (rows, cols) = pattern.shape();
+        if rows == cols {
+            Self::new(pattern, values, Operation::None, settings)
+        } else {
+            Err(Error::NotSquare)
+        }
+    }
+
     fn of(list: RowList, origin: Origin, allocator: &mut Allocator) -> Result<Self, Error> {
         let (diagonal, values) =
             (diagonal(list.rows(), allocator)?, allocator.zeros(list.cols.len())?);

@@ -6,7 +6,7 @@ use super::{Grouped, Kind, LANES, PANEL_ROWS, Panel, Run, STEP};
 use crate::internal::blend;
 use crate::ops::packed::encoding::Encoding;
 use crate::ops::spmv::Operands;
-use crate::runtime::vector::{Vectors, stream, stream_all};
+use crate::runtime::vector::{Vectors, stream, stream_all, total};
 use crate::{Index, Scalar};
 
 impl Grouped {
@@ -181,15 +181,4 @@ fn blocks<const H: usize, const W: usize, T: Scalar, C: Copy, S: Copy>(
         }
         y[usize::from(first)..][..H].copy_from_slice(&sums);
     }
-}
-
-/// Adds the upper half of the lanes to the lower, until one is left.
-#[inline(always)]
-fn total<T: Scalar, const W: usize>(mut lanes: [T; W]) -> T {
-    for half in (0..W.ilog2()).rev().map(|bit| 1 << bit) {
-        for lane in 0..half {
-            lanes[lane] += lanes[lane + half];
-        }
-    }
-    lanes[0]
 }

@@ -1,8 +1,9 @@
 //! The elimination of one front, with threshold pivoting.
 
-use super::super::dense::{Block, Product, scatter_add, subtract_multiple, zeros};
 use crate::runtime::pool::Pool;
 use crate::runtime::vector::Vectors;
+use crate::solvers::direct::dense::{Block, Product, scatter_add, zeros};
+use crate::solvers::lanes::subtract_multiple;
 use crate::{Error, Real, Scalar, Value};
 
 /// A pivot is at least this fraction of the largest entry in its column.
