@@ -23,6 +23,7 @@
 //! | Build, inspect, add, slice and multiply matrices | [`SparseMatrix`] |
 //! | Assemble finite elements at each time step | [`AssemblyPlan`] |
 //! | Read and write files | [`load`], [`save`], [`Reader`], [`WriteOptions`] |
+//! | Solve `A x = b` | [`SparseMatrix::solve`], [`solvers::Solver`] |
 //! | Multiply into an existing result, in any format | [`spmv`], [`spmm`], [`spgemm`] |
 //! | Repeat a product or a solve | [`PackedSpmvPlan`], [`PackedSolvePlan`] and the other plans |
 //! | Choose threads, instructions or a memory budget | [`Settings`] |

@@ -1,8 +1,9 @@
-//! Iterative solvers for `A x = b`: those of `sparsely-core`, which here run on threads.
+//! Solvers for `A x = b`. [`Solver`] chooses a method, and keeps what serves the next solve.
 //!
-//! A [`VectorPlan`] is a [`VectorSpace`]. A [`PackedSpmvPlan`](crate::PackedSpmvPlan) and a
-//! borrowed [`SparseMatrix`](crate::SparseMatrix) are [`LinearOperator`]s. The result has the same
-//! bits on any number of threads.
+//! Its parts are here too: [`Amg`], and the methods of `sparsely-core`, which run on threads. A
+//! [`VectorPlan`] is a [`VectorSpace`]. A [`PackedSpmvPlan`](crate::PackedSpmvPlan) and a borrowed
+//! [`SparseMatrix`](crate::SparseMatrix) are [`LinearOperator`]s. The result has the same bits on any
+//! number of threads.
 //!
 //! ```
 //! use sparsely_std::solvers::{Identity, Stopping, cg};
