@@ -4,7 +4,7 @@ use sparsely_std::descriptor::{AnalysisPolicy, DiagType, FillMode, Operation, Or
 use sparsely_std::*;
 
 use crate::backend::{SETTINGS, under_all_settings};
-use crate::matrices::{blocks, counts, mesh, operand, scattered, stencil, with_full_row};
+use crate::matrices::{blocks, counts, mesh, network, operand, scattered, stencil, with_full_row};
 
 #[track_caller]
 fn assert_close(found: &[f64], expected: &[f64]) {
@@ -96,6 +96,23 @@ fn a_long_row_is_shared_between_threads() {
 }
 
 #[test]
+fn short_uneven_rows_are_summed_apart_from_their_products() {
+    let a = network(20_000);
+    // The products beside a row's own must not reach it.
+    let mut x = operand(20_000);
+    x[777] = f64::NAN;
+    for (op, beta) in [(Operation::None, 0.0), (Operation::Transpose, 3.0)] {
+        let (mut y, mut expected) = (operand(20_000), operand(20_000));
+        sparsely_core::spmv(op, 0.5, &a, &x, beta, &mut expected).unwrap();
+        under_all_settings(&mut y, |settings, y| {
+            SpmvPlan::new(a.pattern(), op, settings)?.run(0.5, a.values(), &x, beta, y)
+        })
+        .unwrap();
+        assert_close(&y, &expected);
+    }
+}
+
+#[test]
 fn spmm_with_scattered_rows_of_b() {
     let a = scattered(20_000, 70_000, u32::MAX);
     let layout = DensePattern::new((20_000, 21), Order::Row).unwrap();
@@ -118,6 +135,8 @@ fn solves_run_in_waves() {
         (stencil(44), unit.operation(Operation::Transpose)),
         (scattered(60_000, 300_000, u32::MAX), unit.fill_mode(FillMode::Upper)),
         (mesh(12_000, 9000), unit),
+        (network(60_000), unit),
+        (network(3000), unit.operation(Operation::Transpose)),
     ] {
         let x = operand(a.shape().0);
         let (mut y, mut expected) = (vec![f64::NAN; x.len()], x.clone());
@@ -134,7 +153,17 @@ fn solves_run_in_waves() {
 
 #[test]
 fn solves_take_the_rows_of_a_node_together() {
-    let mut a = mesh(200, 9);
+    solves_with_a_diagonal(mesh(200, 9));
+}
+
+#[test]
+fn solves_take_tangled_rows_an_entry_at_a_time() {
+    let diagonal =
+        SparseMatrix::from_triplets((3000, 3000), (0..3000).map(|at| (at, at, 1.0))).unwrap();
+    solves_with_a_diagonal((&SparseMatrix::from(network(3000)) + &diagonal).unwrap().into_csr());
+}
+
+fn solves_with_a_diagonal(mut a: CsrVec<f64>) {
     let diagonal = Vec::from_iter(a.pattern().positions().filter(|at| at.row == at.col));
     diagonal.iter().for_each(|at| a.values_mut()[at.value] += 2.0);
     let layout = DensePattern::new((a.shape().0, 3), Order::Row).unwrap();

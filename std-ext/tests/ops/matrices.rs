@@ -80,3 +80,16 @@ pub fn operand(len: usize) -> Vec<f64> {
     let mut rng = Rng::with_seed(6);
     (0..len).map(|_| 1.0 + rng.f64()).collect()
 }
+
+/// A few links from each row to close neighbours, or none, and one row that meets all the others.
+pub fn network(size: usize) -> CsrVec<f64> {
+    let mut rng = Rng::with_seed(8);
+    let mut link = move || {
+        let from = rng.usize(..size);
+        (from, from + rng.usize(1..9))
+    };
+    let links = (0..3 * size / 2)
+        .map(move |_| link())
+        .chain((0..size).step_by(9).map(|col| (size / 2, col)));
+    assemble(size, links.flat_map(|(from, to)| [(from, to), (to, from)]), fractions())
+}

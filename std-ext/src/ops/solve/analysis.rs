@@ -33,11 +33,26 @@ pub(super) struct Runs {
 }
 
 /// `count` steps that each solve `height` rows from `len` columns.
+///
+/// A *mixed* run has height zero, and single rows of `len` columns in all. [`LAST`] ends each row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
     pub(super) count: u32,
     pub(super) height: u32,
     pub(super) len: u32,
+}
+
+/// Marks a column. No row has this bit.
+pub(super) const LAST: u32 = 1 << 31;
+
+impl Run {
+    /// The number of its columns, and of its values.
+    #[inline(always)]
+    pub(super) fn sizes(self) -> (usize, usize) {
+        let [count, height, len] =
+            [self.count, self.height, self.len].map(|number| number as usize);
+        if height == 0 { (len, len) } else { (count * len, count * Step::entries(height, len)) }
+    }
 }
 
 /// A [`Schedule`] and where its values come from. With a transpose it serves either operation.
@@ -60,15 +75,14 @@ impl Analysis {
         allocator: &mut Allocator,
     ) -> Result<Self, Error> {
         let a = Triangle::new(pattern, options, with_diagonal, allocator)?;
-        let Order { steps, tasks, parallel } = Order::new(&a, allocator)?;
+        let Order { steps, tasks, parallel, tangled } = Order::new(&a, allocator)?;
         let pool = allocator.settings().pool.clone();
-        let all_runs = pool.map(tasks.iter(), |task| runs_of(&steps[task.steps.clone()]));
+        let all_runs = pool.map(tasks.iter(), |task| runs_of(&steps[task.steps.clone()], tangled));
         let (mut shared, mut entries) = (0, 0);
         let tasks = tasks.into_iter().zip(all_runs).map(|(task, runs)| {
             let (first_col, first_item) = (shared, entries);
-            for &Run { count, height, len } in &runs {
-                shared += count as usize * len as usize;
-                entries += count as usize * Step::entries(height as usize, len as usize);
+            for (cols, items) in runs.iter().map(|run| run.sizes()) {
+                (shared, entries) = (shared + cols, entries + items);
             }
             (task, Runs { first_col, first_item, items: entries - first_item, runs })
         });
@@ -82,14 +96,17 @@ impl Analysis {
         pool.for_each(parts, |(steps, mut cols)| {
             for step in steps {
                 let from = a.cols_of(step.first as usize);
-                let to = take_front(&mut cols, from.len()).iter_mut();
+                let to = take_front(&mut cols, from.len());
                 match a.forward {
-                    true => to.zip(from).for_each(|(to, &col)| *to = col),
-                    false => to.zip(from.iter().rev()).for_each(|(to, &col)| *to = col),
+                    true => to.iter_mut().zip(from).for_each(|(to, &col)| *to = col),
+                    false => to.iter_mut().zip(from.iter().rev()).for_each(|(to, &col)| *to = col),
+                }
+                if tangled && let Some(last) = to.last_mut() {
+                    *last |= LAST;
                 }
             }
         });
-        let (size, forward, scattered) = (a.size(), a.forward, is_scattered(&cols, 3));
+        let (size, forward, scattered) = (a.size(), a.forward, !tangled && is_scattered(&cols, 3));
         let steps = allocator.collect(steps.len(), steps.iter().map(|step| step.first))?;
         let schedule = Schedule { size, forward, steps, cols, tasks, parallel, scattered };
         Ok(Self { slots: pattern.slots(), entries, schedule, values: a.values })
@@ -116,12 +133,13 @@ impl Analysis {
                         let span = self.values.span(Step::row(first as usize, before, forward));
                         move |at: usize| if forward { span.start + at } else { span.end - 1 - at }
                     };
-                    let shared = take_front(&mut items, height * len);
-                    if height == 1 {
-                        let entry = entry(0);
-                        shared.iter_mut().enumerate().for_each(|(at, to)| *to = item(entry(at)));
+                    if height <= 1 {
+                        let (entry, len) = (entry(0), self.values.span(first as usize).len());
+                        let own = take_front(&mut items, len).iter_mut();
+                        own.enumerate().for_each(|(at, to)| *to = item(entry(at)));
                         continue;
                     }
+                    let shared = take_front(&mut items, height * len);
                     for before in 0..height {
                         let entry = entry(before);
                         (0..len).for_each(|at| shared[at * height + before] = item(entry(at)));
@@ -134,7 +152,12 @@ impl Analysis {
     }
 }
 
-fn runs_of(steps: &[Step]) -> Vec<Run> {
+fn runs_of(steps: &[Step], tangled: bool) -> Vec<Run> {
+    if tangled {
+        let empty = steps.partition_point(|step| step.len == 0) as u32;
+        let (count, len) = (steps.len() as u32 - empty, steps.iter().map(|step| step.len).sum());
+        return vec![Run { count: empty, height: 1, len: 0 }, Run { count, height: 0, len }];
+    }
     let alike = steps.chunk_by(|a, b| (a.height, a.len) == (b.height, b.len));
     alike
         .map(|run| Run { count: run.len() as u32, height: run[0].height, len: run[0].len })

@@ -48,6 +48,9 @@ pub(super) struct Order {
     pub(super) tasks: Vec<Task>,
     /// Whether the tasks leave each other enough room for several threads.
     pub(super) parallel: bool,
+    /// Whether no order would give runs of like steps. Each task then has its empty rows first, and
+    /// the others as they come.
+    pub(super) tangled: bool,
 }
 
 /// Consecutive steps, for one thread.
@@ -64,19 +67,28 @@ impl Order {
         let (steps, work) = find_steps(a, allocator)?;
         // The same check with any number of threads: a second order, the places, and the waves.
         allocator.check(20 * a.size() as u64)?;
-        let mut places = allocator.zeros(a.size())?;
+        let (mut places, tangled) = (allocator.zeros(a.size())?, is_tangled(a, &steps, work));
         if work > 4 * TASK_SIZE
             && allocator.settings().get_threads() > 1
             && let Some(mut order) = in_waves(a, &steps, work, &mut places)
         {
+            order.tangled = tangled;
             order.interleave(a, &mut places, allocator);
             if leaves_room(&order.tasks) {
                 return Ok(order);
             }
         }
         let tasks = cut_into_tasks(&steps, &[steps.len()], TASK_SIZE / 4, |_| false);
-        let mut order = Self { steps, tasks, parallel: false };
-        order.interleave(a, &mut places, allocator);
+        let mut order = Self { steps, tasks, parallel: false, tangled };
+        if tangled {
+            let mut rest = &mut order.steps[..];
+            order
+                .tasks
+                .iter()
+                .for_each(|task| empty_first(take_front(&mut rest, task.steps.len())));
+        } else {
+            order.interleave(a, &mut places, allocator);
+        }
         Ok(order)
     }
 
@@ -90,7 +102,7 @@ impl Order {
         }
         let (ends, places) =
             (Vec::from_iter(self.tasks.iter().map(|task| task.steps.end)), &*places);
-        let mut rest = &mut self.steps[..];
+        let (mut rest, tangled) = (&mut self.steps[..], self.tangled);
         let tasks =
             self.tasks.iter_mut().map(|task| (take_front(&mut rest, task.steps.len()), task));
         allocator.settings().pool.for_each(tasks, |(steps, task)| {
@@ -107,6 +119,9 @@ impl Order {
             }
             task.needs =
                 ends.partition_point(|&end| end < earlier as usize) + usize::from(earlier > 0);
+            if tangled {
+                return empty_first(steps);
+            }
             let shape =
                 |step: &Step| (step.len.min(63) as usize) * TALLEST + step.height as usize - 1;
             let keyed = Vec::from_iter(steps.iter().copied().zip(depths[1..].iter().copied()));
@@ -116,6 +131,38 @@ impl Order {
             steps.iter_mut().zip(sorted).for_each(|(to, (step, _))| *to = step);
         });
     }
+}
+
+/// Whether the rows are short, and by a sample so dependent and uneven that few of one length can be
+/// solved together. It looks at the pattern alone, since the answer decides the order of each sum.
+fn is_tangled(a: &Triangle<'_>, steps: &[Step], work: usize) -> bool {
+    const SAMPLES: usize = 4;
+    const SAMPLED_ROWS: usize = 1024;
+
+    if steps.len() < a.size().max(SAMPLED_ROWS) || work > 5 * steps.len() {
+        return false;
+    }
+    let (mut rows, mut runs) = (0, 0);
+    for part in steps.chunks(steps.len().div_ceil(SAMPLES)) {
+        let sample = &part[..part.len().min(SAMPLED_ROWS)];
+        let mut shapes = vec![(0, 0); sample.len()];
+        for (number, step) in sample.iter().enumerate() {
+            let distances =
+                a.cols_of(step.first as usize).iter().map(|col| col.abs_diff(step.first) as usize);
+            let needed = distances.filter_map(|distance| number.checked_sub(distance));
+            shapes[number] =
+                (1 + needed.map(|number| shapes[number].0).max().unwrap_or(0), step.len);
+        }
+        shapes.sort_unstable();
+        shapes.dedup();
+        (rows, runs) = (rows + sample.len(), runs + shapes.len());
+    }
+    rows < 4 * runs
+}
+
+fn empty_first(steps: &mut [Step]) {
+    let (sorted, _) = sorted_by(steps, 2, |step| usize::from(step.len > 0));
+    steps.copy_from_slice(&sorted);
 }
 
 /// The steps in their natural order, and their work. Rows stay alone unless sharing would spare a
@@ -175,7 +222,7 @@ fn in_waves(a: &Triangle<'_>, steps: &[Step], work: usize, waves: &mut [u32]) ->
     }
     let (steps, ends) = sorted_by(steps, works.len(), |step| waves[step.first as usize] as usize);
     let tasks = cut_into_tasks(&steps, &ends, SIZE, is_chained);
-    Some(Order { steps, tasks, parallel: true })
+    Some(Order { steps, tasks, parallel: true, tangled: false })
 }
 
 /// Cuts each wave into tasks of about `size` work. Waves with far less are joined. A cut inside a

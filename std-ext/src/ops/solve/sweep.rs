@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::analysis::{Run, Runs, Schedule};
+use super::analysis::{LAST, Run, Runs, Schedule};
 use super::dot::sum_terms;
 use super::order::Step;
 use crate::internal::{DenseOperand, scaled};
@@ -103,17 +103,18 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
             &schedule.cols[*first_col..],
             &self.items[*first_item..],
         );
-        for &Run { count, height, len } in runs {
+        for &run @ Run { count, height, len } in runs {
             let [count, height, len] = [count, height, len].map(|number| number as usize);
             let (rows, cols, items);
             (rows, later) = later.split_at(count);
-            (cols, all_cols) = all_cols.split_at(count * len);
-            (items, all_items) = all_items.split_at(count * Step::entries(height, len));
-            if height > 1 {
+            (cols, all_cols) = all_cols.split_at(run.sizes().0);
+            (items, all_items) = all_items.split_at(run.sizes().1);
+            if height != 1 {
                 let run = (rows, cols, items);
                 // SAFETY: the caller's promise covers the steps of its task.
                 unsafe {
                     match height {
+                        0 => self.solve_mixed(run, &known, y, &place),
                         2 => self.solve_groups::<2>(len, run, &known, y, &place),
                         3 => self.solve_groups::<3>(len, run, &known, y, &place),
                         _ => self.solve_groups::<4>(len, run, &known, y, &place),
@@ -166,6 +167,38 @@ impl<T: Scalar, S: Copy + Sync, F: Fn(S) -> T + Sync> Sweep<'_, T, S, F> {
                     *unsafe { y.element(place(row)) } = unknown;
                 },
             );
+        }
+    }
+
+    /// Finds the unknowns of a mixed run, an entry at a time and with no branch on where a row ends.
+    ///
+    /// # Safety
+    /// As [`solve`](Self::solve), for the task of this run.
+    #[inline(never)]
+    unsafe fn solve_mixed(
+        &self,
+        (rows, cols, items): (&[u32], &[u32], &[S]),
+        known: impl Fn(usize) -> T,
+        y: Shared<'_, T>,
+        place: impl Fn(usize) -> usize,
+    ) {
+        let (Self { decode, pivots, .. }, mut at, mut is_new) = (self, 0, true);
+        // What is left of the current row, and what a new row starts from.
+        let mut sources = [T::ZERO; 2];
+        for (&col, &item) in cols.iter().zip(items) {
+            let row = rows[at] as usize;
+            sources[1] = known(row);
+            // SAFETY: a column is a row of an earlier step of this task or of a task that it needs.
+            let unknown = unsafe { y.read(place((col & !LAST) as usize)) };
+            let rest = sources[usize::from(is_new)] - decode(item) * unknown;
+            (sources[0], is_new) = (rest, col >= LAST);
+            at += usize::from(is_new);
+            // Only a complex division takes longer than a mispredicted branch.
+            if is_new || !T::COMPLEX {
+                // SAFETY: the row belongs to this task, and its readers wait for it to finish.
+                *unsafe { y.element(place(row)) } =
+                    pivots.map_or(rest, |pivots| rest.over(pivots[row]));
+            }
         }
     }
 

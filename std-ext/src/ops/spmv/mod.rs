@@ -1,15 +1,18 @@
 //! The matrix-vector product on the caller's values.
 
-use std::ops::Range;
+mod kernel;
 
-use crate::analysis::{AnyRowList, AnyRows, RowList, Rows, Source, Walk};
+pub(super) use kernel::Operands;
+
+use crate::analysis::{AnyRowList, AnyRows, RowList, Source, Walk};
 use crate::descriptor::SpmvAlgorithm;
-use crate::internal::{blend, scaled};
+use crate::internal::blend;
 use crate::runtime::allocator::Allocator;
 use crate::runtime::pool::Pool;
 use crate::runtime::tasks::{TASK_SIZE, cut, take_front};
-use crate::runtime::vector::{Vectors, stream};
+use crate::runtime::vector::Vectors;
 use crate::{Array, Error, Index, Matrix, Scalar, Settings, SparsePattern, SpmvOptions, Storage};
+use kernel::{Task, multiply};
 
 /// Computes `y = alpha op(A) x + beta y`, with the default [`Settings`]. With `beta` zero, `y` is
 /// not read.
@@ -129,14 +132,6 @@ impl<T: Scalar> SpmvPlan<T> {
     }
 }
 
-/// What a product takes beside the matrix and `y`.
-#[derive(Clone, Copy)]
-pub(super) struct Operands<'a, T> {
-    pub(super) alpha: T,
-    pub(super) x: &'a [T],
-    pub(super) beta: T,
-}
-
 /// The tasks of a product by rows.
 #[derive(Debug)]
 struct Schedule<T> {
@@ -145,17 +140,6 @@ struct Schedule<T> {
     partial: Vec<T>,
     pool: Pool,
     vectors: Vectors,
-}
-
-#[derive(Debug)]
-enum Task {
-    Rows(Range<usize>),
-    /// Some entries of a long row. Its last piece says so.
-    Piece {
-        row: usize,
-        entries: Range<usize>,
-        last: bool,
-    },
 }
 
 fn tasks(a: AnyRows<'_>, splits_rows: bool) -> Vec<Task> {
@@ -243,66 +227,4 @@ impl<T: Scalar> Schedule<T> {
             }
         }
     }
-}
-
-/// Does one task, where each entry has an item from which `decode` gives its value.
-#[inline(never)]
-fn multiply<T: Scalar, N: Index, S: Copy>(
-    a: Rows<'_, N>,
-    items: &[S],
-    decode: impl Fn(S) -> T,
-    Operands { alpha, x, beta }: Operands<'_, T>,
-    vectors: Vectors,
-    task: &Task,
-    out: &mut [T],
-) {
-    let items = &items[..a.cols.len()];
-    vectors.run(
-        #[inline(always)]
-        move || match (task, a.if_usual().filter(|_| beta == T::ZERO)) {
-            // Knowing the base, the offsets' width and beta takes a fifth off short rows.
-            (Task::Rows(rows), Some(a)) => {
-                for (span, y) in a.spans(rows.clone()).zip(out) {
-                    *y = scaled(alpha, dot(a, span, items, &decode, x));
-                }
-            }
-            (Task::Rows(rows), None) => {
-                for (span, y) in a.spans(rows.clone()).zip(out) {
-                    *y = blend(alpha, dot(a, span, items, &decode, x), beta, *y);
-                }
-            }
-            (Task::Piece { entries, .. }, _) => {
-                out.fill(dot(a, entries.clone(), items, &decode, x));
-            }
-        },
-    );
-}
-
-/// The sum of the terms of one row. Two lanes hide the latency of adding, and cost a short row
-/// less than four would.
-#[inline(always)]
-fn dot<T: Scalar, N: Index, S: Copy>(
-    a: Rows<'_, N>,
-    span: Range<usize>,
-    items: &[S],
-    decode: impl Fn(S) -> T,
-    x: &[T],
-) -> T {
-    let (items, cols) = (&items[span.clone()], &a.cols[span]);
-    let term = |item, col| decode(item) * x[a.col(col)];
-    stream(cols.as_ptr());
-    stream(items.as_ptr());
-    let ((items, last_items), (cols, last_cols)) = (items.as_chunks::<4>(), cols.as_chunks::<4>());
-    let mut sums = [T::ZERO; 2];
-    for (items, cols) in items.iter().zip(cols) {
-        stream(items);
-        for lane in 0..2 {
-            sums[lane] += term(items[lane], cols[lane]) + term(items[lane + 2], cols[lane + 2]);
-        }
-    }
-    let mut sum = sums[0] + sums[1];
-    for (&item, &col) in last_items.iter().zip(last_cols) {
-        sum += term(item, col);
-    }
-    sum
 }
