@@ -33,7 +33,8 @@ fn stored(expression: &impl Expression<f64>, settings: &Settings) -> CsrVec<f64,
 pub fn all(any: &Owned, input: &mut Input<'_>, settings: &Settings) {
     let conversion =
         Conversion::new().storage_mode(StorageMode::Unsorted).base(input.pick(IndexBase::ALL));
-    let a = &Rows::from(conversion.convert::<CsrVec<f64, i32>>(any).unwrap());
+    let rows: CsrVec<f64, i32> = conversion.convert(any).unwrap();
+    let a = &Rows::from(rows);
     parts(a, input, settings);
     arithmetic(a, input);
     elements(any, input, settings);
