@@ -16,7 +16,8 @@ const SLOTS: usize = 4;
 /// The values and the tests that can be queued between two waits.
 const LOG: usize = 1024;
 
-const _: () = assert!(REGISTERS | MOST_WARPS | LOG < 1 << FIELD_BITS);
+const FIELD: usize = 1 << FIELD_BITS;
+const _: () = assert!(REGISTERS <= FIELD && MOST_WARPS < FIELD && LOG <= FIELD);
 
 /// The state of one solve. Clones share it.
 #[derive(Clone, Debug)]
