@@ -13,19 +13,19 @@ use sparsely_gpu::host::{Complex, Index, Scalar};
 use sparsely_gpu::internal::Widths;
 use sparsely_suite::plans;
 
-/// The parts of the property suite.
+/// The parts of the property suite. Those that hardware has seen least come first.
 pub const OPERATIONS: [&str; 11] = [
+    "krylov",
+    "packed solve",
+    "cg",
     "spmv",
     "packed spmv",
     "spmm",
     "solve",
-    "packed solve",
     "spgemm",
     "sddmm",
     "dense",
     "banded",
-    "cg",
-    "krylov",
 ];
 
 /// One part of the suite for one value type, on one in so many of its cases.

@@ -32,12 +32,14 @@ pub fn solvers(
     println!("|---|---|--:|--:|--:|---|--:|--:|");
     for system in systems {
         let (name, a) = system?;
-        let ways = match a.entries().all(|at| a.get(at.col, at.row) == Some(at.value)) {
-            true => [(Method::Cg, With::Jacobi), (Method::Cg, With::Ic0)],
-            false => [(Method::Bicgstab, With::Jacobi), (Method::Gmres(30), With::Ilu0)],
+        let is_symmetric = a.entries().all(|at| a.get(at.col, at.row) == Some(at.value));
+        let ways: &[_] = match (is_symmetric, a.diagonal().all(|value| value > 0.0)) {
+            (true, true) => &[(Method::Cg, With::Jacobi), (Method::Cg, With::Ic0)],
+            (true, false) => &[(Method::Minres, With::Nothing)],
+            (false, _) => &[(Method::Bicgstab, With::Jacobi), (Method::Gmres(30), With::Ilu0)],
         };
         let b = Buffer::from_slice(&vec![1.0; a.nrows()], device)?;
-        for (method, with) in ways {
+        for &(method, with) in ways {
             print!("| {name} | {method:?}, {with:?} |");
             let (mut ours, setup) = match timed(|| System::new(&a, method, with, device)) {
                 Err(Error::Matrix(refusal)) => {
