@@ -38,6 +38,7 @@ pub(crate) fn reserve<T>(array: &mut Vec<T>, capacity: usize) -> Result<(), OutO
 }
 
 /// Makes room for `more` elements of an array that grows piece by piece, within the budget.
+#[inline]
 pub(crate) fn grow<T>(
     array: &mut Vec<T>,
     more: usize,

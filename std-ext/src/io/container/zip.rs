@@ -30,6 +30,7 @@ pub(crate) struct Member {
     place: ZipArchiveEntryWayfinder,
     offset: u64,
     method: CompressionMethod,
+    checksum: u32,
     is_encrypted: bool,
 }
 
@@ -49,6 +50,7 @@ impl Zip {
                 path: path.trim_start_matches("./").into(),
                 place: entry.wayfinder(),
                 offset: entry.local_header_offset(),
+                checksum: entry.crc32(),
                 method: entry.compression_method(),
                 is_encrypted: entry.flags().is_encrypted(),
             }));
@@ -119,7 +121,8 @@ impl Zip {
             CompressionMethod::XZ => compression::decode(Container::Xz, packed, settings)?,
             other => return Err(refuse(format!("is compressed by the method {other}"))),
         };
-        Ok(Box::new(LocatedErrors { data: entry.verifying_reader(data), offset: *offset }))
+        let data = flate2::CrcReader::new(data.take(member.place.uncompressed_size_hint()));
+        Ok(Box::new(Verified { data, checksum: member.checksum, offset: *offset }))
     }
 
     /// The verified data of a member, to be read in any order.
@@ -136,18 +139,27 @@ impl Zip {
     }
 }
 
-/// The data of the member at `offset`.
-struct LocatedErrors<R> {
-    data: R,
+/// The data of the member at `offset`. flate2 sums it many times faster than rawzip would.
+struct Verified {
+    data: flate2::CrcReader<io::Take<Stream<'static>>>,
+    checksum: u32,
     offset: u64,
 }
 
-impl<R: Read> Read for LocatedErrors<R> {
+impl Read for Verified {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.data.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None => Container::Zip.damaged(self.offset, &error),
-        })
+        let damaged = |what: &dyn std::fmt::Display| Container::Zip.damaged(self.offset, what);
+        let len = self.data.read(buffer);
+        let len =
+            len.map_err(
+                |error| if error.raw_os_error().is_some() { error } else { damaged(&error) },
+            )?;
+        let is_whole =
+            || self.data.get_ref().limit() == 0 && self.data.crc().sum() == self.checksum;
+        if len == 0 && !buffer.is_empty() && !is_whole() {
+            return Err(damaged(&"the size or the checksum of a member is wrong"));
+        }
+        Ok(len)
     }
 }
 

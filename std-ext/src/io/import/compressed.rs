@@ -56,6 +56,12 @@ impl<N: Naturals> Compressed<N> {
         Self { offsets, indices, base, across, count, taken: 0, offset: (0, base) }
     }
 
+    /// The offsets and the indices that are still to come.
+    #[cfg(feature = "zip")]
+    pub(crate) fn arrays(&self) -> [&N; 2] {
+        [&self.offsets, &self.indices]
+    }
+
     /// The lane and the index of the next entry.
     pub(crate) fn next(&mut self) -> Result<Option<(u64, u64)>, FileError> {
         if self.taken == self.count {

@@ -13,6 +13,7 @@ pub(crate) use compressed::{Compressed, Naturals};
 pub(crate) use numbers::{index, is_natural, natural, spelling};
 
 use crate::internal::{Cast, Wide, read_rounded};
+use crate::io::source::stored_arrays::StoredArrays;
 use crate::mtx::{Cause, Field, Header, Rounding};
 use crate::{Entry, FileError, FileFormat, Value};
 
@@ -42,6 +43,8 @@ pub(crate) struct Imported {
     pub(crate) header: Header,
     rounding: Rounding,
     pub(crate) comments: Rc<Vec<u8>>,
+    /// The same entries, in a form that can be copied.
+    pub(crate) stored_arrays: Option<Rc<StoredArrays>>,
     start: Rc<dyn Fn() -> Box<dyn Cursor>>,
 }
 
@@ -53,11 +56,23 @@ impl Imported {
         first: impl Cursor + Clone + 'static,
     ) -> Self {
         let start: Rc<dyn Fn() -> Box<dyn Cursor>> = Rc::new(move || Box::new(first.clone()));
-        Self { format, header, rounding: Rounding::Any, comments: Rc::default(), start }
+        Self {
+            format,
+            header,
+            rounding: Rounding::Any,
+            comments: Rc::default(),
+            stored_arrays: None,
+            start,
+        }
     }
 
     pub(crate) fn with_rounding(self, rounding: Rounding) -> Self {
-        Self { rounding, ..self }
+        // A copy would not notice a rounding.
+        let may_refuse = match rounding {
+            Rounding::KeepIntegers => self.header.field() == Field::Integer,
+            _ => rounding != Rounding::Any,
+        };
+        Self { rounding, stored_arrays: self.stored_arrays.filter(|_| !may_refuse), ..self }
     }
 
     /// The stored entries, without their mirror images.

@@ -7,6 +7,7 @@ use super::dtype::Dtype;
 use crate::internal::Wide;
 use crate::io::import::Naturals;
 use crate::io::source::plain_file::PlainFile;
+use crate::io::source::stored_arrays::StoredArray;
 use crate::mtx::{Cause, Field};
 use crate::{FileError, FileErrorKind, Settings};
 
@@ -63,6 +64,12 @@ impl Array {
 
     pub(super) fn field(&self) -> Result<Field, FileError> {
         self.dtype.field().ok_or_else(|| self.fault("the array holds text, not numbers"))
+    }
+
+    /// An array of which nothing has been taken, if its numbers can be copied.
+    pub(super) fn stored(&self) -> Option<StoredArray> {
+        let (file, start) = (self.file.clone(), self.file.position);
+        Some(StoredArray { file, start, len: self.len, number: self.dtype.number_type()? })
     }
 
     fn element(&mut self) -> Result<&[u8], FileError> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::binary::NumberType;
 use crate::internal::{Cast, Wide};
 use crate::mtx::Field;
 
@@ -39,6 +40,20 @@ impl Dtype {
             b'c' => Some(Field::Complex),
             _ => None,
         }
+    }
+
+    /// The same type in other binary files, if they have it.
+    pub(super) fn number_type(self) -> Option<NumberType> {
+        Some(match (self.kind, self.size) {
+            _ if self.is_big_endian => return None,
+            (b'i', 4) => NumberType::I32,
+            (b'i', 8) => NumberType::I64,
+            (b'f', 4) => NumberType::F32,
+            (b'f', 8) => NumberType::F64,
+            (b'c', 8) => NumberType::ComplexF32,
+            (b'c', 16) => NumberType::ComplexF64,
+            _ => return None,
+        })
     }
 
     pub(super) fn decode(self, bytes: &[u8]) -> [Wide; 2] {

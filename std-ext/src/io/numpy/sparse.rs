@@ -8,6 +8,7 @@ use crate::internal::Wide;
 use crate::io::container::Zip;
 use crate::io::import::{Compressed, Cursor, Imported, Naturals, Stored};
 use crate::io::source::plain_file::PlainFile;
+use crate::io::source::stored_arrays::StoredArrays;
 use crate::mtx::{Cause, Header};
 use crate::runtime::memory::grow;
 use crate::{Entry, FileError, FileErrorKind, FileFormat, Settings, Symmetry};
@@ -47,7 +48,10 @@ pub(crate) fn open(file: PlainFile, settings: &Settings) -> Result<Imported, Fil
             .try_fold(0, |count, entry| entry.map(|()| count + 1))?;
     }
     let header = Header::coordinate(field, Symmetry::General, shape, count)?;
-    Ok(Imported::new(FileFormat::Npz, header, first))
+    let stored_arrays = first.stored_arrays().map(Rc::new);
+    let mut imported = Imported::new(FileFormat::Npz, header, first);
+    imported.stored_arrays = stored_arrays;
+    Ok(imported)
 }
 
 fn malformed(reason: String) -> FileError {
@@ -205,6 +209,13 @@ struct Entries {
 }
 
 impl Entries {
+    fn stored_arrays(&self) -> Option<StoredArrays> {
+        let Positions::Compressed { ref walk, is_by_rows } = self.positions else { return None };
+        let [offsets, indices] = walk.arrays();
+        let arrays = [offsets.stored()?, indices.stored()?, self.values.stored()?];
+        Some(StoredArrays { is_by_rows, shape: self.shape, base: 0, arrays })
+    }
+
     /// The position of value number `at`, unless it lies outside the matrix.
     fn position(&mut self, at: u64) -> Result<Option<(u64, u64)>, FileError> {
         let (rows, cols) = self.shape;

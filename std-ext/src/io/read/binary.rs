@@ -2,9 +2,10 @@
 
 use super::listed::{Entries, Listed};
 use super::{Body, ReadOptions, Reader};
-use crate::binary::{Medium, Record, RecordKind};
+use crate::binary::{Medium, Record, RecordKind, Span};
 use crate::descriptor::Order;
 use crate::io::source::plain_file::PlainFile;
+use crate::io::source::stored_arrays::{StoredArray, StoredArrays};
 use crate::mtx::{Field, Header};
 use crate::{Candidates, FileError, FileErrorKind, Report, Settings, Symmetry, Value};
 
@@ -95,6 +96,18 @@ impl BinaryFile {
         self.check_choice()?;
         let entries = self.record.entries(Buffered::new(&self.file, settings))?;
         Ok(Box::new(entries.map(|entry| Ok(entry?))))
+    }
+
+    pub(super) fn stored_arrays(&self) -> Option<StoredArrays> {
+        let (base, spans) = self.record.compressed_arrays()?;
+        let stored = |Span { start, len, number, .. }| StoredArray {
+            file: self.file.clone(),
+            start,
+            len,
+            number,
+        };
+        let (is_by_rows, shape) = (self.record.kind() == RecordKind::Csr, self.record.shape());
+        Some(StoredArrays { is_by_rows, shape, base: base as i64, arrays: spans.map(stored) })
     }
 
     /// Whether there are other records, and this one was not asked for.

@@ -7,12 +7,12 @@ use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Selection;
-use super::binary::BinaryFile;
 use crate::analysis::lanes_ascend;
-use crate::binary::{NumberType, RecordKind, Span};
+use crate::binary::NumberType;
 use crate::build::assemble::Compressed;
 use crate::descriptor::IndexBase;
 use crate::io::source::plain_file::PlainFile;
+use crate::io::source::stored_arrays::{StoredArray, StoredArrays};
 use crate::runtime::memory::{bytes_of, zeros};
 use crate::runtime::vector::Vectors;
 use crate::{Axis, Complex, CompressedPattern, FileError, Index, Matrix, Settings, Value};
@@ -23,27 +23,24 @@ const CHUNK: usize = 16 << 10;
 const SHARE: usize = 64 * CHUNK;
 
 pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
-    binary @ BinaryFile { file, record, .. }: &BinaryFile,
+    stored: &StoredArrays,
     selection: &Selection,
     settings: &Settings,
 ) -> Result<Option<Compressed<A, O, I, T>>, FileError> {
-    binary.check_choice()?;
-    let Some((base, [offsets, indices, values])) = record.compressed_arrays() else {
-        return Ok(None);
-    };
-    let (shape, base) = (selection.shape_for::<I>()?, base as i64);
+    let [offsets, indices, values] = &stored.arrays;
+    let (shape, base) = (selection.shape_for::<I>()?, stored.base);
     // Which of the file's axes becomes the lanes of the result, and which the indices.
-    let rows = (RecordKind::Csr, &selection.rows, record.shape().0);
-    let cols = (RecordKind::Csc, &selection.cols, record.shape().1);
-    let ((kind, lanes, _), (_, across, width)) = A::orient(selection.orient((rows, cols)));
-    let is_as_stored = kind == record.kind() && *across == (0..width);
+    let rows = (true, &selection.rows, stored.shape.0);
+    let cols = (false, &selection.cols, stored.shape.1);
+    let ((is_by_rows, lanes, _), (_, across, width)) = A::orient(selection.orient((rows, cols)));
+    let is_as_stored = is_by_rows == stored.is_by_rows && *across == (0..width);
     if !is_as_stored || (values.number.is_complex() && !T::COMPLEX) {
         return Ok(None);
     }
 
     let offset = |lane: u64| {
         let mut found = [0u64];
-        let read = copy_indices(file, offsets, lane, base, indices.len + 1, &mut found, settings);
+        let read = copy_indices(offsets, lane, base, indices.len + 1, &mut found, settings);
         read.then_some(found[0])
     };
     let Some((first, end)) = offset(lanes.start).zip(offset(lanes.end)) else { return Ok(None) };
@@ -55,28 +52,21 @@ pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
     settings.check_memory(bytes_of::<O>(ends as u64) + bytes_of::<I>(len) + bytes_of::<T>(len))?;
 
     let (mut to_offsets, mut to_indices) = (zeros::<O>(ends)?, zeros::<I>(len as usize)?);
-    let is_sorted = copy_indices(
-        file,
-        offsets,
-        lanes.start,
-        base + first as i64,
-        len + 1,
-        &mut to_offsets,
-        settings,
-    ) && (to_offsets[0].to_usize(), to_offsets[ends - 1].to_usize())
-        == (0, len as usize)
-        && to_offsets.is_sorted()
-        && copy_indices(file, indices, first, base, width, &mut to_indices, settings)
-        && lanes_ascend(&to_indices, &to_offsets[1..], Vectors::of(settings));
+    let is_sorted =
+        copy_indices(offsets, lanes.start, base + first as i64, len + 1, &mut to_offsets, settings)
+            && (to_offsets[0].to_usize(), to_offsets[ends - 1].to_usize()) == (0, len as usize)
+            && to_offsets.is_sorted()
+            && copy_indices(indices, first, base, width, &mut to_indices, settings)
+            && lanes_ascend(&to_indices, &to_offsets[1..], Vectors::of(settings));
     if !is_sorted {
         return Ok(None);
     }
     let mut to_values = zeros(len as usize)?;
     let is_copied = match as_bytes_if_same_type(&mut to_values, values.number) {
         Some(bytes) => {
-            copy_bytes(file, values.start + first * values.number.size(), bytes, settings)
+            copy_bytes(&values.file, values.start + first * values.number.size(), bytes, settings)
         }
-        None => copy_values(file, values, first, &mut to_values, settings),
+        None => copy_values(values, first, &mut to_values, settings),
     };
     if !is_copied {
         return Ok(None);
@@ -88,8 +78,7 @@ pub(super) fn load<A: Axis, O: Index, I: Index, T: Value>(
 
 /// Whether each integer from position `first` on, less `base`, is below `limit`.
 fn copy_indices<I: Index>(
-    file: &PlainFile,
-    span: Span,
+    array: &StoredArray,
     first: u64,
     base: i64,
     limit: u64,
@@ -99,7 +88,7 @@ fn copy_indices<I: Index>(
     // In 32 bits the check vectorises on every processor.
     let narrow =
         i32::try_from(base).map(|base| (base, limit.min((i32::MAX - base) as u64 + 1) as u32));
-    copy(file, span, first, out, settings, &|bytes, out| match (span.number, narrow) {
+    copy(array, first, out, settings, &|bytes, out| match (array.number, narrow) {
         (NumberType::I32, Ok((base, limit))) => Vectors::of(settings).run(
             #[inline(always)]
             || {
@@ -135,8 +124,7 @@ fn copy_bytes(file: &PlainFile, start: u64, out: &mut [u8], settings: &Settings)
 
 /// Whether `T` holds each value from position `first` on.
 fn copy_values<T: Value>(
-    file: &PlainFile,
-    span: Span,
+    array: &StoredArray,
     first: u64,
     out: &mut [T],
     settings: &Settings,
@@ -144,7 +132,7 @@ fn copy_values<T: Value>(
     fn cast_or_zero<T: Value>(stored: impl Value) -> (T, bool) {
         stored.cast().map_or((T::ZERO, false), |value| (value, true))
     }
-    copy(file, span, first, out, settings, &|bytes, out| match span.number {
+    copy(array, first, out, settings, &|bytes, out| match array.number {
         NumberType::I32 => convert(bytes, out, |bytes| cast_or_zero(i32::from_le_bytes(bytes))),
         NumberType::I64 => convert(bytes, out, |bytes| cast_or_zero(i64::from_le_bytes(bytes))),
         NumberType::F32 => convert(bytes, out, |bytes| cast_or_zero(f32::from_le_bytes(bytes))),
@@ -184,21 +172,20 @@ fn convert<const N: usize, E>(
 type Convert<'a, E> = dyn Fn(&[u8], &mut [E]) -> bool + Sync + 'a;
 
 fn copy<E: Send>(
-    file: &PlainFile,
-    span: Span,
+    array: &StoredArray,
     first: u64,
     out: &mut [E],
     settings: &Settings,
     convert: &Convert<'_, E>,
 ) -> bool {
-    let (size, is_right) = (span.number.size(), AtomicBool::new(true));
+    let (size, is_right) = (array.number.size(), AtomicBool::new(true));
     settings.pool.for_each(out.chunks_mut(SHARE).enumerate(), |(share, out)| {
         let mut buffer = Vec::new();
-        let offsets =
-            (span.start + (first + (share * SHARE) as u64) * size..).step_by(CHUNK * size as usize);
+        let offsets = (array.start + (first + (share * SHARE) as u64) * size..)
+            .step_by(CHUNK * size as usize);
         let all = out.chunks_mut(CHUNK).zip(offsets).all(|(out, offset)| {
             buffer.resize(out.len() * size as usize, 0);
-            file.fill_from(offset, &mut buffer).is_ok() && convert(&buffer, out)
+            array.file.fill_from(offset, &mut buffer).is_ok() && convert(&buffer, out)
         });
         is_right.fetch_and(all, Relaxed);
     });

@@ -5,6 +5,7 @@ use super::tensor::TensorFile;
 use crate::binary::FileKind;
 use crate::generate::Generator;
 use crate::io::import::Imported;
+use crate::io::source::stored_arrays::StoredArrays;
 use crate::mtx::{Field, Header};
 use crate::{
     Complex, Entry, FileError, FileErrorKind, FileFormat, Scalar, Settings, Symmetry, Value,
@@ -48,6 +49,15 @@ impl Listed {
             }
         };
         Ok(Header::coordinate(field, Symmetry::General, shape, entries)?)
+    }
+
+    /// The arrays of CSR or CSC, if they can be copied.
+    pub(super) fn stored_arrays(&self) -> Result<Option<StoredArrays>, FileError> {
+        match self {
+            Self::Binary(binary) => binary.check_choice().map(|()| binary.stored_arrays()),
+            Self::Imported(imported) => Ok(imported.stored_arrays.as_deref().cloned()),
+            _ => Ok(None),
+        }
     }
 
     /// Fails at the first value with a part that `f32` would round to zero.

@@ -48,8 +48,9 @@ impl<A: Axis, O: Index, I: Index, T: Value> sealed::Load for Compressed<A, O, I,
     fn load(mut reader: Reader<'_>) -> Result<Self, FileError> {
         let (selection, settings) = (reader.selection.clone(), reader.settings.clone());
         let (shape, options) = (selection.shape_for::<I>(), reader.options);
-        if let Some(Listed::Binary(binary)) = reader.listed()
-            && let Some(matrix) = bulk::load(binary, &selection, &settings)?
+        if let Some(listed) = reader.listed()
+            && let Some(stored) = listed.stored_arrays()?
+            && let Some(matrix) = bulk::load(&stored, &selection, &settings)?
         {
             return Ok(matrix);
         }

@@ -101,6 +101,7 @@ impl Lines {
     }
 
     /// The current line, without its end.
+    #[inline]
     pub(crate) fn text(&self) -> &[u8] {
         &self.buffer[self.line.clone()]
     }
@@ -133,6 +134,7 @@ impl Lines {
 }
 
 /// Where the first word from byte `from` on lies, between blanks.
+#[inline]
 pub(crate) fn next_word(text: &[u8], from: usize) -> Option<Range<usize>> {
     let start = from + text[from..].iter().position(|&byte| !is_blank(byte))?;
     let len = text[start..].iter().take_while(|&&byte| !is_blank(byte)).count();

@@ -4,3 +4,4 @@ pub(crate) mod file_stamp;
 pub(crate) mod input;
 pub(crate) mod lines;
 pub(crate) mod plain_file;
+pub(crate) mod stored_arrays;

@@ -37,7 +37,9 @@ impl Rows {
     pub(super) fn advance(&mut self) -> Result<bool, FileError> {
         while self.lines.advance()? {
             let text = self.lines.text().trim_ascii_start();
-            if !is_comment(text) {
+            if text.first().is_some_and(u8::is_ascii_digit) {
+                return Ok(true);
+            } else if !is_comment(text) {
                 if text.iter().any(|&byte| !is_blank(byte) && !Separator::ALL.contains(&byte)) {
                     return Ok(true);
                 }
@@ -57,7 +59,7 @@ impl Rows {
         cells.clear();
         grow(text, line.len() + 1, settings)?;
         let has_inline_comments = separator.is_blanks();
-        separator.split(line, text, &mut |at, cell, range| {
+        separator.split(line, text, |at, cell, range| {
             if has_inline_comments && is_comment(cell) {
                 return Ok(false);
             }

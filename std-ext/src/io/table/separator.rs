@@ -13,9 +13,6 @@ pub(super) enum Separator {
     Byte(u8, Box<csv_core::Reader>),
 }
 
-/// Takes where a cell starts in its line, its text and where that lies, and says whether to go on.
-type Take<'a> = dyn FnMut(usize, &[u8], Range<usize>) -> Result<bool, FileError> + 'a;
-
 impl Separator {
     /// In the order in which they are looked for, since a comma may be a decimal one.
     pub(super) const ALL: [u8; 4] = *b";|\t,";
@@ -45,12 +42,14 @@ impl Separator {
         matches!(self, Self::Blanks)
     }
 
-    /// Copies the cells of `line` to the empty `text`, and hands each to `take`.
+    /// Copies the cells of `line` to the empty `text`, and hands each to `take`: where it starts in
+    /// the line, its bytes, and where they lie. `take` says whether to go on.
+    #[inline]
     pub(super) fn split(
         &mut self,
         line: &[u8],
         text: &mut Vec<u8>,
-        take: &mut Take<'_>,
+        mut take: impl FnMut(usize, &[u8], Range<usize>) -> Result<bool, FileError>,
     ) -> Result<(), FileError> {
         let mut take_trimmed = |at: usize, text: &[u8], cell: Range<usize>| {
             let padded = text[cell.clone()].trim_ascii_start();
