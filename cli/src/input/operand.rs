@@ -33,6 +33,11 @@ impl<'a> Operand<'a> {
         work(self.reader).map_err(|error| Failure::File(error.in_file(self.name), self.role))
     }
 
+    /// The right-hand side that the file holds beside its matrix, if it does.
+    pub fn right_hand_side(&self) -> Option<Self> {
+        Some(Self { reader: self.reader.right_hand_side()?, ..*self })
+    }
+
     pub fn header(&self) -> Header {
         self.reader.header()
     }

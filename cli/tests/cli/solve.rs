@@ -102,3 +102,14 @@ fn benchmarks_solve() {
     }
     assert_eq!(folder().run("bench --mtx singular --rhs b -f solve", "").status, Some(1));
 }
+
+#[test]
+fn an_amgx_system_brings_its_right_hand_side() {
+    let system = file("coordinate real general", "%%AMGX rhs\n2 2 2\n1 1 2\n2 2 4\n2\n6\n20\n");
+    let folder = Folder::with(&[("system", &system), ("b", "2\n8\n")]);
+    assert_eq!(numbers(&folder.output("solve -", &system)), [3.0, 5.0]);
+    assert_eq!(numbers(&folder.output("solve system b", "")), [1.0, 2.0]);
+    let copy = folder.run("convert system -", "");
+    assert_eq!(copy.stdout, file("coordinate real general", "2 2 2\n1 1 2\n2 2 4\n"));
+    assert!(copy.stderr.contains("not the right-hand side"), "{copy:?}");
+}

@@ -1,3 +1,4 @@
+use sparsely_std::descriptor::Operation;
 use sparsely_std::mtx::{Field, Rounding};
 use sparsely_std::{Complex, Container, CooVec, CsrVec, FileFormat, Number, Reader, Save};
 use sparsely_std::{Settings, Symmetry, TextForm, WriteOptions};
@@ -23,6 +24,12 @@ fn what_scipy_and_numpy_save() {
     for name in ["csr.npz", "csc.npz", "coo.npz", "bsr.npz", "dia.npz", "a.mtx.xz", "a.zip"] {
         assert_eq!(read(sample(name), PLAIN), MATRIX, "{name}");
         assert_eq!(open(&sample(name), PLAIN).unwrap().header().entries(), 3, "{name}");
+    }
+    // These are copied, or where they do not fit read entry by entry.
+    let load = |name, options| open(&sample(name), options).unwrap().load::<CsrVec<f64>>().unwrap();
+    for options in [PLAIN, PLAIN.rows(1..), PLAIN.cols(1..), PLAIN.operation(Operation::Transpose)]
+    {
+        assert_eq!(load("csr.npz", options), load("coo.npz", options));
     }
     assert_eq!(read(sample("by-rows.npy"), PLAIN), MATRIX);
     assert_eq!(read(sample("by-columns.npy"), PLAIN), MATRIX);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use sparsely_std::{FileError, Reader, Save, Scalar, Settings, WriteOptions};
+use sparsely_std::{FileError, ReadOptions, Reader, Save, Scalar, Settings, WriteOptions};
 use tempfile::TempDir;
 
 use self::kernels::{KernelFlags, Kernels};
@@ -172,9 +172,9 @@ impl<'a> Run<'a> {
     }
 
     fn open_rhs(self) -> Result<Option<Operand<'a>>, Failure> {
-        let open = |path| {
-            Operand::new(Reader::open(path, Default::default(), &self.context.settings), path, None)
-        };
+        let options = ReadOptions::new().plain_vector(true);
+        let open =
+            |path| Operand::new(Reader::open(path, options, &self.context.settings), path, None);
         self.command.rhs.as_deref().map(open).transpose()
     }
 

@@ -29,7 +29,7 @@ use crate::input::{Context, Operand};
 pub struct Solve {
     /// The matrix
     a: PathBuf,
-    /// The right-hand sides, one in each column [default: ones]
+    /// The right-hand sides, one in each column [default: the one in an AMGX system, or ones]
     b: Option<PathBuf>,
     /// The first guess [default: zeros]
     #[arg(long, value_name = "FILE")]
@@ -58,6 +58,7 @@ impl Solve {
         let any_complex = [&a, &b, &x0].into_iter().flatten().any(Operand::is_complex);
         let (a, precision) =
             (a.expect("A is always given"), self.flags.compute.precision(any_complex));
+        let b = b.or_else(|| a.right_hand_side());
         System { command: &self, context: &context, a, b, x0 }.run_as(precision)
     }
 }
