@@ -85,7 +85,8 @@ pub mod internal {
     pub use crate::io::mtx::data::Tally;
     pub use crate::io::mtx::error::error_at;
     pub use crate::io::mtx::framing::Framing;
-    pub use crate::io::mtx::parser::Handover;
+    pub use crate::io::mtx::handover::{Handover, Stepwise};
+    pub use crate::io::mtx::parser::Found;
     pub use crate::io::mtx::rounding::{may_refuse, read_rounded};
     pub use crate::io::mtx::search::is_banner;
     pub use crate::io::mtx::writer::print_entry;
@@ -114,6 +115,16 @@ pub mod internal {
 /// Whether this is built for a chip without an operating system. Loops that are shaped for vector
 /// instructions or for large arrays would only take flash there.
 const BARE_METAL: bool = cfg!(target_os = "none");
+
+/// Copies between slices of one length. `copy_from_slice` keeps a panic path unless it is inlined.
+#[inline(always)]
+fn copy_bytes(from: &[u8], to: &mut [u8]) {
+    if BARE_METAL {
+        to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
+    } else {
+        to.copy_from_slice(from);
+    }
+}
 
 mod sealed {
     /// Keeps a public trait from being implemented elsewhere, so that it can grow.

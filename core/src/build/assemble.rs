@@ -149,6 +149,7 @@ struct Output<'a, O, I, T> {
 
 impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
     /// A counting sort into lanes, then a stable sort of each lane.
+    #[cfg_attr(target_os = "none", inline(always))]
     fn scatter<A: Axis>(
         &mut self,
         entries: impl Iterator<Item = Entry<T>> + Clone,
@@ -165,7 +166,7 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
         }
         // Each count becomes its lane's start, and placing the entries moves that to its end.
         let mut start = 0;
-        for offset in self.offsets.iter_mut().skip(1) {
+        for offset in self.offsets.get_mut(1..).unwrap_or_default() {
             start += core::mem::replace(offset, O::truncate(start)).to_usize();
         }
         for entry in entries {
@@ -224,6 +225,7 @@ impl<O: Index, I: Index, T: Value> Output<'_, O, I, T> {
     }
 
     /// Sums equal neighbours, closes the gaps, and returns how many entries are left.
+    #[cfg_attr(target_os = "none", inline(always))]
     fn merge_duplicates<A: Axis>(&mut self, refuse: bool) -> Result<usize, Error> {
         let (mut read, mut written) = (0, 0);
         for (position, offset) in self.offsets.iter_mut().enumerate() {

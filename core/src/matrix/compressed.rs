@@ -210,14 +210,50 @@ impl<A: Axis, O: Storage<Item: Index>, I: Storage<Item: Index>> Pattern
     }
 
     fn positions(&self) -> impl Iterator<Item = Entry<usize>> + Clone {
+        let ends = self.offsets().get(1..).unwrap_or_default();
         let (indices, base) = (self.indices(), self.base);
-        self.lanes().enumerate().flat_map(move |(lane, slots)| {
-            let indices = indices.get(slots.clone()).unwrap_or_default();
-            slots.zip(indices).map(move |(slot, &index)| {
+        Walk { ends, indices, base, lane: 0, slot: 0, axis: self.axis }
+    }
+}
+
+/// The positions of a compressed pattern. A `flat_map` would compile the caller's loop three times.
+#[derive(Clone)]
+struct Walk<'a, A, O, I> {
+    ends: &'a [O],
+    indices: &'a [I],
+    base: IndexBase,
+    lane: usize,
+    slot: usize,
+    axis: PhantomData<A>,
+}
+
+impl<A: Axis, O: Index, I: Index> Iterator for Walk<'_, A, O, I> {
+    type Item = Entry<usize>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<usize>> {
+        let (slot, index) = (self.slot, self.indices.get(self.slot)?.to_zero_based(self.base));
+        while self.ends.get(self.lane)?.to_zero_based(self.base) <= slot {
+            self.lane += 1;
+        }
+        self.slot += 1;
+        let (row, col) = A::orient((self.lane, index));
+        Some(Entry { row, col, value: slot })
+    }
+
+    #[inline]
+    fn fold<S, F: FnMut(S, Entry<usize>) -> S>(self, mut state: S, mut step: F) -> S {
+        let Self { ends, indices, base, lane: first, slot: mut start, .. } = self;
+        for (lane, end) in (first..).zip(ends.get(first..).unwrap_or_default()) {
+            let end = end.to_zero_based(base);
+            let Some(indices) = indices.get(start..end) else { break };
+            for (slot, index) in (start..).zip(indices) {
                 let (row, col) = A::orient((lane, index.to_zero_based(base)));
-                Entry { row, col, value: slot }
-            })
-        })
+                state = step(state, Entry { row, col, value: slot });
+            }
+            start = end;
+        }
+        state
     }
 }
 

@@ -3,7 +3,7 @@
 use core::{fmt::Debug, hash::Hash};
 
 use crate::descriptor::IndexBase;
-use crate::{Array, Error, scalar::value::Zeroable, sealed::Sealed};
+use crate::{Array, BARE_METAL, Error, scalar::value::Zeroable, sealed::Sealed};
 
 /// The type of an offset or an index: `u16`, `u32`, `u64`, `i32` or `i64`, or the `usize` of
 /// other libraries.
@@ -83,8 +83,11 @@ pub(crate) fn check_range<I: Index>(
 ) -> Result<(), Error> {
     let outside = |&index: &I| !is_inside(index, len, base);
     // A pass without an early exit vectorises, so the position is sought only once it exists.
-    if !indices.iter().fold(false, |any, index| any | outside(index)) {
+    if !BARE_METAL && !indices.iter().fold(false, |any, index| any | outside(index)) {
         return Ok(());
     }
-    Err(Error::BadIndex { array, position: indices.iter().position(outside).unwrap_or(0) })
+    indices
+        .iter()
+        .position(outside)
+        .map_or(Ok(()), |position| Err(Error::BadIndex { array, position }))
 }

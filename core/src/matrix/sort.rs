@@ -8,7 +8,7 @@ const SHORT: usize = if BARE_METAL { 1 } else { 16 };
 /// Sorts `keys` and moves `values` with them. Equal keys keep their order.
 ///
 /// Sorted input takes linear time, and any other O(n log² n).
-pub fn sort_pairs<K: Copy + Ord, V>(keys: &mut [K], values: &mut [V]) {
+pub fn sort_pairs<K: Copy + Ord, V: Copy>(keys: &mut [K], values: &mut [V]) {
     let mut pairs = Pairs { keys, values };
     let len = pairs.keys.len();
     for next in 1..len {
@@ -35,16 +35,14 @@ struct Pairs<'a, K, V> {
     values: &'a mut [V],
 }
 
-impl<K: Copy + Ord, V> Pairs<'_, K, V> {
+impl<K: Copy + Ord, V: Copy> Pairs<'_, K, V> {
     fn descends(&self, first: usize, second: usize) -> bool {
-        self.keys.get(first) > self.keys.get(second)
+        matches!((self.keys.get(first), self.keys.get(second)), (Some(a), Some(b)) if a > b)
     }
 
     fn swap(&mut self, a: usize, b: usize) {
-        if a.max(b) < self.keys.len().min(self.values.len()) {
-            self.keys.swap(a, b);
-            self.values.swap(a, b);
-        }
+        swap(self.keys, a, b);
+        swap(self.values, a, b);
     }
 
     /// Merges the sorted runs `start..middle` and `middle..end`.
@@ -72,6 +70,17 @@ impl<K: Copy + Ord, V> Pairs<'_, K, V> {
                 self.merge(middle, middle + count, end);
                 (middle, end) = (middle - count, middle);
             }
+        }
+    }
+}
+
+/// The slice's own method keeps a panic path unless it is inlined.
+#[inline]
+fn swap<T: Copy>(items: &mut [T], a: usize, b: usize) {
+    if let (Some(first), Some(second)) = (items.get(a).copied(), items.get_mut(b)) {
+        let second = core::mem::replace(second, first);
+        if let Some(first) = items.get_mut(a) {
+            *first = second;
         }
     }
 }

@@ -118,7 +118,7 @@ impl SpmvOptions {
     ///
     /// # Errors
     /// As [`for_pattern`](Self::for_pattern).
-    #[inline]
+    #[inline(always)]
     pub fn for_matrix(
         self,
         a: &Matrix<impl SparsePattern, impl Storage<Item: Value>>,
@@ -126,7 +126,7 @@ impl SpmvOptions {
         self.with_fill_mode_inferred(a.pattern(), Some(a.values()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_fill_mode_inferred<T: Value>(
         self,
         pattern: &impl SparsePattern,
@@ -197,7 +197,8 @@ impl From<Operation> for SpmvOptions {
 /// # Errors
 /// `x` or `y` has the wrong length, the options do not suit the format or each other, or a matrix
 /// that is not general is not square. `y` is then untouched.
-#[inline]
+// Inlined, the checks of options that are constants leave no code behind.
+#[inline(always)]
 pub fn spmv<T: Scalar, P: SparsePattern>(
     options: impl Into<SpmvOptions>,
     alpha: T,
@@ -208,25 +209,38 @@ pub fn spmv<T: Scalar, P: SparsePattern>(
 ) -> Result<(), Error> {
     let options = options.into().for_matrix(a)?;
     options.check_vectors(a.shape(), x.len(), y.len())?;
-    let (operator, values) = (options.operator, a.values());
+    multiply(options.operator, alpha, a, x, beta, y);
+    Ok(())
+}
 
+#[inline]
+fn multiply<T: Scalar, P: SparsePattern>(
+    operator: Operator,
+    alpha: T,
+    a: &Matrix<P, impl Storage<Item = T>>,
+    x: &[T],
+    beta: T,
+    y: &mut [T],
+) {
+    let values = a.values();
     if let Some(rows) = operator.rows(a.pattern()) {
         let conjugate = operator.operation == Operation::ConjugateTranspose;
-        let (base, offsets, mut cols) = (rows.base(), rows.offsets(), rows.indices());
-        let (mut values, mut start) = (values.get(..cols.len()).unwrap_or_default(), base as usize);
-        // Cutting each row off the front of the arrays takes one check, where a range takes four.
-        for (end, y) in offsets.get(1..).unwrap_or_default().iter().zip(y) {
-            let len = end.to_usize().wrapping_sub(core::mem::replace(&mut start, end.to_usize()));
-            let Some((row, rest)) = cols.split_at_checked(len) else { break };
-            let Some((row_values, later)) = values.split_at_checked(len) else { break };
-            let mut sum = T::ZERO;
-            for (&col, &value) in row.iter().zip(row_values) {
-                let Some(&x) = x.get(col.to_zero_based(base)) else { break };
+        let (base, ends, cols) = (rows.base(), rows.offsets().get(1..), rows.indices());
+        let (Some(ends), Some(values), mut at) = (ends, values.get(..cols.len()), 0) else {
+            return;
+        };
+        // One cursor for all rows takes one check for each, where a range takes four.
+        for (end, y) in ends.iter().zip(y) {
+            let (end, mut sum) = (end.to_zero_based(base), T::ZERO);
+            let (Some(cols), Some(values)) = (cols.get(..end), values.get(..end)) else { return };
+            while let (Some(col), Some(&value)) = (cols.get(at), values.get(at)) {
+                let Some(&x) = x.get(col.to_zero_based(base)) else { return };
                 sum += conjugated(conjugate, value) * x;
+                at += 1;
             }
-            (*y, cols, values) = (blend(alpha, sum, beta, *y), rest, later);
+            *y = blend(alpha, sum, beta, *y);
         }
-        return Ok(());
+        return;
     }
 
     if operator.has_unit_diagonal() {
@@ -239,5 +253,4 @@ pub fn spmv<T: Scalar, P: SparsePattern>(
             *y += scaled(alpha, term.value(values) * x);
         }
     });
-    Ok(())
 }

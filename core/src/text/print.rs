@@ -1,5 +1,6 @@
 //! One line of output, built in place.
 
+use crate::copy_bytes;
 use crate::scalar::notation::NumberSink;
 
 /// Room for two indices, a complex value, their separators, and a store of eight digits beyond.
@@ -96,7 +97,7 @@ impl<'a> Line<'a> {
     fn store(&mut self, bytes: &[u8], len: usize) {
         let room = self.buffer.get_mut(self.len..).and_then(|room| room.get_mut(..bytes.len()));
         if let Some(room) = room {
-            room.copy_from_slice(bytes);
+            copy_bytes(bytes, room);
             self.len += len;
         }
     }

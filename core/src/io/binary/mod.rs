@@ -30,6 +30,8 @@ mod rocalution;
 mod rocsparseio;
 mod write;
 
+use crate::copy_bytes;
+
 pub use array::{NumberType, Span};
 pub use entries::Entries;
 pub use error::{Cause, Error, WriteError};
@@ -56,7 +58,7 @@ impl Medium for &[u8] {
     #[inline]
     fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> bool {
         let found = usize::try_from(offset).ok().and_then(|at| self.get(at..)?.get(..bytes.len()));
-        found.map(|found| bytes.copy_from_slice(found)).is_some()
+        found.map(|found| copy_bytes(found, bytes)).is_some()
     }
 }
 

@@ -82,12 +82,16 @@ pub(super) struct Data<T: Value> {
 }
 
 impl<T: Value> Data<T> {
-    pub(super) fn new(header: Header) -> Result<Self, Cause> {
-        if header.field() == Field::Complex && !T::COMPLEX {
-            return Err(Cause::ComplexForReal { target: T::NAME });
-        }
+    /// Fails unless `T` can hold the values of such a file.
+    pub(super) fn check(header: &Header) -> Result<(), Cause> {
+        let fits = T::COMPLEX || header.field() != Field::Complex;
+        if fits { Ok(()) } else { Err(Cause::ComplexForReal { target: T::NAME }) }
+    }
+
+    #[inline]
+    pub(super) fn new(header: Header, due: Due) -> Self {
         let ((rows, cols), is_array) = (header.shape(), header.layout() == Layout::Array);
-        Ok(Self {
+        Self {
             header,
             entries: 0,
             below: false,
@@ -98,8 +102,8 @@ impl<T: Value> Data<T> {
             is_one_lane: is_array && (rows == 1 || cols == 1),
             position: if is_array { header.positions().next } else { (0, 0) },
             parts: [Value::ONE, Value::ZERO],
-            due: Due::Nothing,
-        })
+            due,
+        }
     }
 
     /// The number of declared entries that have not been read.
@@ -204,15 +208,17 @@ impl<T: Value> Data<T> {
         Entry { row, col, value: T::from_parts(re, im) }
     }
 
-    /// Takes the entry or the mirror image that is due.
-    pub(super) fn take_entry(&mut self) -> Entry<T, u64> {
-        let mut entry = self.entry();
-        if self.due == Due::Mirror {
-            let value = self.header.symmetry().mirror(entry.value).unwrap_or(entry.value);
-            entry = Entry { row: entry.col, col: entry.row, value };
+    /// The entry or the mirror image that is due.
+    pub(super) fn due_entry(&self) -> Entry<T, u64> {
+        let entry @ Entry { row, col, value } = self.entry();
+        match self.header.symmetry().mirror(value) {
+            Some(value) if self.due == Due::Mirror => Entry { row: col, col: row, value },
+            _ => entry,
         }
+    }
+
+    pub(super) fn pass_entry(&mut self) {
         self.due = if self.due == Due::EntryAndMirror { Due::Mirror } else { Due::Nothing };
-        entry
     }
 
     fn positions(&self) -> Positions {

@@ -25,10 +25,11 @@ impl Framing {
         Self { matched: 0, has_begun: false, is_whole: false }
     }
 
-    /// [`Parser::advance`], which finds nothing once `chunk` is empty or the file is whole.
+    /// Advances `parser`, and finds nothing once `chunk` is empty or the file is whole. An empty
+    /// chunk that `is_last` ends the link.
     ///
-    /// A bad file gives one error, and the rest of it is passed over. An empty chunk that `is_last`
-    /// ends the link.
+    /// # Errors
+    /// A bad file gives one, and the rest of it is passed over.
     pub fn advance<'a, T: Value, const N: usize>(
         &mut self,
         parser: &mut Parser<T, N>,

@@ -1,9 +1,7 @@
 //! The push parser: chunks in, events out.
 
-use core::iter::FusedIterator;
-
 use super::banner::BannerLine;
-use super::data::{Data, Due, ReadPart, Tally, part_reader};
+use super::data::{Data, Due, ReadPart, part_reader};
 use super::lookalike::Sniffer;
 use super::size::SizeLine;
 use super::{
@@ -54,16 +52,16 @@ pub enum Event<'a, T> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Parser<T: Value, const N: usize = LONGEST_NUMBER> {
-    tokens: Tokenizer<N>,
-    options: ParseOptions,
+    pub(super) tokens: Tokenizer<N>,
+    pub(super) options: ParseOptions,
     read_part: ReadPart<T>,
-    phase: Phase<T>,
+    pub(super) phase: Phase<T>,
     search: BannerSearch,
     is_over: bool,
 }
 
 #[derive(Clone, Debug)]
-enum Phase<T: Value> {
+pub(super) enum Phase<T: Value> {
     Banner(BannerLine),
     NoBanner(Sniffer),
     Size(SizeLine),
@@ -120,16 +118,6 @@ impl<T: Value, const N: usize> Parser<T, N> {
         self.is_over = false;
     }
 
-    /// The events that the next `chunk` of the file completes.
-    pub fn feed<'a>(&mut self, chunk: &'a [u8]) -> Events<'_, 'a, T, N> {
-        Events { parser: self, chunk, is_last: false }
-    }
-
-    /// The events that the end of the file completes. Only they show that the file is whole.
-    pub fn finish(&mut self) -> Events<'_, 'static, T, N> {
-        Events { parser: self, chunk: &[], is_last: true }
-    }
-
     /// Where the next byte stands.
     pub fn place(&self) -> Place {
         self.tokens.next_place()
@@ -157,7 +145,7 @@ impl<T: Value, const N: usize> Parser<T, N> {
         !core::mem::replace(&mut self.is_over, true)
     }
 
-    fn next<'a>(
+    pub(super) fn next<'a>(
         &mut self,
         chunk: &mut &'a [u8],
         is_last: bool,
@@ -211,7 +199,9 @@ impl<T: Value, const N: usize> Parser<T, N> {
     /// Takes the entry that was found.
     pub(crate) fn take_entry(&mut self) -> Option<Entry<T, u64>> {
         let Phase::Data(data) = &mut self.phase else { return None };
-        Some(data.take_entry())
+        let entry = data.due_entry();
+        data.pass_entry();
+        Some(entry)
     }
 
     /// The error for a `cause` that the latest token has brought to light.
@@ -308,9 +298,9 @@ impl<T: Value, const N: usize> Parser<T, N> {
             (Phase::Size(_), None) => return Err(Cause::NoSize),
             (Phase::Size(line), Some(end)) => match (line.end()?, matches!(end, Token::Padding)) {
                 (Some(header), is_padding) if !is_padding || header.entries() == 0 => {
-                    let (is_short, mut data) = (line.is_short(), Data::new(header)?);
-                    data.due = Due::Header;
-                    *phase = Phase::Data(data);
+                    let is_short = line.is_short();
+                    Data::<T>::check(&header)?;
+                    *phase = Phase::Data(Data::new(header, Due::Header));
                     if is_short {
                         return Ok(Found::Warning(WarningKind::OneSize));
                     }
@@ -322,114 +312,3 @@ impl<T: Value, const N: usize> Parser<T, N> {
         Ok(Found::Nothing)
     }
 }
-
-/// Lets a faster reader parse whole lines itself, and keep a [`Parser`] in step with it.
-pub trait Handover<const N: usize> {
-    /// This parser, which has just given its header, for another value type and other options.
-    ///
-    /// # Errors
-    /// The file is complex and `U` is not.
-    fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error>;
-
-    /// Expects this many entries of a coordinate file, whatever its size line says.
-    fn recount(&mut self, entries: u64);
-
-    /// A parser for whole lines from anywhere in the data, whose tally starts from zero.
-    #[must_use]
-    fn fork(&self) -> Self;
-
-    /// The counts of the data so far. Its `lines` are right for a [fork](Self::fork) only.
-    fn tally(&self) -> Tally;
-
-    /// Counts the next lines as read, after another reader found no fault in them.
-    ///
-    /// If this is `false`, nothing has changed, and the lines must be fed instead.
-    fn absorb(&mut self, tally: Tally) -> bool;
-}
-
-impl<T: Value, const N: usize> Handover<N> for Parser<T, N> {
-    fn retyped<U: Value>(&self, options: ParseOptions) -> Result<Parser<U, N>, Error> {
-        let mut parser = Parser { tokens: self.tokens.clone(), ..Parser::new(options) };
-        if let Phase::Data(data) = &self.phase {
-            let data = Data::new(data.header);
-            parser.phase =
-                Phase::Data(data.map_err(|cause| Error::new(cause.at(Place::START), b""))?);
-        }
-        Ok(parser)
-    }
-
-    fn recount(&mut self, entries: u64) {
-        if let Phase::Data(data) = &mut self.phase {
-            data.header = data.header.recounted(entries);
-        }
-    }
-
-    fn fork(&self) -> Self {
-        let mut fork = self.retyped(self.options).unwrap_or(Self::new(self.options));
-        // Only the first line may start with a byte order mark.
-        fork.tokens = Tokenizer::new();
-        fork.tokens.skip_lines(1);
-        fork
-    }
-
-    fn tally(&self) -> Tally {
-        let Phase::Data(data) = &self.phase else { return Tally::default() };
-        Tally { lines: self.place().line.saturating_sub(2), ..data.tally() }
-    }
-
-    fn absorb(&mut self, tally: Tally) -> bool {
-        let Phase::Data(data) = &mut self.phase else { return false };
-        let absorbed = self.tokens.at_line_start() && data.absorb(tally, &self.options);
-        self.tokens.skip_lines(if absorbed { tally.lines } else { 0 });
-        absorbed
-    }
-}
-
-/// The events of one chunk. Dropping it early loses the [rest](Self::rest) of the chunk.
-#[derive(Debug)]
-#[must_use = "a chunk is only read as its events are taken"]
-pub struct Events<'p, 'a, T: Value, const N: usize = LONGEST_NUMBER> {
-    parser: &'p mut Parser<T, N>,
-    chunk: &'a [u8],
-    is_last: bool,
-}
-
-impl<'a, T: Value, const N: usize> Events<'_, 'a, T, N> {
-    /// What has not been read of the chunk. Feeding it later goes on from here.
-    pub fn rest(&self) -> &'a [u8] {
-        self.chunk
-    }
-}
-
-impl<'a, T: Value, const N: usize> Iterator for Events<'_, 'a, T, N> {
-    type Item = Result<Event<'a, T>, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.parser.next(&mut self.chunk, self.is_last)
-    }
-}
-
-impl<T: Value, const N: usize> FusedIterator for Events<'_, '_, T, N> {}
-
-/// The events of a whole file in memory.
-pub fn parse<T: Value>(text: &[u8], options: ParseOptions) -> Parse<'_, T> {
-    Parse { parser: Parser::new(options), text }
-}
-
-/// The iterator of [`parse`].
-#[derive(Clone, Debug)]
-#[must_use = "a file is only read as its events are taken"]
-pub struct Parse<'a, T: Value> {
-    parser: Parser<T>,
-    text: &'a [u8],
-}
-
-impl<'a, T: Value> Iterator for Parse<'a, T> {
-    type Item = Result<Event<'a, T>, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.parser.next(&mut self.text, true)
-    }
-}
-
-impl<T: Value> FusedIterator for Parse<'_, T> {}

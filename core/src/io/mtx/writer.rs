@@ -101,8 +101,11 @@ impl<E, S: FnMut(&[u8]) -> Result<(), E>> Writer<S> {
         if self.stage == Stage::Entries {
             return Err(self.mismatch(Mismatch::LateComment));
         }
-        let mut after_return = false;
-        for piece in text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+        let (mut rest, mut after_return) = (text, false);
+        // `split_inclusive` keeps a panic path when it is optimised for speed.
+        while !rest.is_empty() {
+            let len = rest.iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
+            let piece = rest.split_off(..len + 1).unwrap_or_else(|| core::mem::take(&mut rest));
             if core::mem::replace(&mut after_return, piece.ends_with(b"\r")) && piece == b"\n" {
                 continue;
             }

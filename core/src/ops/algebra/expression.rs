@@ -185,7 +185,7 @@ struct Writer<'a, T, I, O> {
     row: Range<usize>,
 }
 
-impl<T, I: Index, O: Index> Sink<T> for Writer<'_, T, I, O> {
+impl<T: Copy, I: Index, O: Index> Sink<T> for Writer<'_, T, I, O> {
     fn push_if(&mut self, keep: bool, col: usize, value: T) {
         if let Some(slot) = self.cols.get_mut(self.row.end).zip(self.values.get_mut(self.row.end)) {
             (*slot.0, *slot.1) = (I::truncate(col), value);

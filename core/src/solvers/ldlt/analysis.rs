@@ -136,13 +136,12 @@ pub(super) struct Lists<'a, I, T> {
 
 impl<'a, I: Index, T> Lists<'a, I, T> {
     #[inline]
-    pub(super) fn range(&self, list: usize) -> Range<usize> {
-        let ends = self.offsets.get(list..).and_then(<[_]>::first_chunk);
-        ends.map_or(0..0, |[start, end]| start.to_usize()..end.to_usize())
+    pub(super) fn range(&self, list: usize) -> Option<Range<usize>> {
+        Some(self.offsets.get(list)?.to_usize()..self.offsets.get(list + 1)?.to_usize())
     }
 
     #[inline]
     fn list(&self, list: usize) -> &'a [T] {
-        self.items.get(self.range(list)).unwrap_or_default()
+        self.range(list).and_then(|range| self.items.get(range)).unwrap_or_default()
     }
 }

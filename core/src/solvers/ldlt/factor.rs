@@ -72,8 +72,8 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
             Array::Diagonal.check_length(sizes.rows, regularisation.signs.len())?;
             scale = regularisation.scale.unwrap_or_else(|| self.largest(values));
         }
-        let storage = storage.get_mut(..sizes.factor_len()).unwrap_or_default();
-        let (d, l) = storage.split_at_mut_checked(sizes.rows).unwrap_or_default();
+        let (d, rest) = storage.split_at_mut_checked(sizes.rows).unwrap_or_default();
+        let l = rest.get_mut(..sizes.l_entries).unwrap_or_default();
         let (mut replaced, mut steps) = (0, T::Real::ZERO);
 
         work.fill(T::ZERO);
@@ -99,11 +99,13 @@ impl<'a, I: Index> LdltAnalysis<'a, I> {
                 return Err(Error::ZeroPivot { row });
             }
             replace(d, step, T::from_real(pivot));
-            let slots = self.l_cols.range(step);
-            if let (Some(rows), Some(l)) = (self.l_cols.items.get(slots.clone()), l.get_mut(slots))
+            if let Some(slots) = self.l_cols.range(step)
+                && let Some(rows) = self.l_cols.items.get(slots.clone())
+                && let Some(l) = l.get_mut(slots)
             {
                 for (row, l) in rows.iter().zip(l) {
-                    *l = replace(work, row.to_usize(), T::ZERO) * T::from_real(inverse);
+                    let Some(value) = work.get_mut(row.to_usize()) else { break };
+                    *l = core::mem::take(value) * T::from_real(inverse);
                 }
             }
         }

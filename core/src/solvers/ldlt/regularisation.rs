@@ -5,17 +5,12 @@ use crate::Real;
 /// The sign that a pivot should have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Sign {
     /// That of a positive definite block, such as the variables of a KKT system.
     Positive,
     /// That of a negative definite block, such as its constraints.
     Negative,
-}
-
-impl Sign {
-    fn times<R: Real>(self, value: R) -> R {
-        if self == Self::Positive { value } else { -value }
-    }
 }
 
 /// How [`LdltAnalysis::factor`](super::LdltAnalysis::factor) alters the diagonal. The factor is
@@ -59,9 +54,9 @@ impl<'a, R: Real> Regularisation<'a, R> {
 
     /// The pivot to use in `row`, and whether it is a replacement.
     pub(super) fn apply(&self, row: usize, pivot: R, scale: R) -> (R, bool) {
-        let sign = self.signs.get(row).copied().unwrap_or(Sign::Positive);
-        let shifted = sign.times(pivot) + self.shift * scale;
+        let sign = if self.signs.get(row) == Some(&Sign::Negative) { -R::ONE } else { R::ONE };
+        let shifted = sign * pivot + self.shift * scale;
         let is_replaced = shifted <= self.threshold * scale;
-        (sign.times(if is_replaced { self.replacement * scale } else { shifted }), is_replaced)
+        (sign * if is_replaced { self.replacement * scale } else { shifted }, is_replaced)
     }
 }
