@@ -5,6 +5,9 @@
 
 #![no_main]
 
+#[path = "c_calls/solvers.rs"]
+mod solvers;
+
 use std::ffi::c_void;
 use std::mem::zeroed;
 use std::ptr::{null, null_mut};
@@ -207,7 +210,7 @@ impl Caller<'_> {
     }
 
     unsafe fn call(&mut self, error: &mut Report) -> Status {
-        let call = self.script.below(15);
+        let call = self.script.below(18);
         let status = unsafe {
             let (reader, coo) = (self.reader.as_mut(), &mut self.coo);
             match call {
@@ -228,26 +231,26 @@ impl Caller<'_> {
                     let flags = self.script.below(64) as u32;
                     parser::sparsely_parser_init(&mut self.parser, coo.value_type, flags, error)
                 }
-                9 => {
+                9 | 15 => {
+                    let feed = match call {
+                        9 => parser::sparsely_parser_feed,
+                        _ => parser::sparsely_parser_receive,
+                    };
                     let chunk = self.unfed[..self.script.below(256).min(self.unfed.len())].to_vec();
                     let (parser, start, mut used) =
                         (Some(&mut self.parser), chunk.as_ptr().cast(), 0);
-                    let status = parser::sparsely_parser_feed(
-                        parser,
-                        start,
-                        chunk.len(),
-                        &mut used,
-                        Some(coo),
-                        error,
-                    );
-                    assert!(used == chunk.len() || (used < chunk.len() && status != Status::Ok));
+                    let status = feed(parser, start, chunk.len(), &mut used, Some(coo), error);
+                    let takes_all = if call == 9 { Status::Ok } else { Status::NeedMore };
+                    assert!(used == chunk.len() || (used < chunk.len() && status != takes_all));
                     self.unfed = &self.unfed[used..];
                     status
                 }
                 10 => parser::sparsely_parser_finish(Some(&mut self.parser), Some(coo), error),
                 11 => ops::sparsely_coo_to_csr(Some(coo), Some(&mut self.csr), error),
                 12 | 13 => self.compute(call == 13, error),
-                _ => self.write(error),
+                14 => self.write(error),
+                16 => self.krylov(error),
+                _ => self.ldlt(error),
             }
         };
         if call == 6 || call == 11 {

@@ -126,6 +126,48 @@ static void errors_have_a_place_and_stay(void) {
     CHECK_FAILS(parse(SYMMETRIC, 64, 0, &coo), SPARSELY_INVALID_ARGUMENT, "an array");
 }
 
+static void a_bad_file_leaves_no_entries(void) {
+    sparsely_coo coo = empty_coo(8);
+    CHECK_OK(parse(BANNER "coordinate real general\n2 2 1\n1 1 7\n", 64, 0, &coo));
+    CHECK_FAILS(parse(BANNER "coordinate real general\n2 2 2\n1 1 5\n2 2 x\n", 3, 0, &coo),
+                SPARSELY_BAD_FILE, "4:5: ");
+    CHECK(coo.nnz == 1 && values[0] == 7);
+}
+
+/* One letter for each file that `text` ends: its status, or the number of its entries. */
+static const char *receive(const char *text, size_t step) {
+    static char log[16];
+    sparsely_parser parser;
+    sparsely_coo coo = empty_coo(5);
+    size_t count = 0;
+    CHECK_OK(sparsely_parser_init(&parser, SPARSELY_F32, 0, &error));
+    for (size_t used, left = strlen(text); left > 0; text += used, left -= used) {
+        sparsely_status status =
+            sparsely_parser_receive(&parser, text, left < step ? left : step, &used, &coo, &error);
+        if (status == SPARSELY_NEED_MORE) continue;
+        CHECK(status == SPARSELY_OK ? values[coo.nnz - 1] == 8 : coo.nnz == 0);
+        CHECK(status != SPARSELY_CAPACITY || error.needed == 6);
+        log[count++] = status == SPARSELY_OK ? (char)('0' + coo.nnz) : "...b.co"[status];
+    }
+    log[count] = 0;
+    return log;
+}
+
+static void a_link_carries_many_files(void) {
+    char text[512];
+    for (size_t step = 1; step < 100; step++) {
+        snprintf(text, sizeof text, "%s\n%s%s%s%s\r\n%s", SYMMETRIC,
+                 BANNER "array real general\n2 1\n1\nx\n", BANNER "array real general\n70000 1\n1\n",
+                 BANNER "array real general\n7 1\n1 2 3 0 4 5 6\n", SYMMETRIC,
+                 BANNER "array real general\n2 1\n0\n8\n");
+        CHECK(strcmp(receive(text, step), "5boc51") == 0);
+        for (int cut = 14; cut < (int)sizeof SYMMETRIC; cut++) {
+            snprintf(text, sizeof text, "%.*s%s\n", cut, SYMMETRIC, SYMMETRIC);
+            CHECK(strcmp(receive(text, step), "b5") == 0);
+        }
+    }
+}
+
 static void assembles_multiplies_and_solves(void) {
     uint16_t offsets[4], indices[5];
     float entries[5], x[] = {1, 10, 100}, y[] = {NAN, NAN, NAN}, zero = 0, one = 1, two = 2;
@@ -227,6 +269,8 @@ int main(void) {
     a_full_matrix_loses_nothing();
     each_remedy_reads_its_file();
     errors_have_a_place_and_stay();
+    a_bad_file_leaves_no_entries();
+    a_link_carries_many_files();
     assembles_multiplies_and_solves();
     every_type_works();
     return failures != 0;

@@ -1,4 +1,4 @@
-/* sparsely in the caller's memory: a Matrix Market parser, assembly, SpMV and a triangular solve.
+/* sparsely in the caller's memory: a Matrix Market parser, assembly, SpMV and solvers.
  *
  * Nothing here allocates, prints, exits, keeps state of its own or needs a libc. Firmware links
  * libsparsely_core_capi.a. libsparsely_capi has the same functions, and those of sparsely.h.
@@ -40,7 +40,9 @@ enum {
     SPARSELY_ZERO_PIVOT = 7,       /* see `row` */
     SPARSELY_IO = 8,               /* the system or a callback failed */
     SPARSELY_OUT_OF_MEMORY = 9,
-    SPARSELY_INTERNAL = 10         /* a fault in sparsely itself */
+    SPARSELY_INTERNAL = 10,        /* a fault in sparsely itself */
+    SPARSELY_NOT_CONVERGED = 11,   /* see `reason` in the sparsely_iteration */
+    SPARSELY_NEED_MORE = 12        /* from sparsely_parser_receive: the file is not whole yet */
 };
 
 typedef struct sparsely_error {
@@ -201,7 +203,7 @@ sparsely_status sparsely_parser_init(sparsely_parser *parser, sparsely_value_typ
  * known. The zeros of an array file are no entries. `used`, unless NULL, gets the bytes taken.
  *
  * SPARSELY_CAPACITY loses nothing: empty or enlarge `coo`, and feed the rest of the chunk.
- * SPARSELY_BAD_FILE is final, and each later call repeats it. */
+ * SPARSELY_BAD_FILE takes the file's entries out of `coo` again, and each later call repeats it. */
 sparsely_status sparsely_parser_feed(sparsely_parser *parser, const void *chunk, size_t size,
                                      size_t *used, sparsely_coo *coo, sparsely_error *error);
 
@@ -210,8 +212,147 @@ sparsely_status sparsely_parser_feed(sparsely_parser *parser, const void *chunk,
 sparsely_status sparsely_parser_finish(sparsely_parser *parser, sparsely_coo *coo,
                                        sparsely_error *error);
 
+/* For a link that carries one file after another, in place of feed and finish. A file starts at
+ * %%MatrixMarket, wherever that stands, and ends with the line of its last declared entry.
+ *
+ * SPARSELY_NEED_MORE: all of the chunk is taken. Call again with the next, and the same `coo`.
+ * SPARSELY_OK: `coo` holds the file, in place of what it held.
+ * SPARSELY_BAD_FILE, _OVERFLOW or _CAPACITY: `coo` is empty, and that file is passed over.
+ * After any but the first, go on with what is left of the chunk beyond `used`. */
+sparsely_status sparsely_parser_receive(sparsely_parser *parser, const void *chunk, size_t size,
+                                        size_t *used, sparsely_coo *coo, sparsely_error *error);
+
 /* Returns 1 and fills `header` if the size line has been read, and otherwise returns 0. */
 int32_t sparsely_parser_header(const sparsely_parser *parser, sparsely_header *header);
+
+/* ---- Iterative solves: the features krylov and ldlt ----
+ *
+ * Vectors, workspaces and factors have the matrix's value type, and their lengths count values. */
+
+typedef int32_t sparsely_reason;
+enum {
+    SPARSELY_CONVERGED = 1,
+    SPARSELY_LEAST_SQUARES = 2, /* success too: the residual is above the tolerance, but minimal */
+    SPARSELY_ITERATION_LIMIT = 3,
+    SPARSELY_STAGNATED = 4,     /* the tolerance may be too tight for the type */
+    SPARSELY_BREAKDOWN = 5,     /* the matrix may be singular */
+    SPARSELY_INDEFINITE_MATRIX = 6,
+    SPARSELY_INDEFINITE_PRECONDITIONER = 7,
+    SPARSELY_NOT_FINITE = 8
+};
+
+/* A solve succeeds once the Euclidean norm of b - A x is within atol, or rtol times that of b. */
+typedef struct sparsely_iteration {
+    double rtol, atol;     /* if both are 0, rtol is 1e-4 in single precision and 1e-8 in double */
+    size_t max_iterations; /* 0: ten for each unknown, and at least 1,000 */
+    size_t restart;        /* of GMRES, up to 64. 0: 30 */
+    void *work;
+    size_t work_length;
+    /* Set with SPARSELY_OK and with SPARSELY_NOT_CONVERGED: */
+    sparsely_reason reason;
+    size_t iterations;
+    double residual;       /* computed from the x that is returned */
+    uint64_t reserved[4];
+} sparsely_iteration;
+
+/* ---- Krylov methods: the feature krylov ---- */
+
+/* It points to its storage and to the offsets and indices of the matrix that it was made from,
+ * which must stay. It can serve a matrix with newer values, and needs no clean-up. */
+typedef struct sparsely_preconditioner {
+    uint64_t opaque[32];
+} sparsely_preconditioner;
+
+/* The inverse of the diagonal, in a->rows values. With `absolute`, that of its magnitudes, which
+ * is positive definite as MINRES needs. */
+sparsely_status sparsely_jacobi(const sparsely_csr *a, int32_t absolute, void *storage,
+                                size_t length, sparsely_preconditioner *m, sparsely_error *error);
+
+/* Incomplete factors without fill, in a->nnz values. Rows must be sorted, without repeats.
+ * IC0 reads the lower triangle, and shifts the diagonal if it must. ILU0 needs a general matrix. */
+sparsely_status sparsely_ic0(const sparsely_csr *a, void *storage, size_t length,
+                             sparsely_preconditioner *m, sparsely_error *error);
+sparsely_status sparsely_ilu0(const sparsely_csr *a, void *storage, size_t length,
+                              sparsely_preconditioner *m, sparsely_error *error);
+
+typedef int32_t sparsely_krylov_method;
+enum {
+    SPARSELY_CG = 1,       /* positive definite; 3 vectors */
+    SPARSELY_MINRES = 2,   /* symmetric or Hermitian; 7 vectors */
+    SPARSELY_BICGSTAB = 3, /* square; 6 vectors */
+    SPARSELY_GMRES = 4,    /* square; restart + 2 vectors, and restart (restart + 9) / 2 values */
+    SPARSELY_LSQR = 5      /* least squares; 2 vectors like b, and 3 like x */
+};
+
+/* The `work_length` that a method needs, or 0 if there is no such method. */
+size_t sparsely_krylov_workspace(sparsely_krylov_method method, size_t rows, size_t cols,
+                                 size_t restart);
+
+/* Each solves A x = b from the guess in x, and reads A as sparsely_spmv does. `m` may be NULL.
+ * After SPARSELY_NOT_CONVERGED, x is the last iterate. */
+sparsely_status sparsely_cg(const sparsely_csr *a, sparsely_preconditioner *m, const void *b,
+                            void *x, sparsely_iteration *iteration, sparsely_error *error);
+sparsely_status sparsely_minres(const sparsely_csr *a, sparsely_preconditioner *m, const void *b,
+                                void *x, sparsely_iteration *iteration, sparsely_error *error);
+sparsely_status sparsely_bicgstab(const sparsely_csr *a, sparsely_preconditioner *m, const void *b,
+                                  void *x, sparsely_iteration *iteration, sparsely_error *error);
+sparsely_status sparsely_gmres(const sparsely_csr *a, sparsely_preconditioner *m, const void *b,
+                               void *x, sparsely_iteration *iteration, sparsely_error *error);
+sparsely_status sparsely_lsqr(const sparsely_csr *a, const void *b, void *x,
+                              sparsely_iteration *iteration, sparsely_error *error);
+
+/* ---- LDLT without pivoting, for definite and quasi-definite matrices: the feature ldlt ---- */
+
+/* sparsely_ldlt_analyse fills this, or `sparsely embed --ldlt` writes it for flash. */
+typedef struct sparsely_ldlt {
+    sparsely_value_type value_type;
+    sparsely_index_type index_type; /* of `analysis` */
+    sparsely_fill_mode fill_mode;   /* the triangle that is read */
+    size_t rows, nnz;               /* of the matrix */
+    size_t a_entries, l_entries;    /* in that triangle, and in L below its diagonal */
+    size_t analysis_capacity, factor_capacity;
+    void *analysis;
+    void *factor;
+    size_t negative_pivots, replaced_pivots; /* set by sparsely_ldlt_factor */
+    uint64_t reserved[4];
+} sparsely_ldlt;
+
+/* Keeps each pivot away from zero, on the side that is expected. The amounts are multiples of
+ * `scale`. If the first three are all 0, they suit the precision. */
+typedef struct sparsely_regularisation {
+    const uint8_t *is_negative; /* 0 or 1 for each row */
+    float shift;                /* is added to the diagonal, with the row's sign */
+    float threshold;            /* a pivot of the wrong sign, or within this, becomes... */
+    float replacement;          /* ...this, with the row's sign */
+    float scale;                /* 0: the largest entry */
+    uint64_t reserved[4];
+} sparsely_regularisation;
+
+/* The `work_length` of sparsely_ldlt_analyse. */
+size_t sparsely_ldlt_analyse_workspace(size_t rows, size_t nnz);
+
+/* Analyses a Hermitian or real symmetric A into `ldlt->analysis`, and sets the types and sizes.
+ * order[k] is the row to eliminate kth, counted from 0, in A's index type. With too little
+ * `analysis_capacity`, such as 0, it sets the sizes and gives the length in `needed`. */
+sparsely_status sparsely_ldlt_analyse(const sparsely_csr *a, const void *order, sparsely_ldlt *ldlt,
+                                      size_t *work, size_t work_length, sparsely_error *error);
+
+/* The `factor_capacity` that an analysis needs. */
+size_t sparsely_ldlt_factor_length(const sparsely_ldlt *ldlt);
+
+/* Factors the matrix that has these `nnz` values in the analysed pattern, into `ldlt->factor`.
+ * It needs a `work_length` of `rows`. `regularisation` may be NULL. After a failure, do not solve. */
+sparsely_status sparsely_ldlt_factor(sparsely_ldlt *ldlt, const void *values,
+                                     const sparsely_regularisation *regularisation, void *work,
+                                     size_t work_length, sparsely_error *error);
+
+/* Overwrites the right-hand side in x with the solution. It does not look at the residual. */
+sparsely_status sparsely_ldlt_solve(const sparsely_ldlt *ldlt, void *x, sparsely_error *error);
+
+/* Solves, and refines x against the matrix with these values, without regularisation. The first
+ * iteration is the plain solve. It needs a `work_length` of twice `rows`. */
+sparsely_status sparsely_ldlt_refine(const sparsely_ldlt *ldlt, const void *values, const void *b,
+                                     void *x, sparsely_iteration *iteration, sparsely_error *error);
 
 #ifdef __cplusplus
 }

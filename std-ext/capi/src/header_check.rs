@@ -7,14 +7,16 @@ use std::process::{Command, Stdio};
 
 use sparsely_capi_common::error::{self, Report, Status};
 use sparsely_capi_common::header::{self, Header};
+use sparsely_capi_common::iteration::{Iteration, REASONS};
 use sparsely_capi_common::matrix::{Coo, Csr};
 use sparsely_capi_common::memory::Opaque;
-use sparsely_capi_common::{ops, parser, types, version};
+use sparsely_capi_common::{krylov, ldlt, ops, parser, preconditioner, types, version};
 use sparsely_std::Symmetry;
 use sparsely_std::descriptor::{
     DataType, DiagType, FillMode, IndexType, MatrixType, Operation, Order,
 };
 use sparsely_std::mtx::{self, Field};
+use sparsely_std::solvers::Reason;
 
 use crate::hosted::{self, dense::Dense, descriptor, fill, load, open, write};
 use crate::mlir::{matrix, tensor};
@@ -38,6 +40,8 @@ spellings! {
     <> () => "void";
     <> c_void => "void";
     <> c_char => "char";
+    <> u8 => "uint8_t";
+    <> f32 => "float";
     <> f64 => "double";
     <> i32 => "int32_t";
     <> u32 => "uint32_t";
@@ -52,6 +56,10 @@ spellings! {
     <> Csr => "sparsely_csr";
     <> Dense => "sparsely_dense";
     <> parser::Parser => "sparsely_parser";
+    <> Iteration => "sparsely_iteration";
+    <> preconditioner::Preconditioner => "sparsely_preconditioner";
+    <> ldlt::Ldlt => "sparsely_ldlt";
+    <> ldlt::Regularisation => "sparsely_regularisation";
     <> open::Reader => "sparsely_reader";
     <> open::Options => "sparsely_read_options";
     <> write::Options => "sparsely_write_options";
@@ -127,6 +135,22 @@ fn checks() -> String {
         parser::sparsely_parser_feed(_, _, _, _, _, _);
         parser::sparsely_parser_finish(_, _, _);
         parser::sparsely_parser_header(_, _);
+        parser::sparsely_parser_receive(_, _, _, _, _, _);
+        preconditioner::sparsely_jacobi(_, _, _, _, _, _);
+        preconditioner::sparsely_ic0(_, _, _, _, _);
+        preconditioner::sparsely_ilu0(_, _, _, _, _);
+        krylov::sparsely_krylov_workspace(_, _, _, _);
+        krylov::sparsely_cg(_, _, _, _, _, _);
+        krylov::sparsely_minres(_, _, _, _, _, _);
+        krylov::sparsely_bicgstab(_, _, _, _, _, _);
+        krylov::sparsely_gmres(_, _, _, _, _, _);
+        krylov::sparsely_lsqr(_, _, _, _, _);
+        ldlt::sparsely_ldlt_analyse_workspace(_, _);
+        ldlt::sparsely_ldlt_analyse(_, _, _, _, _, _);
+        ldlt::sparsely_ldlt_factor_length(_);
+        ldlt::sparsely_ldlt_factor(_, _, _, _, _, _);
+        ldlt::sparsely_ldlt_solve(_, _, _);
+        ldlt::sparsely_ldlt_refine(_, _, _, _, _, _);
         load::sparsely_load_coo(_, _, _, _, _);
         load::sparsely_load_csr(_, _, _, _, _);
         load::sparsely_load_dense(_, _, _, _, _);
@@ -165,19 +189,38 @@ fn checks() -> String {
         }
         Dense { value_type, order, rows, cols, leading, capacity, values, reserved }
         parser::Parser {}
+        preconditioner::Preconditioner {}
+        Iteration {
+            rtol, atol, max_iterations, restart, work, work_length, reason, iterations, residual,
+            reserved
+        }
+        ldlt::Ldlt {
+            value_type, index_type, fill_mode, rows, nnz, a_entries, l_entries, analysis_capacity,
+            factor_capacity, analysis, factor, negative_pivots, replaced_pivots, reserved
+        }
+        ldlt::Regularisation { is_negative, shift, threshold, replacement, scale, reserved }
         open::Options { flags, threads, max_memory, banner, member, warn, context, reserved }
         write::Options { field, symmetry, threads, comments, write, context, reserved }
     };
     let of = |header: Result<_, mtx::Cause>| Header::new(&header.unwrap(), true);
     let field = |field| of(mtx::Header::coordinate(field, Symmetry::General, (1, 1), 1));
     let symmetry = |symmetry| of(mtx::Header::array(Field::Complex, symmetry, (1, 1)));
+    let reason = |reason| 1 + REASONS.iter().position(|&known| known == reason).unwrap();
     let constants = constants! {
         VERSION = version::VERSION,
         OK = Status::Ok, INVALID_ARGUMENT = Status::InvalidArgument,
         UNSUPPORTED = Status::Unsupported, BAD_FILE = Status::BadFile,
         BAD_MATRIX = Status::BadMatrix, CAPACITY = Status::Capacity, OVERFLOW = Status::Overflow,
         ZERO_PIVOT = Status::ZeroPivot, IO = Status::Io, OUT_OF_MEMORY = Status::OutOfMemory,
-        INTERNAL = Status::Internal,
+        INTERNAL = Status::Internal, NOT_CONVERGED = Status::NotConverged,
+        NEED_MORE = Status::NeedMore,
+        CG = krylov::CG, MINRES = krylov::MINRES, BICGSTAB = krylov::BICGSTAB,
+        GMRES = krylov::GMRES, LSQR = krylov::LSQR,
+        CONVERGED = reason(Reason::Converged), LEAST_SQUARES = reason(Reason::LeastSquares),
+        ITERATION_LIMIT = reason(Reason::IterationLimit), STAGNATED = reason(Reason::Stagnated),
+        BREAKDOWN = reason(Reason::Breakdown), NOT_FINITE = reason(Reason::NotFinite),
+        INDEFINITE_MATRIX = reason(Reason::IndefiniteMatrix),
+        INDEFINITE_PRECONDITIONER = reason(Reason::IndefinitePreconditioner),
         F32 = types::F32, F64 = types::F64, C32 = types::C32, C64 = types::C64,
         INT64 = hosted::INT64,
         F32 = DataType::F32, F64 = DataType::F64,

@@ -4,10 +4,12 @@ use core::ffi::c_char;
 use core::fmt::{self, Write};
 
 use sparsely_core::mtx::{self, Place};
+use sparsely_core::solvers::Reason;
 use sparsely_core::{Error, FixedVec};
 
 use crate::header::remedy_flag;
 use crate::memory::{Opaque, slice_mut};
+use crate::misuse::Misuse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i32)]
@@ -23,24 +25,32 @@ pub enum Status {
     Io,
     OutOfMemory,
     Internal,
+    NotConverged,
+    NeedMore,
 }
-
-/// What is wrong with an argument. It travels in registers, which saves flash over a [`Fault`].
-pub type ArgumentError = &'static str;
 
 /// Why a call failed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Fault {
-    Argument(ArgumentError),
+    Misuse(Misuse),
+    /// What only the hosted library can find wrong with an argument.
+    Argument(&'static str),
     Unsupported(&'static str),
-    /// The array with this name is too short.
+    /// The array that this field measures is too short.
     Capacity(&'static str, u64),
-    Parse(mtx::Error),
     Matrix(Error),
+    NotConverged(Reason),
+    NeedMore,
 }
 
-impl From<ArgumentError> for Fault {
-    fn from(message: ArgumentError) -> Self {
+impl From<Misuse> for Fault {
+    fn from(misuse: Misuse) -> Self {
+        Self::Misuse(misuse)
+    }
+}
+
+impl From<&'static str> for Fault {
+    fn from(message: &'static str) -> Self {
         Self::Argument(message)
     }
 }
@@ -52,27 +62,37 @@ impl From<Error> for Fault {
 }
 
 impl Fault {
+    #[inline]
     pub fn status(&self) -> Status {
         match self {
-            Self::Argument(_) => Status::InvalidArgument,
+            Self::Misuse(misuse) if misuse.is_unsupported() => Status::Unsupported,
+            Self::Misuse(_) | Self::Argument(_) => Status::InvalidArgument,
             Self::Unsupported(_) | Self::Matrix(Error::Unsupported { .. }) => Status::Unsupported,
             Self::Capacity(..) => Status::Capacity,
-            Self::Parse(_) => Status::BadFile,
             Self::Matrix(Error::IndexOverflow | Error::ValueOverflow { .. }) => Status::Overflow,
             Self::Matrix(Error::ZeroPivot { .. }) => Status::ZeroPivot,
             Self::Matrix(Error::Capacity { .. } | Error::Budget { .. }) => Status::OutOfMemory,
             Self::Matrix(_) => Status::BadMatrix,
+            Self::NotConverged(_) => Status::NotConverged,
+            Self::NeedMore => Status::NeedMore,
         }
     }
+}
+
+/// Fails unless `field`, the length of an array, is at least `needed`.
+pub fn check_room(field: &'static str, len: usize, needed: usize) -> Result<(), Fault> {
+    if len < needed { Err(Fault::Capacity(field, needed as u64)) } else { Ok(()) }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Misuse(misuse) => f.write_str(misuse.message()),
             Self::Argument(text) | Self::Unsupported(text) => f.write_str(text),
             Self::Capacity(name, needed) => write!(f, "`{name}` is too small: {needed} is enough"),
-            Self::Parse(error) => error.fmt(f),
             Self::Matrix(error) => error.fmt(f),
+            Self::NotConverged(reason) => reason.fmt(f),
+            Self::NeedMore => f.write_str("the file is not whole yet"),
         }
     }
 }
@@ -82,10 +102,11 @@ pub const TEXT_BYTES: usize = 200;
 
 /// What a message is made from. All zero bytes are `None`.
 #[derive(Clone, Debug)]
-#[repr(u8)]
+#[repr(u32)]
 pub enum Detail {
     None,
     Fault(Fault),
+    Parse(mtx::Error),
     Text(FixedVec<u8, TEXT_BYTES>),
 }
 
@@ -103,12 +124,14 @@ pub struct Report {
 }
 
 impl Report {
+    #[inline]
     pub fn new(status: Status, place: Option<Place>, detail: Detail) -> Self {
         let (line, column) = place.map_or((0, 0), |place| (place.line, place.column));
         Self { status, remedy: 0, line, column, needed: 0, row: 0, detail: Opaque::new(detail) }
     }
 
     /// Copies this to `error`, unless that is null, and gives the status.
+    #[inline]
     pub unsafe fn deliver(self, error: *mut Self) -> Status {
         let status = self.status;
         if !error.is_null() {
@@ -120,17 +143,26 @@ impl Report {
 }
 
 impl From<Fault> for Report {
+    #[inline]
     fn from(fault: Fault) -> Self {
-        let (status, mut place, mut remedy, mut needed, mut row) = (fault.status(), None, 0, 0, 0);
-        match &fault {
-            Fault::Parse(error) => {
-                (place, remedy) = (Some(error.place()), remedy_flag(error.remedy()));
-            }
-            Fault::Capacity(_, enough) => needed = *enough,
-            Fault::Matrix(Error::ZeroPivot { row: pivot }) => row = *pivot as u64,
-            _ => {}
-        }
-        Self { remedy, needed, row, ..Self::new(status, place, Detail::Fault(fault)) }
+        let (needed, row) = match fault {
+            Fault::Capacity(_, needed) => (needed, 0),
+            Fault::Matrix(Error::ZeroPivot { row }) => (0, row as u64),
+            _ => (0, 0),
+        };
+        let mut report = Self::new(fault.status(), None, Detail::Fault(fault));
+        (report.needed, report.row) = (needed, row);
+        report
+    }
+}
+
+impl From<mtx::Error> for Report {
+    #[inline]
+    fn from(error: mtx::Error) -> Self {
+        let (place, remedy) = (error.place(), remedy_flag(error.remedy()));
+        let mut report = Self::new(Status::BadFile, Some(place), Detail::Parse(error));
+        report.remedy = remedy;
+        report
     }
 }
 
@@ -155,6 +187,8 @@ pub extern "C" fn sparsely_status_string(status: i32) -> *const c_char {
         c"input or output failed",
         c"out of memory",
         c"internal fault",
+        c"not converged",
+        c"more input needed",
     ];
     words.get(status as usize).unwrap_or(&c"unknown status").as_ptr()
 }
@@ -172,6 +206,7 @@ pub unsafe extern "C" fn sparsely_error_message(
     match detail {
         // `Truncated` never fails.
         Some(Detail::Fault(fault)) => write!(message, "{fault}").unwrap_or(()),
+        Some(Detail::Parse(error)) => write!(message, "{error}").unwrap_or(()),
         Some(Detail::Text(text)) => message.push(text),
         Some(Detail::None) | None => {}
     }

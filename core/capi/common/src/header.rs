@@ -4,7 +4,7 @@ use sparsely_core::Symmetry;
 use sparsely_core::descriptor::IndexBase;
 use sparsely_core::mtx::{self, Field, Layout, Object, ParseOptions, Remedy};
 
-use crate::error::ArgumentError;
+use crate::misuse::Misuse;
 use crate::version::Reserved;
 
 pub const STORED_ONLY: u32 = 1;
@@ -20,12 +20,13 @@ pub const FIELDS: [Field; 4] = [Field::Pattern, Field::Integer, Field::Real, Fie
 pub const SYMMETRIES: [Symmetry; 4] =
     [Symmetry::General, Symmetry::Symmetric, Symmetry::SkewSymmetric, Symmetry::Hermitian];
 
-pub fn check_flags(flags: u32) -> Result<(), ArgumentError> {
+pub fn check_flags(flags: u32) -> Result<(), Misuse> {
     let known = STORED_ONLY | ZERO_BASED | IGNORE_EXTRA_COLUMNS | AS_GENERAL | TRUST_SYMMETRY;
-    if flags & !known == 0 { Ok(()) } else { Err("the flags are not a sum of those that apply") }
+    if flags & !known == 0 { Ok(()) } else { Err(Misuse::Flags) }
 }
 
-pub fn parse_options(flags: u32) -> Result<ParseOptions, ArgumentError> {
+#[inline]
+pub fn parse_options(flags: u32) -> Result<ParseOptions, Misuse> {
     check_flags(flags)?;
     let has = |flag| flags & flag != 0;
     Ok(ParseOptions::new()

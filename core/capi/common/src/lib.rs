@@ -14,9 +14,18 @@ pub use sparsely_core::Complex;
 
 pub mod error;
 pub mod header;
+#[cfg(any(feature = "ldlt", feature = "krylov"))]
+pub mod iteration;
+#[cfg(feature = "krylov")]
+pub mod krylov;
+#[cfg(feature = "ldlt")]
+pub mod ldlt;
 pub mod matrix;
 pub mod memory;
+pub mod misuse;
 pub mod ops;
 pub mod parser;
+#[cfg(feature = "krylov")]
+pub mod preconditioner;
 pub mod types;
 pub mod version;

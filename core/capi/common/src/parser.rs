@@ -1,126 +1,216 @@
-//! The push parser, in the caller's memory, appending to the caller's arrays.
+//! The push parser, in the caller's memory, filling the caller's arrays.
 
 use core::ffi::c_void;
+use core::marker::PhantomData;
+use core::ptr::{NonNull, null, null_mut};
 
-use sparsely_core::mtx::{self, Event, Layout, ParseOptions};
-use sparsely_core::{Entry, Value};
+use sparsely_core::descriptor::IndexBase;
+use sparsely_core::internal::{Found, Framing, Stepwise};
+use sparsely_core::mtx::{self, Cause, Layout};
+use sparsely_core::{Entry, Error, Index, Value};
 
 use crate::error::{Fault, Report, Status, report_outcome};
 use crate::header::{self, Header};
-use crate::matrix::Coo;
-use crate::memory::{Opaque, required, slice, span};
+use crate::matrix::{Coo, base, check_names};
+use crate::memory::{Opaque, check, required, span};
+use crate::misuse::Misuse;
 use crate::version::checked_argument;
-use crate::with_scalar;
+use crate::{with_index, with_scalar};
 
 const LONGEST_NUMBER: usize = 64;
+const WORDS: usize = 56;
+
+type Reader<T> = mtx::Parser<T, LONGEST_NUMBER>;
 
 /// `sparsely_parser`. All zero bytes are one that has not been initialised.
 #[repr(C)]
 pub struct Parser {
     value_type: i32,
-    expand: bool,
-    /// Whether `progress` is at the end of the file, or on its way there.
+    state: State,
+    /// A [`Reader`] of `value_type`, unless that is zero.
+    reader: Opaque<(), WORDS>,
+}
+
+/// What does not depend on the value type. It has the same size on every target.
+#[repr(C, align(8))]
+struct State {
+    /// The entries of this file so far.
+    entries: u64,
+    /// Why the file was refused, if it `is_refused`.
+    cause: Opaque<Cause, 5>,
+    is_refused: bool,
+    /// Whether the reader is at the end of the file, or on its way there.
     is_ending: bool,
-    /// A [`Progress`] with values of `value_type`, unless that is zero.
-    progress: Opaque<(), 63>,
+    expand: bool,
+    framing: Framing,
 }
 
-#[repr(C)]
-struct Progress<T: Value> {
-    /// First, so that it has one place for every `T`.
-    header: Option<mtx::Header>,
-    state: State<T>,
+/// Why a call stops early.
+enum Stop {
+    Fault(Fault),
+    /// The state has the cause.
+    Refused,
 }
 
-#[expect(clippy::large_enum_variant, reason = "the caller has set the room aside")]
-enum State<T: Value> {
-    Reading {
-        parser: mtx::Parser<T, LONGEST_NUMBER>,
-        /// An entry for which there was no room.
-        held: Option<Entry<T, u64>>,
-    },
-    Refused(mtx::Error),
+impl<F: Into<Fault>> From<F> for Stop {
+    fn from(fault: F) -> Self {
+        Self::Fault(fault.into())
+    }
+}
+
+/// One call, on arrays that have been checked.
+struct Call<'a, T: Value, I> {
+    reader: &'a mut Reader<T>,
+    state: &'a mut State,
+    coo: &'a mut Coo,
+    base: IndexBase,
+    index: PhantomData<I>,
+}
+
+impl<T: Value, I: Index> Call<'_, T, I> {
+    /// Appends the entries of one file. An entry for which there is no room stays in the reader.
+    fn append(&mut self, chunk: &mut &[u8], is_last: bool) -> Result<(), Stop> {
+        if self.state.is_refused {
+            return Err(Stop::Refused);
+        } else if core::mem::replace(&mut self.state.is_ending, is_last) && !is_last {
+            self.state.is_ending = true;
+            return Err(Misuse::Finished.into());
+        }
+        self.set_shape()?;
+        loop {
+            match self.reader.advance(chunk, is_last) {
+                Ok(Found::Nothing) => return Ok(()),
+                Ok(Found::Header) => self.set_shape()?,
+                Ok(Found::Entry) if self.store() => self.reader.pass_entry(),
+                Ok(Found::Entry) => {
+                    let enough = |header| header::capacity(&header, self.state.expand);
+                    return Err(Fault::Capacity(
+                        "capacity",
+                        self.reader.header().map_or(0, enough),
+                    )
+                    .into());
+                }
+                Ok(_) => {}
+                Err(cause) => {
+                    // Its entries would otherwise pass for those of the next file.
+                    self.coo.nnz =
+                        (self.coo.nnz as u64).saturating_sub(self.state.entries) as usize;
+                    self.state.is_refused = true;
+                    return Err(self.refuse(cause));
+                }
+            }
+        }
+    }
+
+    /// Reads up to the end of the next file of a link.
+    fn receive(&mut self, chunk: &mut &[u8]) -> Result<(), Stop> {
+        let stop = loop {
+            match self.state.framing.advance(self.reader, chunk, false) {
+                Ok(Found::Nothing) if !self.state.framing.is_whole() => {
+                    return Err(Fault::NeedMore.into());
+                }
+                Ok(Found::Nothing) if self.state.entries == self.coo.nnz as u64 => return Ok(()),
+                Ok(Found::Nothing) => break Fault::Capacity("capacity", self.state.entries).into(),
+                Ok(Found::Header) => {
+                    (self.coo.nnz, self.state.entries) = (0, 0);
+                    if let Err(overflow) = self.set_shape() {
+                        self.reader.abandon();
+                        break overflow.into();
+                    }
+                }
+                Ok(Found::Entry) => {
+                    self.state.entries += u64::from(!self.store());
+                    self.reader.pass_entry();
+                }
+                Ok(_) => {}
+                Err(cause) => break self.refuse(cause),
+            }
+        };
+        self.coo.nnz = 0;
+        Err(stop)
+    }
+
+    fn refuse(&mut self, cause: Cause) -> Stop {
+        *self.state.cause.get_mut() = cause;
+        Stop::Refused
+    }
+
+    #[inline]
+    fn set_shape(&mut self) -> Result<(), Error> {
+        if let Some((rows, cols)) = self.reader.header().map(|header| header.shape()) {
+            check_names::<I>(rows.max(cols), self.base)?;
+            (self.coo.rows, self.coo.cols) = (rows as usize, cols as usize);
+        }
+        Ok(())
+    }
+
+    /// Stores and counts the entry that was found, unless it is a zero of an array. Says whether
+    /// there was room.
+    fn store(&mut self) -> bool {
+        let is_array = self.reader.header().is_some_and(|header| header.layout() == Layout::Array);
+        let entry = self.reader.entry().filter(|entry| entry.value != T::ZERO || !is_array);
+        let (Some(Entry { row, col, value }), at) = (entry, self.coo.nnz) else { return true };
+        if at >= self.coo.capacity {
+            return false;
+        }
+        let stored = |index: u64| I::truncate((index as usize).wrapping_add(self.base as usize));
+        // SAFETY: the arrays have been checked, and have `capacity` elements of these types.
+        unsafe {
+            self.coo.row_indices.cast::<I>().add(at).write(stored(row));
+            self.coo.col_indices.cast::<I>().add(at).write(stored(col));
+            self.coo.values.cast::<T>().add(at).write(value);
+        }
+        (self.coo.nnz, self.state.entries) = (at + 1, self.state.entries + 1);
+        true
+    }
 }
 
 impl Parser {
-    fn progress<T: Value>(&mut self) -> *mut Opaque<Progress<T>, 63> {
-        (&raw mut self.progress).cast()
-    }
-
-    /// Reads `chunk`, leaving what was not taken in it, or with `None` ends the file.
-    unsafe fn advance(&mut self, chunk: Option<&mut &[u8]>, coo: &mut Coo) -> Result<(), Fault> {
-        if self.value_type == 0 {
-            return Err(Fault::Argument("the parser has not been initialised"));
-        } else if self.value_type != coo.value_type {
-            return Err(Fault::Argument("the parser and the matrix differ in value type"));
-        } else if self.is_ending && chunk.is_some() {
-            return Err(Fault::Argument("the file has been finished"));
-        }
-        self.is_ending = chunk.is_none();
-        let expand = self.expand;
-        // SAFETY: `init` wrote a `Progress` of this type, and the caller vouches for the arrays.
-        with_scalar!(self.value_type, T => unsafe {
-            (*self.progress::<T>()).get_mut().advance(chunk, coo, expand)
-        })
-    }
-}
-
-impl<T: Value> Progress<T> {
-    const fn new(options: ParseOptions) -> Self {
-        Self {
-            header: None,
-            state: State::Reading { parser: mtx::Parser::new(options), held: None },
-        }
-    }
-
-    unsafe fn advance(
-        &mut self,
-        mut chunk: Option<&mut &[u8]>,
-        coo: &mut Coo,
-        expand: bool,
-    ) -> Result<(), Fault> {
-        let bytes = chunk.as_deref().copied().unwrap_or_default();
-        // SAFETY: the caller vouches for the arrays.
-        let room = unsafe { coo.room::<T>(span::<u8>(bytes.as_ptr().cast(), bytes.len())?)? };
-        loop {
-            let (parser, held) = match &mut self.state {
-                State::Reading { parser, held } => (parser, held),
-                State::Refused(error) => return Err(Fault::Parse(error.clone())),
-            };
-            if let Some(header) = &self.header {
-                let (rows, cols) = header.shape();
-                (coo.rows, coo.cols) =
-                    (room.major.check_names(rows)?, room.cols.check_names(cols)?);
-                if let Some(Entry { row, col, value }) = *held
-                    && (value != T::ZERO || header.layout() != Layout::Array)
-                {
-                    let full = || Fault::Capacity("capacity", header::capacity(header, expand));
-                    *room.values.get_mut(coo.nnz).ok_or_else(full)? = value;
-                    // SAFETY: `room` has found the arrays to be apart.
-                    unsafe {
-                        room.major.store(coo.nnz, &[row])?;
-                        room.cols.store(coo.nnz, &[col])?;
-                    }
-                    coo.nnz += 1;
-                }
-                *held = None;
+    /// Receives or appends the `size` bytes at `chunk`, and counts those that it takes in `used`.
+    unsafe fn run<const RECEIVES: bool>(
+        parser: Option<&mut Self>,
+        is_last: bool,
+        (chunk, size): (*const c_void, usize),
+        used: *mut usize,
+        coo: Option<&mut Coo>,
+        error: *mut Report,
+    ) -> Status {
+        let mut taken = 0;
+        let run = || {
+            let (parser, coo) = (required(parser)?, checked_argument(coo)?);
+            if parser.value_type == 0 {
+                return Err(Misuse::NoParser.into());
+            } else if parser.value_type != coo.value_type {
+                return Err(Misuse::ParserTypeDiffers.into());
             }
-
-            let mut events = match &chunk {
-                Some(chunk) => parser.feed(chunk),
-                None => parser.finish(),
-            };
-            let event = events.next();
-            if let Some(chunk) = &mut chunk {
-                **chunk = events.rest();
+            with_scalar!(parser.value_type, T => with_index!(coo.index_type, I => {
+                            let [rows, cols, values] = coo.spans::<T, I>(coo.capacity);
+                            let (base, chunk) = (base(coo.base)?, span::<u8>(chunk, size));
+                            check(3, &[rows, cols, values, chunk])?;
+                            let reader = (&raw mut parser.reader).cast::<Opaque<Reader<T>, WORDS>>();
+                            // SAFETY: `init` wrote a reader of this type, and the caller vouches for the chunk.
+                            let (reader, mut rest) = unsafe { ((*reader).get_mut(), chunk.slice()) };
+                            let mut call = Call::<T, I> { reader, state: &mut parser.state, coo, base, index: PhantomData };
+            let outcome = if RECEIVES { call.receive(&mut rest) } else { call.append(&mut rest, is_last) };
+                            taken = size - rest.len();
+                            match outcome {
+                                Ok(()) => Ok(Status::Ok),
+                                Err(Stop::Fault(fault)) => Err(fault),
+                                Err(Stop::Refused) => {
+                                    let report = Report::from(call.reader.locate(*call.state.cause.get()));
+                                    // SAFETY: the caller's pointer is valid.
+                                    Ok(unsafe { report.deliver(error) })
+                                }
+                            }
+                        }))
+        };
+        let outcome: Result<Status, Fault> = run();
+        // SAFETY: the caller's pointers are valid.
+        unsafe {
+            if !used.is_null() {
+                used.write(taken);
             }
-            match event {
-                Some(Ok(Event::Header(header))) => self.header = Some(header),
-                Some(Ok(Event::Entry(entry))) => *held = Some(entry),
-                Some(Ok(_)) => {}
-                Some(Err(error)) => self.state = State::Refused(error),
-                None => return Ok(()),
-            }
+            outcome.unwrap_or_else(|fault| report_outcome(Err(fault), error))
         }
     }
 }
@@ -132,7 +222,8 @@ pub unsafe extern "C" fn sparsely_parser_init(
     flags: u32,
     error: *mut Report,
 ) -> Status {
-    let outcome = required(core::ptr::NonNull::new(parser)).and_then(|parser| {
+    let run = || {
+        let parser = required(NonNull::new(parser))?;
         // SAFETY: the caller's pointer is valid, and zeros make it a `Parser`.
         let parser = unsafe {
             parser.write_bytes(0, 1);
@@ -140,14 +231,16 @@ pub unsafe extern "C" fn sparsely_parser_init(
         };
         let options = header::parse_options(flags)?;
         with_scalar!(value_type, T => {
+            let reader = (&raw mut parser.reader).cast::<Opaque<Reader<T>, WORDS>>();
             // SAFETY: `Opaque::new` proves that there is room.
-            unsafe { parser.progress().write(Opaque::new(Progress::<T>::new(options))) };
-            (parser.value_type, parser.expand) = (value_type, options.get_expand());
+            unsafe { reader.write(Opaque::new(Reader::<T>::new(options))) };
+            parser.state.framing = Framing::new();
+            (parser.value_type, parser.state.expand) = (value_type, options.get_expand());
             Ok(())
         })
-    });
+    };
     // SAFETY: the caller's pointer is valid.
-    unsafe { report_outcome(outcome, error) }
+    unsafe { report_outcome(run(), error) }
 }
 
 #[unsafe(no_mangle)]
@@ -159,21 +252,8 @@ pub unsafe extern "C" fn sparsely_parser_feed(
     coo: Option<&mut Coo>,
     error: *mut Report,
 ) -> Status {
-    let mut taken = 0;
-    // SAFETY: the caller vouches for the chunk and the arrays.
-    let outcome = required(parser).and_then(|parser| unsafe {
-        let mut rest = slice(chunk, size)?;
-        let outcome = parser.advance(Some(&mut rest), checked_argument(coo)?);
-        taken = size.saturating_sub(rest.len());
-        outcome
-    });
-    // SAFETY: the caller's pointers are valid.
-    unsafe {
-        if !used.is_null() {
-            used.write(taken);
-        }
-        report_outcome(outcome, error)
-    }
+    // SAFETY: the caller vouches for the chunk and the arrays, and its pointers are valid.
+    unsafe { Parser::run::<false>(parser, false, (chunk, size), used, coo, error) }
 }
 
 #[unsafe(no_mangle)]
@@ -182,13 +262,21 @@ pub unsafe extern "C" fn sparsely_parser_finish(
     coo: Option<&mut Coo>,
     error: *mut Report,
 ) -> Status {
-    // SAFETY: the caller vouches for the arrays, and its pointer is valid.
-    unsafe {
-        report_outcome(
-            required(parser).and_then(|parser| parser.advance(None, checked_argument(coo)?)),
-            error,
-        )
-    }
+    // SAFETY: as above.
+    unsafe { Parser::run::<false>(parser, true, (null(), 0), null_mut(), coo, error) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sparsely_parser_receive(
+    parser: Option<&mut Parser>,
+    chunk: *const c_void,
+    size: usize,
+    used: *mut usize,
+    coo: Option<&mut Coo>,
+    error: *mut Report,
+) -> Status {
+    // SAFETY: as above.
+    unsafe { Parser::run::<true>(parser, false, (chunk, size), used, coo, error) }
 }
 
 #[unsafe(no_mangle)]
@@ -196,11 +284,14 @@ pub unsafe extern "C" fn sparsely_parser_header(
     parser: Option<&Parser>,
     header: *mut Header,
 ) -> i32 {
-    let Some(parser) = parser.filter(|parser| parser.value_type != 0 && !header.is_null()) else {
-        return 0;
-    };
-    // SAFETY: `init` wrote a `Progress`, each of which starts with this.
-    let known = unsafe { &*(&raw const parser.progress).cast::<Option<mtx::Header>>() };
+    let Some(parser) = parser.filter(|_| !header.is_null()) else { return 0 };
+    let known: Result<_, Misuse> = with_scalar!(parser.value_type, T => {
+        let reader = (&raw const parser.reader).cast::<Opaque<Reader<T>, WORDS>>();
+        // SAFETY: `init` wrote a reader of this type.
+        Ok(unsafe { (*reader).get() }.header())
+    });
+    let Ok(Some(known)) = known else { return 0 };
     // SAFETY: the caller's pointer is valid.
-    known.map(|known| unsafe { header.write(Header::new(&known, parser.expand)) }).is_some().into()
+    unsafe { header.write(Header::new(&known, parser.state.expand)) };
+    1
 }

@@ -2,7 +2,7 @@
 
 use sparsely_core::descriptor::InvalidDescriptor;
 
-use crate::error::{ArgumentError, Fault};
+use crate::misuse::Misuse;
 
 pub const F32: i32 = 151;
 pub const F64: i32 = 152;
@@ -13,29 +13,25 @@ pub const INDEX_U16: i32 = 1;
 pub const INDEX_I32: i32 = 2;
 pub const INDEX_I64: i32 = 3;
 
-/// The descriptor with this `number`, or else `message`.
-pub fn descriptor<D>(number: i32, message: ArgumentError) -> Result<D, ArgumentError>
-where
-    D: TryFrom<i32, Error = InvalidDescriptor>,
-{
-    D::try_from(number).map_err(|_| message)
+/// The descriptor with this `number`, or else `fault`.
+pub fn descriptor<D: TryFrom<i32, Error = InvalidDescriptor>, F>(
+    number: i32,
+    fault: F,
+) -> Result<D, F> {
+    D::try_from(number).map_err(|_| fault)
 }
 
-pub fn no_such_scalar(value_type: i32) -> Fault {
+pub fn no_such_scalar(value_type: i32) -> Misuse {
     match value_type {
-        F32 | F64 | C32 | C64 => {
-            Fault::Unsupported("the library was built without this value type")
-        }
-        _ => Fault::Argument("the value type is not F32, F64, C32 or C64"),
+        F32 | F64 | C32 | C64 => Misuse::ValueTypeNotBuilt,
+        _ => Misuse::ValueType,
     }
 }
 
-pub fn no_such_widths(offset_type: i32, index_type: i32) -> Fault {
+pub fn no_such_widths(offset_type: i32, index_type: i32) -> Misuse {
     match (offset_type, index_type) {
-        (INDEX_U16 | INDEX_I32 | INDEX_I64, INDEX_U16 | INDEX_I32 | INDEX_I64) => {
-            Fault::Unsupported("the library does not have these offset and index types")
-        }
-        _ => Fault::Argument("an offset or index type is not U16, I32 or I64"),
+        (INDEX_U16..=INDEX_I64, INDEX_U16..=INDEX_I64) => Misuse::IndexTypeNotBuilt,
+        _ => Misuse::IndexType,
     }
 }
 

@@ -2,8 +2,8 @@
 
 use core::ops::Deref;
 
-use crate::error::{ArgumentError, Fault};
 use crate::memory::required;
+use crate::misuse::Misuse;
 
 /// `SPARSELY_VERSION`.
 pub const VERSION: u32 = number(env!("CARGO_PKG_VERSION_MAJOR")) * 1_000_000
@@ -27,15 +27,29 @@ pub struct Reserved([u64; 4]);
 
 impl Reserved {
     /// Refuses words that are not zero, because a later release would give them a meaning.
-    pub fn check(&self) -> Result<(), ArgumentError> {
-        let is_clear = self.0.iter().all(|&word| word == 0);
-        if is_clear { Ok(()) } else { Err("the reserved words of a structure are not zero") }
+    #[inline(never)]
+    pub fn check(&self) -> Result<(), Misuse> {
+        if self.0.iter().all(|&word| word == 0) { Ok(()) } else { Err(Misuse::Reserved) }
     }
 }
 
-/// The matrix that an argument points to, unless it is null or uses its reserved words.
-pub fn checked_argument<M: Deref<Target: AsRef<Reserved>>>(matrix: Option<M>) -> Result<M, Fault> {
-    let matrix = required(matrix)?;
-    matrix.as_ref().check()?;
-    Ok(matrix)
+/// Gives structures that end in a field `reserved` to [`checked_argument`].
+macro_rules! with_reserved {
+    ($($structure:ty),+) => {$(
+        impl AsRef<$crate::version::Reserved> for $structure {
+            fn as_ref(&self) -> &$crate::version::Reserved {
+                &self.reserved
+            }
+        }
+    )+};
+}
+pub(crate) use with_reserved;
+
+/// The structure that an argument points to, unless it is null or uses its reserved words.
+pub fn checked_argument<M: Deref<Target: AsRef<Reserved>>>(
+    argument: Option<M>,
+) -> Result<M, Misuse> {
+    let structure = required(argument)?;
+    structure.as_ref().check()?;
+    Ok(structure)
 }

@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sparsely_capi_common::error::{ArgumentError, Detail, Fault, Report, Status, TEXT_BYTES};
+use sparsely_capi_common::error::{Detail, Fault, Report, Status, TEXT_BYTES};
 use sparsely_capi_common::header::remedy_flag;
+use sparsely_capi_common::misuse::Misuse;
 use sparsely_std::mtx::Place;
 use sparsely_std::{Error, FileError, FileErrorKind, FixedVec};
 
@@ -30,8 +31,14 @@ impl From<Fault> for Failure {
     }
 }
 
-impl From<ArgumentError> for Failure {
-    fn from(message: ArgumentError) -> Self {
+impl From<Misuse> for Failure {
+    fn from(misuse: Misuse) -> Self {
+        Fault::from(misuse).into()
+    }
+}
+
+impl From<&'static str> for Failure {
+    fn from(message: &'static str) -> Self {
         Fault::from(message).into()
     }
 }
@@ -45,7 +52,7 @@ impl From<Error> for Failure {
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
         let status = match error.kind() {
-            FileErrorKind::Parse(error) => return Fault::Parse(error.clone()).into(),
+            FileErrorKind::Parse(error) => return Self(Box::new(error.clone().into())),
             FileErrorKind::Io(_) => Status::Io,
             FileErrorKind::Memory(_) => Status::OutOfMemory,
             FileErrorKind::Matrix(error) => Fault::from(*error).status(),

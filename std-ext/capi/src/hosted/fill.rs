@@ -4,7 +4,7 @@ use std::any::Any;
 
 use sparsely_capi_common::error::{Fault, Report, Status};
 use sparsely_capi_common::matrix::{Coo, Csr, Indices, base};
-use sparsely_capi_common::memory::{check_apart, required, slice_mut, span};
+use sparsely_capi_common::memory::{check, required, slice_mut, span};
 use sparsely_capi_common::version::checked_argument;
 use sparsely_std::{Batches, CooVec, CsrVec, DenseVec, Error, FileError, Value};
 
@@ -68,7 +68,7 @@ impl<T: Value> Stream<T> {
 impl Reader {
     unsafe fn fill_coo<T: Value>(&mut self, coo: &mut Coo) -> Result<(), Failure> {
         // SAFETY: the caller vouches for the arrays.
-        let room = unsafe { coo.room::<T>(0..0)? };
+        let room = unsafe { coo.room::<T>()? };
         (coo.rows, coo.cols) =
             (room.major.check_names(self.header.rows)?, room.cols.check_names(self.header.cols)?);
         let stream = self.progress.resume(Stream::<T>::new)?;
@@ -99,7 +99,7 @@ impl Reader {
         let indices = |start, len, index_type| Indices { start, len, index_type, base };
         let offsets = indices(csr.offsets, csr.offset_capacity, csr.offset_type);
         let cols = indices(csr.col_indices, csr.capacity, csr.index_type);
-        check_apart(&[offsets.span()?, cols.span()?, span::<T>(csr.values, csr.capacity)?], &[])?;
+        check(3, &[offsets.span()?, cols.span()?, span::<T>(csr.values, csr.capacity)])?;
         let shape = (size(self.header.rows)?, cols.check_names(self.header.cols)?);
         csr.check_capacity(shape.0, 0)?;
 

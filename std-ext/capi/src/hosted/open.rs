@@ -198,7 +198,7 @@ pub unsafe extern "C" fn sparsely_reader_header(
 ) -> Status {
     let copied = required(reader.zip(header)).map(|(reader, header)| *header = reader.header);
     // SAFETY: the caller's pointer is valid.
-    unsafe { sparsely_capi_common::error::report_outcome(copied, error) }
+    unsafe { sparsely_capi_common::error::report_outcome(copied.map_err(Into::into), error) }
 }
 
 #[unsafe(no_mangle)]

@@ -3,8 +3,6 @@
 use std::ffi::{CStr, c_char};
 use std::path::Path;
 
-use sparsely_capi_common::error::ArgumentError;
-
 /// # Safety
 /// Unless it is null, `string` ends in a NUL and outlives `'a`.
 pub unsafe fn bytes<'a>(string: *const c_char) -> Option<&'a [u8]> {
@@ -14,14 +12,14 @@ pub unsafe fn bytes<'a>(string: *const c_char) -> Option<&'a [u8]> {
 
 /// # Safety
 /// As [`bytes`].
-pub unsafe fn text<'a>(string: *const c_char) -> Result<Option<&'a str>, ArgumentError> {
+pub unsafe fn text<'a>(string: *const c_char) -> Result<Option<&'a str>, &'static str> {
     // SAFETY: the caller vouches for the string.
     unsafe { bytes(string) }.map(str::from_utf8).transpose().map_err(|_| "a string is not UTF-8")
 }
 
 /// # Safety
 /// As [`bytes`].
-pub unsafe fn path<'a>(string: *const c_char) -> Result<&'a Path, ArgumentError> {
+pub unsafe fn path<'a>(string: *const c_char) -> Result<&'a Path, &'static str> {
     // SAFETY: the caller vouches for the string.
     let bytes = unsafe { bytes(string) }.ok_or("the path is NULL")?;
     #[cfg(unix)]
