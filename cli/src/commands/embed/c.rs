@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use sparsely_std::solvers::LdltSizes;
 use sparsely_std::{Number, Pattern, SparseFormat, SparsePattern};
 
 use super::Embedding;
+use super::ldlt::Ldlt;
 use super::tables::{Tables, literals, narrowest};
 use super::text::{comment, list};
 use super::values::ValueType;
@@ -13,7 +15,7 @@ use super::values::ValueType;
 const INDEX_TYPES: [ValueType; 3] = [ValueType::U16, ValueType::I32, ValueType::I64];
 
 pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
-    let Embedding { name, origin, pattern, values, analysis } = embedding;
+    let Embedding { name, origin, pattern, values, analysis, ldlt } = embedding;
     let (upper, lower) = (name.to_ascii_uppercase(), name.to_ascii_lowercase());
     let (tables, kind, (rows, cols)) = (Tables::of(pattern), values.kind, pattern.shape());
     let mut index = narrowest(INDEX_TYPES, tables.largest_index);
@@ -33,6 +35,9 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
     }
     writeln!(out, "#include <stdint.h>\n")?;
     writeln!(out, "// The format is {}, and indices count from zero.", pattern.format())?;
+    if ldlt.is_some() {
+        writeln!(out, "// Only the lower triangle is stored.")?;
+    }
     let sizes = [
         ("ROWS", Some(rows)),
         ("COLS", Some(cols)),
@@ -54,11 +59,12 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
     for (role, items, kind) in offsets.into_iter().chain(indices) {
         array(out, &format!("{lower}_{role}"), kind, literals(items, kind))?;
     }
-    let value = |parts: &[Number; 2]| match parts.map(|part| literal(kind, part)) {
-        [re, im] if kind.is_complex() => format!("{{{re}, {im}}}"),
-        [re, _] => re,
-    };
-    array(out, &format!("{lower}_values"), kind, values.items.iter().map(value))?;
+    array(
+        out,
+        &format!("{lower}_values"),
+        kind,
+        values.items.iter().map(|&parts| value(kind, parts)),
+    )?;
 
     if let Some(analysis) = analysis.as_ref().filter(|analysis| !analysis.is_empty()) {
         write!(
@@ -71,19 +77,73 @@ pub fn write(out: &mut dyn Write, embedding: &Embedding<'_>) -> io::Result<()> {
     }
     if suits_library {
         let [kind, offset, index] = [kind, offset, index].map(|kind| format!("{kind:?}"));
+        let symmetry =
+            if ldlt.is_some() { " .matrix_type = SPARSELY_MATRIX_HERMITIAN," } else { "" };
         writeln!(
             out,
             "
 // With sparsely_core.h: static const sparsely_csr {lower}_csr = {upper}_CSR;
 #define {upper}_CSR {{ \\
-    .value_type = SPARSELY_{kind}, \\
+    .value_type = SPARSELY_{kind},{symmetry} \\
     .offset_type = SPARSELY_INDEX_{offset}, .index_type = SPARSELY_INDEX_{index}, .trusted = 1, \\
     .rows = {upper}_ROWS, .cols = {upper}_COLS, .nnz = {upper}_SLOTS, \\
     .offsets = (void *){lower}_offsets, .col_indices = (void *){lower}_col_indices, \\
     .values = (void *){lower}_values }}"
         )?;
     }
+    if let Some(ldlt) = ldlt {
+        factorisation(out, (&upper, &lower), ldlt, kind)?;
+    }
     writeln!(out, "\n#endif")
+}
+
+fn factorisation(
+    out: &mut dyn Write,
+    (upper, lower): (&str, &str),
+    ldlt: &Ldlt,
+    kind: ValueType,
+) -> io::Result<()> {
+    for (suffix, meaning, value) in ldlt.constants(kind) {
+        writeln!(out, "\n// {meaning}\n#define {upper}_{suffix} {value}u")?;
+    }
+    let index = narrowest(INDEX_TYPES, ldlt.largest_index());
+    array(out, &format!("{lower}_analysis"), index, literals(&ldlt.indices, index))?;
+    let (usage, parameter, factor) = match &ldlt.factor {
+        Some(factor) => {
+            let name = format!("{lower}_factor");
+            array(out, &name, kind, factor.iter().map(|&parts| value(kind, parts)))?;
+            (
+                format!("const sparsely_ldlt {lower}_ldlt = {upper}_LDLT;"),
+                "",
+                format!("(void *){name}"),
+            )
+        }
+        None => (
+            format!(
+                "sparsely_ldlt {lower}_ldlt = {upper}_LDLT(storage);\n// The storage takes {upper}_FACTOR_LEN values."
+            ),
+            "(storage)",
+            "(storage)".into(),
+        ),
+    };
+    let (LdltSizes { a_entries, l_entries, .. }, indices) = (ldlt.sizes, ldlt.indices.len());
+    writeln!(
+        out,
+        "
+// With sparsely_core.h: static {usage}
+#define {upper}_LDLT{parameter} {{ \\
+    .value_type = SPARSELY_{kind:?}, .index_type = SPARSELY_INDEX_{index:?}, \\
+    .rows = {upper}_ROWS, .nnz = {upper}_SLOTS, .a_entries = {a_entries}u, .l_entries = {l_entries}u, \\
+    .analysis_capacity = {indices}u, .factor_capacity = {upper}_FACTOR_LEN, \\
+    .analysis = (void *){lower}_analysis, .factor = {factor} }}"
+    )
+}
+
+fn value(kind: ValueType, parts: [Number; 2]) -> String {
+    match parts.map(|part| literal(kind, part)) {
+        [re, im] if kind.is_complex() => format!("{{{re}, {im}}}"),
+        [re, _] => re,
+    }
 }
 
 fn array(

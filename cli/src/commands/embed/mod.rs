@@ -3,6 +3,7 @@
 //! What this writes must compile against every later release, as the samples in the tests do.
 
 mod c;
+mod ldlt;
 mod rust;
 mod tables;
 mod text;
@@ -22,6 +23,7 @@ use crate::failure::Failure;
 use crate::input::{Context, ReadFlags, is_stdio};
 use crate::output::check_derived;
 use crate::terminal::say;
+use ldlt::{Ldlt, Stage, lower_triangle};
 use tables::Pattern;
 use values::{Rows, ValueType, Values};
 
@@ -31,7 +33,8 @@ use values::{Rows, ValueType, Values};
 /// f32 would make zero or infinite is refused, and an integer is rounded only if --type asks.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  sparsely embed stiffness.mtx --type f32 -o stiffness.rs\n  \
-    sparsely embed layer.mtx --type i8 --quantise --name layer -o layer.h")]
+    sparsely embed layer.mtx --type i8 --quantise --name layer -o layer.h\n  \
+    sparsely embed kkt.mtx --type f32 --ldlt analysis --name kkt -o kkt.rs")]
 pub struct Embed {
     /// The matrix
     file: PathBuf,
@@ -59,6 +62,9 @@ pub struct Embed {
     /// Add the analysis of a triangular solve
     #[arg(long)]
     solve: bool,
+    /// Keep the lower triangle of a symmetric matrix, order it, and add this much of its LDLᵀ
+    #[arg(long, value_enum, value_name = "STAGE", conflicts_with = "solve")]
+    ldlt: Option<Stage>,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -89,6 +95,7 @@ struct Embedding<'a> {
     pattern: Pattern,
     values: Values,
     analysis: Option<Vec<usize>>,
+    ldlt: Option<Ldlt>,
 }
 
 impl Embed {
@@ -135,6 +142,9 @@ impl Embed {
             Some(kind) if self.solve && kind.integers().is_some() => {
                 "--solve needs a floating-point type"
             }
+            Some(kind) if self.ldlt.is_some() && kind.integers().is_some() => {
+                "--ldlt needs a floating-point type"
+            }
             _ if self.blockdim.is_some() && self.format != SparseFormat::BlockedEll => {
                 &format!("--blockdim needs --format {}", SparseFormat::BlockedEll)
             }
@@ -161,11 +171,15 @@ impl Embed {
             (None, _) => Values::load(input, ValueType::F64, false, settings),
         }?;
 
+        let (csr, values) =
+            if self.ldlt.is_some() { lower_triangle(csr, values)? } else { (csr, values) };
         let (pattern, numbers) = self.arrange(csr, settings)?.into_parts();
         let values = values.rearranged(&numbers, settings)?;
         drop(numbers);
         let analysis = self.solve.then(|| analyse(&pattern, settings)).transpose()?;
-        Ok(Embedding { name: &self.name, origin, pattern, values, analysis })
+        let ldlt =
+            self.ldlt.map(|stage| Ldlt::new(&pattern, &values, stage, settings)).transpose()?;
+        Ok(Embedding { name: &self.name, origin, pattern, values, analysis, ldlt })
     }
 
     /// Converting each entry's number in place of its value serves every value type at once.

@@ -75,6 +75,11 @@ impl ValueType {
         matches!(self, Self::F32 | Self::C32)
     }
 
+    /// The size of a value of a floating-point type.
+    pub const fn float_bytes(self) -> usize {
+        (if self.is_single() { 4 } else { 8 }) << self.is_complex() as u32
+    }
+
     /// The shortest digits that give a finite `part` in this type, in either language.
     pub fn digits(self, part: Number) -> String {
         match part.to_i128() {

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <sparsely_core.h>
 
+#include "ldlt_0_2.h"
 #include "sample_0_1.h"
 
 int main(void) {
@@ -23,5 +24,12 @@ int main(void) {
     assert(odd_values[0] == -INFINITY && isnan(odd_values[1]) && signbit(odd_values[2]));
     assert(odd_values[3] > 1.0f && signed_col_indices[0] == 65536);
     assert(signed_values[0] == INT64_MIN && unsigned_values[0] == UINT64_MAX);
+
+    static float storage[TICK_FACTOR_LEN];
+    static const sparsely_ldlt tick = TICK_LDLT(storage), fixed = FIXED_LDLT, nothing = NOTHING_LDLT;
+    static const sparsely_csr lower = TICK_CSR;
+    assert(tick.factor == storage && tick.nnz == lower.nnz && lower.nnz == 5 && nothing.rows == 0);
+    assert(lower.matrix_type == SPARSELY_MATRIX_HERMITIAN && fixed.factor == fixed_factor);
+    assert(fixed.factor_capacity * sizeof(double) == sizeof fixed_factor && WAVE_RAM_BYTES == 16);
     return 0;
 }

@@ -8,6 +8,8 @@ use std::process::Command;
 use sparsely_std::descriptor::{FillMode, Operation};
 use sparsely_std::{Complex, SparsePattern, SparseRef, TriangularSolver, spmv};
 
+mod ldlt;
+
 use crate::{Folder, file};
 
 mod sample {
@@ -56,6 +58,7 @@ fn folder() -> Folder {
             &file("coordinate integer general", "1 65537 1\n1 65537 -9223372036854775808\n"),
         ),
         ("unsigned.mtx", &file("coordinate integer general", "1 1 1\n1 1 18446744073709551615\n")),
+        ("hermitian.mtx", &file("array complex hermitian", "2 2\n2 0\n0 1\n-1 0\n")),
         ("empty.mtx", &file("coordinate real general", "0 0 0\n")),
     ]);
     std::fs::write(folder.0.path().join("small.mtx"), SMALL).unwrap();
@@ -64,10 +67,15 @@ fn folder() -> Folder {
 
 #[test]
 fn the_output_is_the_latest_sample() {
+    assert_writes(RECIPES, "sample_0_1");
+}
+
+/// The `recipes` give the sample with this `name`, in both languages.
+fn assert_writes(recipes: &[&str], name: &str) {
     let folder = folder();
-    for (language, sample) in [("rust", "sample_0_1.rs"), ("c", "sample_0_1.h")] {
+    for (language, sample) in [("rust", format!("{name}.rs")), ("c", format!("{name}.h"))] {
         let embed = |recipe| folder.output(&format!("embed {recipe} --language {language}"), "");
-        let output = Vec::from_iter(RECIPES.iter().map(embed)).join("\n");
+        let output = Vec::from_iter(recipes.iter().map(embed)).join("\n");
         let new = format!("{}/{sample}", env!("CARGO_TARGET_TMPDIR"));
         std::fs::write(&new, &output).unwrap();
         let old = std::fs::read_to_string(format!("{HERE}/{sample}")).unwrap();
