@@ -2,9 +2,11 @@
 
 check.py host RESULTS   against dense arithmetic in double precision, which shares no code with them
 check.py c RESULTS      against the bytes that the C firmware printed, on standard input
+check.py solves RESULTS the solutions on standard input against those, and by their residuals
 """
 
 import json
+import math
 import struct
 import sys
 from pathlib import Path
@@ -14,7 +16,7 @@ Matrix = list[Vector]
 
 
 def load(name: str) -> Matrix:
-    banner, *lines = (Path(__file__).parent / "data" / name).read_text().splitlines()
+    banner, *lines = (Path(__file__).parent / name).read_text().splitlines()
     (rows, cols, _), *entries = (line.split() for line in lines if not line.startswith("%"))
     matrix = [[0.0] * int(cols) for _ in range(int(rows))]
     for row, col, value in entries:
@@ -39,7 +41,7 @@ def read_results(path: Path) -> dict[str, Vector]:
 
 
 def check_host(results: dict[str, Vector]) -> None:
-    plate = load("plate.mtx")
+    plate = load("data/plate.mtx")
     cells = range(len(plate))
     x = [1 + cell % 7 / 8 for cell in cells]
     lower = [[plate[i][j] * (j <= i) for j in cells] for i in cells]
@@ -53,7 +55,7 @@ def check_host(results: dict[str, Vector]) -> None:
         (times(upper, results["upper solve"]), x, 1e-5),
         (times(rod, results["tridiagonal solve"]), x, 1e-5),
         # Up to seven weights, each off by half a step, times inputs below two.
-        (results["layer"], times(load("layer.mtx"), x), 7 * 0.0032 * 2),
+        (results["layer"], times(load("data/layer.mtx"), x), 7 * 0.0032 * 2),
     ]:
         if not all(abs(a - b) <= tolerance for a, b in zip(found, expected, strict=True)):
             sys.exit(f"expected {expected}, found {found}")
@@ -67,6 +69,32 @@ def check_c(results: dict[str, Vector]) -> None:
         sys.exit(f"expected {product} twice, found\n{printed}")
 
 
+def numbers(text: str) -> Vector:
+    """A list as Rust prints it, or the bytes of one as C does."""
+    if text.startswith("["):
+        return list(json.loads(text))
+    return [number for (number,) in struct.iter_unpack("<f", bytes.fromhex(text))]
+
+
+def check_solves(results: dict[str, Vector]) -> None:
+    kkt = load("generated/controller.mtx")
+
+    def with_costs(weight: float) -> Matrix:
+        return [[a * weight if i == j and a > 0 else a for j, a in enumerate(row)] for i, row in enumerate(kkt)]
+
+    # The name of each result, its matrix, and its largest relative residual. Only one is not refined.
+    plate = ("temperatures", load("data/plate.mtx"), 2e-5)
+    ticks = [(f"tick {tick + 1}", with_costs(1 + tick / 2), 2e-5) for tick in range(3)]
+    expected = [*ticks, ("from flash", kkt, 1e-3), ("refused", [], 0), plate, plate]
+    for line, (name, matrix, tolerance) in zip(sys.stdin, expected, strict=True):
+        found, text = line.split(":")
+        x, b = numbers(text.strip()), [1 + row % 7 / 8 for row in range(len(matrix))]
+        if found != name or not math.dist(times(matrix, x), b) <= tolerance * math.hypot(*b):
+            sys.exit(f"expected a solution for {name}, found {line}")
+        if not math.dist(x, results[name]) <= 1e-4 * math.hypot(*x):
+            sys.exit(f"{name} differs from the host's: {line}")
+
+
 if __name__ == "__main__":
     _, check, path = sys.argv
-    {"host": check_host, "c": check_c}[check](read_results(Path(path)))
+    {"host": check_host, "c": check_c, "solves": check_solves}[check](read_results(Path(path)))

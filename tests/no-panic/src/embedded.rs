@@ -1,11 +1,12 @@
 //! `embedded-io` and defmt.
 
 use core::convert::Infallible;
+use core::future::poll_fn;
 use core::pin::pin;
-use core::task::Context;
+use core::task::{Context, Poll};
 
 use embedded_io::ErrorKind;
-use sparsely_core::io_0_7::{ReadError, Reader, write, write_async};
+use sparsely_core::io_0_7::{Link, ReadError, Reader, write, write_async};
 use sparsely_core::{CooFixed, CsrRef, Error, Index, Value, binary, descriptor, env, mtx, tns};
 
 use crate::{any, keep};
@@ -17,38 +18,50 @@ impl embedded_io::ErrorType for Device {
     type Error = ErrorKind;
 }
 
-macro_rules! devices {
-    ($traits:ident $($async:ident)?) => {
-        impl $traits::Read for Device {
-            $($async)? fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
-                buffer.fill_with(any);
-                any()
-            }
-        }
-
-        impl $traits::Write for Device {
-            $($async)? fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-                bytes.iter().for_each(|&byte| keep!(byte));
-                any()
-            }
-
-            $($async)? fn flush(&mut self) -> Result<(), ErrorKind> {
-                any()
-            }
-        }
-    };
+impl embedded_io::Read for Device {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        buffer.fill_with(any);
+        any()
+    }
 }
 
-devices!(embedded_io);
-devices!(embedded_io_async async);
+impl embedded_io::Write for Device {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        bytes.iter().for_each(|&byte| keep!(byte));
+        any()
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        any()
+    }
+}
+
+// These are no `async fn`s, whose own panic would hide any of ours.
+impl embedded_io_async::Read for Device {
+    fn read(&mut self, buffer: &mut [u8]) -> impl Future<Output = Result<usize, ErrorKind>> {
+        poll_fn(|_| Poll::Ready(embedded_io::Read::read(self, buffer)))
+    }
+}
+
+impl embedded_io_async::Write for Device {
+    fn write(&mut self, bytes: &[u8]) -> impl Future<Output = Result<usize, ErrorKind>> {
+        poll_fn(|_| Poll::Ready(embedded_io::Write::write(self, bytes)))
+    }
+
+    fn flush(&mut self) -> impl Future<Output = Result<(), ErrorKind>> {
+        poll_fn(|_| Poll::Ready(any()))
+    }
+}
 
 pub fn io<T: Value, I: Index>() {
     let reader = || Reader::new(Device, any(), any()).until_last_entry(any());
     let (coo, csr) = (any::<&mut CooFixed<T, I, 16>>, any::<&CsrRef<'_, T, I>>);
     keep!(reader().load(coo()), write(Device, csr(), any()));
+    keep!(Link::<_, T>::new(Device, any()), any::<&mut Link<Device, T>>().load(coo()));
     let context: &mut Context<'_> = any();
     // One poll runs each to its end. Every `async fn` panics if it is polled after that.
     keep!(pin!(reader().load_async(coo())).poll(context));
+    keep!(pin!(any::<&mut Link<Device, T>>().load_async(coo())).poll(context));
     keep!(pin!(write_async(Device, csr(), any())).poll(context));
 }
 

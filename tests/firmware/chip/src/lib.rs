@@ -2,6 +2,8 @@
 
 #![no_std]
 
+pub mod pipeline;
+
 use cortex_m_semihosting::{debug, syscall};
 
 /// Ends the emulation.
@@ -9,6 +11,11 @@ pub fn exit(success: bool) -> ! {
     loop {
         debug::exit(if success { debug::EXIT_SUCCESS } else { debug::EXIT_FAILURE });
     }
+}
+
+/// Sends a result to the host.
+pub fn report(name: &str, numbers: &[f32]) {
+    defmt::println!("{=str}: {=[?]}", name, numbers);
 }
 
 /// The most stack that has been in use, going by the paint that the start-up code left on it.

@@ -20,7 +20,7 @@ const VAST: &[u8] = b"%%MatrixMarket matrix coordinate real general\n\
 fn main() -> ! {
     static mut MEMORY: Memory = Memory::EMPTY;
 
-    let outcome = demo::run(MEMORY, |name, numbers| println!("{=str}: {=[?]}", name, numbers));
+    let outcome = demo::run(MEMORY, chip::report);
     match &outcome {
         Ok(()) => {}
         Err(Failure::Read(error)) => println!("failed: {}", error),
@@ -36,7 +36,6 @@ fn main() -> ! {
     println!("short x with {}: {}", operation, refused);
 
     println!("parser state: {=usize}", size_of::<Parser<f32, 64>>());
-    println!("stack: {=usize}", chip::stack_used());
     chip::exit(outcome.is_ok())
 }
 
