@@ -5,6 +5,10 @@
 
 #![no_main]
 
+#[path = "c_calls/compute.rs"]
+mod compute;
+#[path = "c_calls/paths.rs"]
+mod paths;
 #[path = "c_calls/solvers.rs"]
 mod solvers;
 
@@ -61,6 +65,7 @@ struct Caller<'a> {
     csr_is_sound: bool,
     reader: *mut open::Reader,
     parser: parser::Parser,
+    objects: compute::Objects,
 }
 
 unsafe extern "C" fn give(unread: *mut c_void, buffer: *mut c_void, size: usize) -> isize {
@@ -210,7 +215,7 @@ impl Caller<'_> {
     }
 
     unsafe fn call(&mut self, error: &mut Report) -> Status {
-        let call = self.script.below(18);
+        let call = self.script.below(28);
         let status = unsafe {
             let (reader, coo) = (self.reader.as_mut(), &mut self.coo);
             match call {
@@ -250,7 +255,10 @@ impl Caller<'_> {
                 12 | 13 => self.compute(call == 13, error),
                 14 => self.write(error),
                 16 => self.krylov(error),
-                _ => self.ldlt(error),
+                17 => self.ldlt(error),
+                18 => self.load(error),
+                19 => self.ask(error),
+                _ => self.compute_hosted(error),
             }
         };
         if call == 6 || call == 11 {
@@ -279,6 +287,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             csr_is_sound: false,
             reader: null_mut(),
             parser: zeroed(),
+            objects: compute::Objects::new(),
         };
         caller.allocate();
         while caller.script.0.len() > 0 {

@@ -16,8 +16,11 @@ use sparsely_std::descriptor::{
     DataType, DiagType, FillMode, IndexType, MatrixType, Operation, Order,
 };
 use sparsely_std::mtx::{self, Field};
-use sparsely_std::solvers::Reason;
+use sparsely_std::solvers::{Method, PreconditionerKind, Reason};
 
+use crate::compute::matrix::{Csc, Matrix};
+use crate::compute::solver_options::{self, METHODS, PRECONDITIONERS, number_in};
+use crate::compute::{new_matrix, operator, plan, settings, solver};
 use crate::hosted::{self, dense::Dense, descriptor, fill, load, open, write};
 use crate::mlir::{matrix, tensor};
 
@@ -55,6 +58,13 @@ spellings! {
     <> Coo => "sparsely_coo";
     <> Csr => "sparsely_csr";
     <> Dense => "sparsely_dense";
+    <> Csc => "sparsely_csc";
+    <> Matrix<'_> => "sparsely_matrix";
+    <> settings::Settings => "sparsely_settings";
+    <> solver::Solver => "sparsely_solver";
+    <> solver_options::Options => "sparsely_solver_options";
+    <> operator::Operator => "sparsely_operator";
+    <> plan::Plan => "sparsely_plan";
     <> parser::Parser => "sparsely_parser";
     <> Iteration => "sparsely_iteration";
     <> preconditioner::Preconditioner => "sparsely_preconditioner";
@@ -166,6 +176,27 @@ fn checks() -> String {
         write::sparsely_write_coo(_, _, _, _);
         write::sparsely_write_csr(_, _, _, _);
         write::sparsely_write_dense(_, _, _, _);
+        settings::sparsely_settings_create(_, _, _, _);
+        settings::sparsely_settings_free(_);
+        plan::sparsely_plan_spmv(_, _, _, _, _, _);
+        plan::sparsely_plan_spmm(_, _, _, _, _, _);
+        plan::sparsely_plan_triangular(_, _, _, _, _, _);
+        plan::sparsely_plan_set_values(_, _, _);
+        plan::sparsely_plan_multiply(_, _, _, _, _, _);
+        plan::sparsely_plan_solve(_, _, _, _, _);
+        plan::sparsely_plan_free(_);
+        new_matrix::sparsely_to_csr(_, _, _, _, _);
+        new_matrix::sparsely_to_csc(_, _, _, _, _);
+        new_matrix::sparsely_to_coo(_, _, _, _, _);
+        new_matrix::sparsely_to_dense(_, _, _, _, _);
+        new_matrix::sparsely_spgemm(_, _, _, _, _);
+        solver::sparsely_solve(_, _, _, _, _, _, _);
+        solver::sparsely_solver_analyse(_, _, _, _, _);
+        solver::sparsely_solver_factor(_, _, _);
+        solver::sparsely_solver_solve(_, _, _, _, _);
+        solver::sparsely_solver_choice(_, _, _);
+        solver::sparsely_solver_free(_);
+        operator::sparsely_solve_operator(_, _, _, _, _, _, _);
         descriptor::sparsely_descriptor_string(_, _);
         descriptor::sparsely_descriptor_value(_, _, _, _);
         matrix::openMatrixC(_, _, _, _);
@@ -188,6 +219,13 @@ fn checks() -> String {
             rows, cols, nnz, capacity, offset_capacity, offsets, col_indices, values, reserved
         }
         Dense { value_type, order, rows, cols, leading, capacity, values, reserved }
+        Csc {
+            value_type, offset_type, index_type, base, matrix_type, fill_mode, diag_type, rows, cols,
+            nnz, offsets, row_indices, values, reserved
+        }
+        solver_options::Options { method, preconditioner, op, flags, restart, expected_solves, reserved }
+        operator::Operator { value_type, rows, cols, apply, apply_adjoint, precondition, context, reserved }
+        Matrix<'_> { csr, csc, coo, dense, reserved }
         parser::Parser {}
         preconditioner::Preconditioner {}
         Iteration {
@@ -206,6 +244,7 @@ fn checks() -> String {
     let field = |field| of(mtx::Header::coordinate(field, Symmetry::General, (1, 1), 1));
     let symmetry = |symmetry| of(mtx::Header::array(Field::Complex, symmetry, (1, 1)));
     let reason = |reason| 1 + REASONS.iter().position(|&known| known == reason).unwrap();
+    let (method, kind) = (|of| number_in(&METHODS, of), |of| number_in(&PRECONDITIONERS, of));
     let constants = constants! {
         VERSION = version::VERSION,
         OK = Status::Ok, INVALID_ARGUMENT = Status::InvalidArgument,
@@ -245,6 +284,14 @@ fn checks() -> String {
         READ_IGNORE_EXTRA_COLUMNS = header::IGNORE_EXTRA_COLUMNS,
         READ_AS_GENERAL = header::AS_GENERAL, READ_TRUST_SYMMETRY = header::TRUST_SYMMETRY,
         READ_NO_DUPLICATES = open::NO_DUPLICATES, READ_KEEP_COMMENTS = open::KEEP_COMMENTS,
+        PLAN_BORROW_VALUES = plan::BORROW_VALUES, SOLVE_FROM_GUESS = solver_options::FROM_GUESS,
+        METHOD_AUTO = method(Method::Auto), CG = method(Method::Cg), MINRES = method(Method::Minres),
+        BICGSTAB = method(Method::Bicgstab), GMRES = method(Method::Gmres), LSQR = method(Method::Lsqr),
+        LDLT = method(Method::Ldlt), CHOLESKY = method(Method::Cholesky), LU = method(Method::Lu),
+        SUBSTITUTION = method(Method::Substitution),
+        PRECONDITION_AUTO = kind(PreconditionerKind::Auto), PRECONDITION_NONE = kind(PreconditionerKind::None),
+        PRECONDITION_JACOBI = kind(PreconditionerKind::Jacobi), PRECONDITION_IC0 = kind(PreconditionerKind::Ic0),
+        PRECONDITION_ILU0 = kind(PreconditionerKind::Ilu0), PRECONDITION_AMG = kind(PreconditionerKind::Amg),
     };
     [functions.concat(), structures.concat(), constants.concat()].concat()
 }

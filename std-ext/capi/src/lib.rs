@@ -7,6 +7,7 @@
 #![allow(missing_docs, missing_debug_implementations, reason = "the interface is the C header")]
 #![allow(clippy::missing_errors_doc, clippy::missing_safety_doc, reason = "as above")]
 
+pub mod compute;
 #[cfg(test)]
 mod header_check;
 pub mod hosted;

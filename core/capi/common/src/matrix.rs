@@ -4,7 +4,8 @@ use core::ffi::c_void;
 
 use sparsely_core::descriptor::{FillMode, IndexBase, MatrixType};
 use sparsely_core::{
-    CooPattern, CooRef, CsrPattern, CsrRef, Error, Index, Matrix, Scalar, SpmvOptions, Value,
+    CooPattern, CooRef, CsrPattern, CsrRef, Error, Index, Matrix, Pattern, Scalar, SpmvOptions,
+    Value,
 };
 
 use crate::error::{Fault, check_room};
@@ -149,9 +150,9 @@ impl Csr {
 /// Zero means both the lower triangle and a fill mode that was never set. If a symmetric or
 /// Hermitian matrix stores only its upper triangle, zero is taken as not set.
 #[inline(always)]
-pub fn with_stored_triangle<T: Scalar, I: Index, O: Index>(
+pub fn with_stored_triangle<T: Scalar>(
     options: SpmvOptions,
-    a: &CsrRef<'_, T, I, O>,
+    a: &Matrix<impl Pattern, &[T]>,
 ) -> SpmvOptions {
     let mirrors =
         matches!(options.get_matrix_type(), MatrixType::Symmetric | MatrixType::Hermitian);

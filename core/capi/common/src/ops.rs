@@ -105,18 +105,7 @@ pub unsafe extern "C" fn sparsely_spsv(
 ) -> Status {
     let run = || {
         let a = checked_argument(a)?;
-        let given = a.options(op)?;
-        if !matches!(given.get_matrix_type(), MatrixType::General | MatrixType::Triangular) {
-            return Err(Misuse::NotTriangular.into());
-        }
-        let (fill_mode, diag_type) = (given.get_fill_mode(), given.get_diag_type());
-        let mut options = SolveOptions::new().operation(given.get_operation());
-        // Descriptors that are all zero name no triangle.
-        if (given.get_matrix_type(), fill_mode, diag_type)
-            != (MatrixType::General, FillMode::Lower, DiagType::NonUnit)
-        {
-            options = options.fill_mode(fill_mode).diag_type(diag_type);
-        }
+        let options = solve_options(op, a)?;
         with_csr_types!(a, (T, O, I) => {
             let (x, y) = (span::<T>(x, a.rows), span::<T>(y, a.rows));
             // SAFETY: the caller vouches for the operands, and these are their types.
@@ -126,4 +115,22 @@ pub unsafe extern "C" fn sparsely_spsv(
     };
     // SAFETY: the caller's pointer is valid.
     unsafe { report_outcome(run(), error) }
+}
+
+/// The descriptors of `op(A)` for a triangular solve.
+#[inline(always)]
+pub fn solve_options(op: i32, a: &Csr) -> Result<SolveOptions, Misuse> {
+    let given = a.options(op)?;
+    if !matches!(given.get_matrix_type(), MatrixType::General | MatrixType::Triangular) {
+        return Err(Misuse::NotTriangular);
+    }
+    let (fill_mode, diag_type) = (given.get_fill_mode(), given.get_diag_type());
+    let mut options = SolveOptions::new().operation(given.get_operation());
+    // Descriptors that are all zero name no triangle.
+    if (given.get_matrix_type(), fill_mode, diag_type)
+        != (MatrixType::General, FillMode::Lower, DiagType::NonUnit)
+    {
+        options = options.fill_mode(fill_mode).diag_type(diag_type);
+    }
+    Ok(options)
 }

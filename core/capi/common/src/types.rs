@@ -83,18 +83,26 @@ macro_rules! with_index {
     }};
 }
 
-/// Evaluates `$body` with `$T`, `$O` and `$I` as the value, offset and index types of a CSR matrix.
+/// Evaluates `$body` with `$O` and `$I` as the offset and index types of a CSR matrix.
+#[macro_export]
+macro_rules! with_widths {
+    ($csr:expr, ($O:ident, $I:ident) => $body:expr) => {{
+        use $crate::types;
+        let widths = ($csr.offset_type, $csr.index_type);
+        $crate::select! {
+            widths, ($O, $I) => $body, types::no_such_widths(widths.0, widths.1);
+            feature = "u16", (types::INDEX_U16, types::INDEX_U16) => (u16, u16);
+            feature = "i32", (types::INDEX_I32, types::INDEX_I32) => (i32, i32);
+            all(feature = "i32", feature = "i64"), (types::INDEX_I64, types::INDEX_I32) => (i64, i32);
+            feature = "i64", (types::INDEX_I64, types::INDEX_I64) => (i64, i64);
+        }
+    }};
+}
+
+/// The same, with `$T` as its value type.
 #[macro_export]
 macro_rules! with_csr_types {
-    ($csr:expr, ($T:ident, $O:ident, $I:ident) => $body:expr) => {{
-        let widths = ($csr.offset_type, $csr.index_type);
-        $crate::with_scalar!($csr.value_type, $T => $crate::select! {
-            widths, ($O, $I) => $body, $crate::types::no_such_widths(widths.0, widths.1);
-            feature = "u16", ($crate::types::INDEX_U16, $crate::types::INDEX_U16) => (u16, u16);
-            feature = "i32", ($crate::types::INDEX_I32, $crate::types::INDEX_I32) => (i32, i32);
-            all(feature = "i32", feature = "i64"),
-                ($crate::types::INDEX_I64, $crate::types::INDEX_I32) => (i64, i32);
-            feature = "i64", ($crate::types::INDEX_I64, $crate::types::INDEX_I64) => (i64, i64);
-        })
-    }};
+    ($csr:expr, ($T:ident, $O:ident, $I:ident) => $body:expr) => {
+        $crate::with_scalar!($csr.value_type, $T => $crate::with_widths!($csr, ($O, $I) => $body))
+    };
 }

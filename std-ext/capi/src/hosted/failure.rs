@@ -14,7 +14,7 @@ pub struct Failure(Box<Report>);
 
 impl Failure {
     /// Formats `cause` now, because the error outlives whatever `cause` borrows.
-    fn with_text(status: Status, place: Option<Place>, cause: &dyn Display) -> Self {
+    pub fn with_text(status: Status, place: Option<Place>, cause: &dyn Display) -> Self {
         let mut message = place.map_or_else(|| cause.to_string(), |at| format!("{at}: {cause}"));
         if message.len() > TEXT_BYTES {
             let cut = (0..=TEXT_BYTES - 3).rfind(|&at| message.is_char_boundary(at));

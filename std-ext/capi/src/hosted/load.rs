@@ -2,74 +2,33 @@
 //!
 //! The file is read before any array is made, so a header's claim alone allocates nothing.
 
-use std::ffi::{c_char, c_void};
-use std::ptr::{NonNull, null_mut};
+use std::ffi::c_char;
+use std::ptr::null_mut;
 
-use sparsely_capi_common::error::{Fault, Report, Status};
+use sparsely_capi_common::error::{Report, Status};
 use sparsely_capi_common::header::Header;
 use sparsely_capi_common::matrix::{Coo, Csr, Indices, base};
-use sparsely_capi_common::memory::slice_mut;
 use sparsely_capi_common::version::checked_argument;
-use sparsely_capi_common::with_index;
-use sparsely_std::{CooVec, CsrVec, DenseVec, Error, Value};
+use sparsely_std::{CooVec, CsrVec, DenseVec, Value};
 
+use super::arrays::Arrays;
 use super::dense::Dense;
 use super::failure::{Failure, guard};
 use super::open::{Options, Reader, Source};
 use super::{text, with_value};
 
-unsafe extern "C" {
-    safe fn calloc(len: usize, size: usize) -> *mut c_void;
-    fn free(start: *mut c_void);
-}
-
-/// The arrays of one matrix, which are freed unless the caller gets them.
-#[derive(Default)]
-struct Arrays(Vec<NonNull<c_void>>);
-
-impl Arrays {
-    /// An array of zeros. Even an empty one has an address, so NULL never means success.
-    fn values<T>(&mut self, len: usize) -> Result<*mut c_void, Fault> {
-        let start = NonNull::new(calloc(len.max(1), size_of::<T>()));
-        let start = start.ok_or(Error::Capacity { needed: len })?;
-        self.0.push(start);
-        Ok(start.as_ptr())
-    }
-
-    fn indices(&mut self, index_type: i32, len: usize) -> Result<*mut c_void, Fault> {
-        with_index!(index_type, I => self.values::<I>(len))
-    }
-
-    fn hand_over(mut self) {
-        self.0.clear();
-    }
-}
-
-impl Drop for Arrays {
-    fn drop(&mut self) {
-        // SAFETY: `calloc` made each, and the caller has not seen it.
-        self.0.iter().for_each(|start| unsafe { free(start.as_ptr()) });
-    }
-}
-
 impl Reader {
     fn load_coo<T: Value>(&mut self, given: Coo, arrays: &mut Arrays) -> Result<Coo, Failure> {
         let (index_type, base) = (given.index_type, base(given.base)?);
-        let indices = |start, len| Indices { start, len, index_type, base };
-        let count = |claimed| indices(null_mut(), 0).check_names(claimed);
+        let count =
+            |claimed| Indices { start: null_mut(), len: 0, index_type, base }.check_names(claimed);
         let (rows, cols) = (count(self.header.rows)?, count(self.header.cols)?);
 
         let loaded = self.progress.resume(Source::load::<CooVec<T, u64>>)?;
-        let nnz = loaded.values().len();
-        let (row_indices, col_indices) =
-            (arrays.indices(index_type, nnz)?, arrays.indices(index_type, nnz)?);
-        let values = arrays.values::<T>(nnz)?;
-        // SAFETY: the arrays are new, and have these types and this length.
-        unsafe {
-            indices(row_indices, nnz).store(0, loaded.pattern().rows())?;
-            indices(col_indices, nnz).store(0, loaded.pattern().cols())?;
-            slice_mut(values, nnz)?.copy_from_slice(loaded.values());
-        }
+        let (pattern, types) = (loaded.pattern(), (index_type, given.base));
+        let row_indices = arrays.copy_indices(pattern.rows(), rows, types)?;
+        let col_indices = arrays.copy_indices(pattern.cols(), cols, types)?;
+        let (values, nnz) = (arrays.copy_values(loaded.values())?, loaded.values().len());
         Ok(Coo { rows, cols, nnz, capacity: nnz, row_indices, col_indices, values, ..given })
     }
 

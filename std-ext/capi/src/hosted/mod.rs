@@ -1,8 +1,9 @@
-//! What `sparsely.h` adds to `sparsely_core.h`.
+//! The files of `sparsely.h`, and what all its functions share.
 //!
 //! Inside, every index is a `u64`, narrowed or widened at the caller's arrays, so that the readers
 //! and writers are compiled once for each value type.
 
+pub(crate) mod arrays;
 pub mod dense;
 pub mod descriptor;
 pub mod failure;
