@@ -127,11 +127,12 @@ impl<T: Value> Sparse<'_, T> {
         let list = |slots, batch: &mut Vec<_>| {
             pattern.walk(slots, &mut |part| batch.extend(part.iter().map(|&at| entry(values, at))));
         };
-        let source = match pattern.has_parts() {
-            true => Source::AtWill(&list),
-            false => Source::InTurn(&mut in_turn(self.entries())),
-        };
-        write_text(output, header, comments, source, settings)
+        let mut write =
+            |source: Source<'_, T>| write_text(output, header, comments, source, settings);
+        match pattern.has_parts() {
+            true => write(Source::AtWill(&list)),
+            false => write(Source::InTurn(&mut in_turn(self.entries()))),
+        }
     }
 }
 
