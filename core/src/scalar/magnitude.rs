@@ -20,6 +20,10 @@ pub trait Magnitude: Copy {
     /// `self / divisor`, without the overflow that squaring a complex divisor would bring.
     #[must_use]
     fn over(self, divisor: Self) -> Self;
+
+    /// `self` if `mask` is all ones, and zero if it is zero. Compilers would branch on a `bool`.
+    #[must_use]
+    fn masked(self, mask: i64) -> Self;
 }
 
 macro_rules! magnitudes {
@@ -46,6 +50,11 @@ macro_rules! magnitudes {
             fn over(self, divisor: Self) -> Self {
                 self / divisor
             }
+
+            #[inline]
+            fn masked(self, mask: i64) -> Self {
+                Self::from_bits((u64::from(self.to_bits()) & mask as u64) as _)
+            }
         }
 
         impl Magnitude for Complex<$real> {
@@ -64,6 +73,11 @@ macro_rules! magnitudes {
             #[inline]
             fn over_real(self, divisor: $real) -> Self {
                 Self::new(self.re / divisor, self.im / divisor)
+            }
+
+            #[inline]
+            fn masked(self, mask: i64) -> Self {
+                Self::new(self.re.masked(mask), self.im.masked(mask))
             }
 
             // Smith's method, with the operands kept clear of both ends of the range.

@@ -13,6 +13,7 @@ pub(super) struct ColumnSet<N> {
     seen: Vec<u8>,
     cols: Vec<N>,
     len: usize,
+    ranks: [u32; FEW],
     /// A bit for each column, and one for each word of those. Both are zero between sorts.
     bits: [Vec<u64>; 2],
 }
@@ -30,6 +31,7 @@ impl<N: Index> ColumnSet<N> {
             seen: allocator.zeros(width)?,
             cols: allocator.zeros(longest + FEW)?,
             len: 0,
+            ranks: [0; FEW],
             bits,
         })
     }
@@ -67,50 +69,65 @@ impl<N: Index> ColumnSet<N> {
         std::mem::take(&mut self.len)
     }
 
-    /// Empties the set into the start of `sorted`, and returns how many columns it had.
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Empties the set, and calls `visit` with the rank and the number of each column.
     #[inline(always)]
-    pub(super) fn take_sorted(&mut self, sorted: &mut [N]) -> usize {
-        let len = self.take_count();
-        let sorted = &mut sorted[..len];
-        match len {
-            0..=8 => sort_by_rank::<8, N>(&self.cols, sorted),
-            9..=24 => sort_by_rank::<24, N>(&self.cols, sorted),
-            25..=FEW => sort_by_rank::<FEW, N>(&self.cols, sorted),
-            _ => sort_by_bits(&self.cols[..len], &mut self.bits, sorted),
+    pub(super) fn take_ranked(&mut self, mut visit: impl FnMut(usize, usize)) {
+        let (len, seen) = (std::mem::take(&mut self.len), &mut self.seen[..]);
+        // A short row is mostly the mispredicted ends of its loops, so this one does all it can.
+        let mut visit = |rank: usize, col: usize| {
+            seen[col] = 0;
+            visit(rank, col);
+        };
+        if len > FEW {
+            return sort_by_bits(&self.cols[..len], &mut self.bits, visit);
         }
-        len
+        let ranks = &mut self.ranks;
+        match len {
+            0..=8 => rank::<8, N>(&self.cols, len, ranks),
+            9..=24 => rank::<24, N>(&self.cols, len, ranks),
+            _ => rank::<FEW, N>(&self.cols, len, ranks),
+        }
+        for (&rank, col) in ranks.iter().zip(&self.cols[..len]) {
+            visit(rank as usize, col.to_usize());
+        }
     }
 }
 
-/// Sorts the first of `cols`, which differ. The ranks of `W` columns advance at once, in vectors.
+/// Ranks the first `len` of `cols`, which differ. `W` ranks advance at once, in vectors.
 #[inline(always)]
-fn sort_by_rank<const W: usize, N: Index>(cols: &[N], sorted: &mut [N]) {
+fn rank<const W: usize, N: Index>(cols: &[N], len: usize, to: &mut [u32; FEW]) {
     let (cols, mut ranks) = (cols.first_chunk::<W>().expect("there is room for a few"), [0_u32; W]);
-    for &col in &cols[..sorted.len()] {
+    for &col in &cols[..len] {
         // Otherwise the compiler vectorises across the outer loop, which is too short for it.
         let col = std::hint::black_box(col);
         for lane in 0..W {
             ranks[lane] += u32::from(col < cols[lane]);
         }
     }
-    for lane in 0..sorted.len() {
-        sorted[ranks[lane] as usize] = cols[lane];
-    }
+    to[..W].copy_from_slice(&ranks);
 }
 
 #[inline(always)]
-fn sort_by_bits<N: Index>(cols: &[N], [bits, words]: &mut [Vec<u64>; 2], sorted: &mut [N]) {
-    let (mut least, mut most) = (usize::MAX, 0);
+fn sort_by_bits<N: Index>(
+    cols: &[N],
+    [bits, words]: &mut [Vec<u64>; 2],
+    mut visit: impl FnMut(usize, usize),
+) {
+    let (mut least, mut most, mut rank) = (usize::MAX, 0, 0);
     for col in cols.iter().map(|col| col.to_usize()) {
         bits[col / 64] |= 1 << (col % 64);
         words[col / (64 * 64)] |= 1 << (col / 64 % 64);
         (least, most) = (least.min(col), most.max(col));
     }
-    let mut sorted = sorted.iter_mut();
     for (high, ones) in words[..=most / (64 * 64)].iter_mut().enumerate().skip(least / (64 * 64)) {
         for word in take_ones(ones).map(|bit| high * 64 + bit) {
-            for (bit, to) in take_ones(&mut bits[word]).zip(&mut sorted) {
-                *to = N::truncate(word * 64 + bit);
+            for bit in take_ones(&mut bits[word]) {
+                visit(rank, word * 64 + bit);
+                rank += 1;
             }
         }
     }
@@ -143,9 +160,9 @@ mod tests {
         {
             let cols = Vec::from_iter((0..len).map(|_| rng.usize(..range)));
             set.extend(cols.iter().map(|&col| (col, ())), |_, ()| ());
-            let mut sorted = vec![0; len];
-            let len = set.take_sorted(&mut sorted);
-            assert!(sorted[..len].iter().map(|&col| col as usize).eq(BTreeSet::from_iter(cols)));
+            let mut sorted = vec![0; set.len()];
+            set.take_ranked(|rank, col| sorted[rank] = col);
+            assert!(sorted.into_iter().eq(BTreeSet::from_iter(cols)));
         }
     }
 }

@@ -218,13 +218,17 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
                     if let Some(values) = values.filter(|_| height > 1) {
                         let sums = sums.as_chunks_mut().0;
                         factors.add_block((row, height), values, shifts, set, sums);
-                        let (start, len) = (span.end, set.take_sorted(&mut cols[span.end..]));
-                        for at in start..start + len {
-                            let lanes = std::mem::take(&mut sums[cols[at].to_usize()]);
-                            for lane in 0..height {
-                                c[at + lane * len] = lanes[lane];
-                            }
-                        }
+                        let (start, len) = (span.end, set.len());
+                        set.take_ranked(
+                            #[inline(always)]
+                            |rank, col| {
+                                cols[start + rank] = N::truncate(col);
+                                let lanes = std::mem::take(&mut sums[col]);
+                                for lane in 0..height {
+                                    c[start + rank + lane * len] = lanes[lane];
+                                }
+                            },
+                        );
                         for _ in 0..height {
                             span = span.end..span.end + len;
                             cols.copy_within(start..start + len, span.start);
@@ -240,16 +244,26 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
                         (None, Some(_)) => {}
                         (None, None) => factors.mark(row, set),
                     }
-                    let len = match shift {
+                    span = span.end..span.end + shift.map_or(set.len(), |_| before.len());
+                    let (cols, c) =
+                        (&mut free[..span.len()], c.get_mut(span.clone()).unwrap_or_default());
+                    match shift {
                         Some(shift) => {
-                            let moved = |col: &N| N::truncate(col.to_usize() + shift);
-                            free.iter_mut().zip(&*before).for_each(|(to, col)| *to = moved(col));
-                            before.len()
+                            for (to, col) in cols.iter_mut().zip(&*before) {
+                                *to = N::truncate(col.to_usize() + shift);
+                            }
+                            take_sums(cols, sums, c);
                         }
-                        None => set.take_sorted(free),
-                    };
-                    span = span.end..span.end + len;
-                    take_sums(&free[..len], sums, c.get_mut(span.clone()).unwrap_or_default());
+                        None => set.take_ranked(
+                            #[inline(always)]
+                            |rank, col| {
+                                cols[rank] = N::truncate(col);
+                                if let Some(c) = c.get_mut(rank) {
+                                    *c = std::mem::take(&mut sums[col]);
+                                }
+                            },
+                        ),
+                    }
                     (ends[row - first], row) = (span.end as u64, row + 1);
                 }
                 span.end
@@ -260,7 +274,9 @@ impl<T: Scalar, N: Index> Scratch<T, N> {
 
 #[inline(always)]
 fn take_sums<T: Scalar, N: Index>(cols: &[N], sums: &mut [T], c: &mut [T]) {
-    c.iter_mut().zip(cols).for_each(|(c, col)| *c = std::mem::take(&mut sums[col.to_usize()]));
+    for (c, col) in c.iter_mut().zip(cols) {
+        *c = std::mem::take(&mut sums[col.to_usize()]);
+    }
 }
 
 /// The patterns of the operands and of `C`, and sums for each thread.

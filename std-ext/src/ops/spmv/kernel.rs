@@ -11,6 +11,8 @@ use crate::{Index, Scalar};
 const BATCH: usize = 512;
 /// The products that are summed at once, without a branch on how many belong to the row.
 const WIDTH: usize = 8;
+/// A window of it keeps any number of leading lanes.
+static MASKS: [i64; 2 * WIDTH] = [-1, -1, -1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// What a product takes beside the matrix and `y`.
 #[derive(Clone, Copy)]
@@ -57,7 +59,10 @@ pub(super) fn multiply<T: Scalar, N: Index, S: Copy>(
                         row += 1;
                         continue;
                     }
-                    multiply_entries(a, span, items, &decode, x, products);
+                    match a.if_usual() {
+                        Some(a) => multiply_entries(a, span, items, &decode, x, products),
+                        None => multiply_entries(a, span, items, &decode, x, products),
+                    }
                     row += sum_rows(a, row, products, (alpha, beta), out, vectors);
                 }
             }
@@ -142,11 +147,13 @@ fn multiply_entries<T: Scalar, N: Index, S: Copy>(
     for ((items, cols), products) in items.iter().zip(cols).zip(products) {
         stream(items);
         stream(cols);
-        let mut terms = [T::ZERO; WIDTH];
+        let (items, mut terms) = (*items, [T::ZERO; WIDTH]);
         for lane in 0..WIDTH {
-            terms[lane] = decode(items[lane]) * x[a.col(cols[lane])];
+            terms[lane] = x[a.col(cols[lane])];
         }
-        *products = terms;
+        for lane in 0..WIDTH {
+            products[lane] = decode(items[lane]) * terms[lane];
+        }
     }
     for ((&item, &col), product) in last_items.iter().zip(last_cols).zip(last_products) {
         *product = decode(item) * x[a.col(col)];
@@ -175,10 +182,9 @@ fn sum_rows<T: Scalar, N: Index>(
                 }
                 let mut sums = [T::ZERO; WIDTH / 2];
                 loop {
-                    let (next, left) =
-                        (&products[at.min(BATCH)..][..WIDTH], end as i64 - at as i64);
-                    let term =
-                        |lane: usize| if (lane as i64) < left { next[lane] } else { T::ZERO };
+                    let next = &products[at.min(BATCH)..][..WIDTH];
+                    let masks = &MASKS[WIDTH - end.wrapping_sub(at).min(WIDTH)..][..WIDTH];
+                    let term = |lane: usize| next[lane].masked(masks[lane]);
                     for (lane, sum) in sums.iter_mut().enumerate() {
                         *sum += term(lane) + term(lane + WIDTH / 2);
                     }
