@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use sparsely_std::solvers::{Method, PreconditionerKind, Reason, Solver, SolverOptions, Stopping};
+use sparsely_std::solvers::{
+    Method, PreconditionerKind, Progress, Reason, Solver, SolverOptions, Stopping,
+};
 use sparsely_std::{Error, Settings, SparseMatrix};
 use sparsely_suite::reference::{Dense, assert_close};
 
@@ -106,6 +108,20 @@ fn a_scattered_mesh_is_solved_in_the_callers_order() {
         options,
         &Settings::new(),
     );
+}
+
+#[test]
+fn a_method_that_is_stuck_is_given_up_long_before_its_limit() {
+    let (a, mut iterations) = (grid::<f64>(&[40, 40], 3.9, 30.0), 0);
+    let options = SolverOptions::new().preconditioner(PreconditionerKind::None);
+    let mut solver = Solver::new(&a, options, &Settings::new()).unwrap();
+    let mut stop = |progress: Progress<f64>| {
+        let is_second = progress.iterations < iterations;
+        iterations = iterations.max(progress.iterations);
+        if is_second { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    _ = solver.solve(&ramp(1600), &mut vec![0.0; 1600], Stopping::new().callback(&mut stop));
+    assert!(iterations < 4000 && solver.choice().abandoned[0].1.contains("slow"), "{solver:?}");
 }
 
 #[test]

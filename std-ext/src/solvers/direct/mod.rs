@@ -8,7 +8,7 @@ mod simple;
 
 use std::borrow::Cow;
 
-use super::system::{System, rows};
+use super::system::{Survey, System, rows};
 use crate::analysis::fronts::{Fronts, Reading, Tree};
 use crate::analysis::ordering::fill;
 use crate::analysis::ordering::graph::Graph;
@@ -35,17 +35,23 @@ impl Ordered {
     pub(crate) fn new<T: Scalar>(
         system: &System<T>,
         pivots: bool,
-        is_mirrored: bool,
+        survey: &Survey,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let (a, allocator) = (rows(&system.a), &mut Allocator::new(settings));
         let matched = match pivots {
-            true => lu::matching(a, system.a.values(), &system.diagonal, allocator)?,
+            true => lu::matching(
+                a,
+                system.a.values(),
+                &system.diagonal,
+                survey.is_hermitian(),
+                allocator,
+            )?,
             false => None,
         };
         let (offsets, base) = (system.a.pattern().offsets(), system.a.pattern().base());
         let graph = match &matched {
-            None if is_mirrored => system.graph(),
+            None if survey.is_mirrored => system.graph(),
             None => Graph::of(system.a.as_any().pattern(), allocator)?,
             Some(rows) => {
                 let cols: Vec<u32> = allocator

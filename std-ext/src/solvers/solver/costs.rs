@@ -40,7 +40,7 @@ impl Costs {
 
     /// Whether information needs so many steps to cross the graph that only multigrid will do.
     pub(super) fn is_deep(&self) -> bool {
-        self.extent.depth > 120
+        self.extent.depth > 200
     }
 
     /// Whether the graph is as deep as a mesh in three dimensions or fewer. Others have shortcuts,
@@ -77,7 +77,8 @@ impl Costs {
         match recipe.preconditioner {
             PreconditionerKind::Amg if self.is_mesh() => 2.0 * self.iterative(),
             PreconditionerKind::Amg => 10.0 * self.iterative(),
-            _ => f64::INFINITY,
+            // It is no better than what failed, so it only takes over from a method that is stuck.
+            _ => 1000.0 * self.iterative(),
         }
     }
 

@@ -60,7 +60,7 @@ impl<T: Scalar> Host<T> {
         let pivots = method == Method::Lu;
         let ordered = match self.ordered.take().filter(|ordered| ordered.pivots() == pivots) {
             Some(ordered) => ordered,
-            None => Ordered::new(&self.system, pivots, self.survey.is_mirrored, &self.settings)?,
+            None => Ordered::new(&self.system, pivots, &self.survey, &self.settings)?,
         };
         Ok((&self.system, self.ordered.insert(ordered)))
     }

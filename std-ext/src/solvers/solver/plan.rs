@@ -124,13 +124,14 @@ impl Plan {
 
     /// Whether the iterations that are left will cost more than a fresh start with a fallback.
     ///
-    /// Early rates mislead, so a recipe first gets a third of what that start would cost.
+    /// Early rates mislead, so a recipe first gets a third of what that start would cost, up to a limit.
     pub(super) fn is_too_slow(&mut self, history: &History, analyse: &mut dyn Analyse) -> bool {
         let Some(costs) = self.costs else { return false };
         let each = costs.iteration(self.choice.recipe);
         let passes = |cost: f64| {
             let spent = each * history.len() as f64;
-            history.len() >= 20 && 3.0 * spent > cost && each * history.remaining() > cost
+            let has_had_time = 3.0 * spent > cost.min(30.0 * costs.iterative());
+            history.len() >= 20 && has_had_time && each * history.remaining() > cost
         };
         let others = self.fallbacks.iter().map(|&recipe| costs.second_try(recipe));
         let iterative = others.fold(f64::INFINITY, f64::min);

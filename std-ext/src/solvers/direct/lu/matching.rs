@@ -36,6 +36,24 @@ pub(super) fn rows_of_cols(
     allocator.collect(len, matching.cols.iter().map(row_of))
 }
 
+/// Cuts each cycle of a matching into swaps of two rows, which keep a symmetric pattern symmetric.
+/// Each swap has a matched entry and its mirror image. The last row of an odd cycle stays in place.
+pub(super) fn split_into_swaps(rows: &mut [u32]) {
+    for start in 0..rows.len() {
+        let mut first = start;
+        while rows[rows[first] as usize] as usize != first {
+            let second = rows[first] as usize;
+            let next = std::mem::replace(&mut rows[second], first as u32) as usize;
+            if next == start {
+                break;
+            } else if rows[next] as usize == start {
+                rows[next] = next as u32;
+            }
+            first = next;
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Column {
     row: u32,
@@ -136,6 +154,13 @@ mod tests {
             u64::from(costs[row * len + col]) + least(costs, len, row + 1, taken | 1u32 << col)
         };
         free.map(with).min().unwrap_or(0)
+    }
+
+    #[test]
+    fn cycles_of_any_length_become_swaps() {
+        let mut rows = [0, 2, 1, 4, 5, 3, 7, 8, 9, 6, 11, 12, 13, 14, 10];
+        split_into_swaps(&mut rows);
+        assert_eq!(rows, [0, 2, 1, 4, 3, 5, 7, 6, 9, 8, 11, 10, 13, 12, 14]);
     }
 
     #[test]

@@ -28,6 +28,7 @@ pub(crate) fn matching<T: Scalar>(
     a: Rows<'_>,
     values: &[T],
     diagonal: &[u32],
+    is_hermitian: bool,
     allocator: &mut Allocator,
 ) -> Result<Option<Vec<u32>>, Error> {
     let (_, scaled) = Scaling::of(a, values, allocator)?;
@@ -35,7 +36,11 @@ pub(crate) fn matching<T: Scalar>(
         return Ok(None);
     }
     let costs = allocator.collect(scaled.len(), scaled.into_iter().map(cost))?;
-    matching::rows_of_cols(a, &costs, allocator).map(Some)
+    let mut rows = matching::rows_of_cols(a, &costs, allocator)?;
+    if is_hermitian {
+        matching::split_into_swaps(&mut rows);
+    }
+    Ok(Some(rows))
 }
 
 #[derive(Debug)]
