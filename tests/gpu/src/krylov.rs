@@ -153,6 +153,7 @@ fn small<T: Scalar>(rows: &[&[f64]], b: &[f64]) -> (SparseMatrix<T>, Vec<T>) {
 
 /// Every method and preconditioner, and every way for a solve to end.
 pub fn check<T: Scalar>(device: &Device) {
+    multigrid::<T>(device);
     for method in METHODS {
         let drift = if matches!(method, Method::Cg | Method::Minres) { 0.0 } else { 0.5 };
         let factors = if drift == 0.0 { With::Ic0 } else { With::Ilu0 };
@@ -192,6 +193,29 @@ pub fn check<T: Scalar>(device: &Device) {
     ];
     for (rows, b, method, with, reason) in cases {
         assert_eq!(same(device, &small::<T>(rows, b), (method, with), Stopping::new), reason);
+    }
+}
+
+/// A `Solver` with multigrid has the same cycle on a device, and takes new values there.
+fn multigrid<T: Scalar>(device: &Device) {
+    fn solve<T: Scalar>(on: &impl Executor, drift: f64) -> Outcome<T::Real> {
+        let ((first, _), (a, b)) = (grid::<T>(11, drift, 3.0), grid::<T>(11, drift, 1.0));
+        let options =
+            solvers::SolverOptions::new().preconditioner(solvers::PreconditionerKind::Amg);
+        let (mut solver, mut x) =
+            (solvers::Solver::new(&first, options, on).unwrap(), vec![T::ZERO; b.len()]);
+        solver.factor(a.values()).unwrap();
+        let outcome = solver.solve(&b, &mut x, Stopping::new()).unwrap();
+        let r = Vec::from_iter((&a * &x).unwrap().iter().zip(&b).map(|(&y, &b)| b - y));
+        assert!(outcome.converged() && norm(&r) <= norm(&b) * Real::from_f64(2e-4), "{solver:?}");
+        outcome
+    }
+    for drift in [0.0, 0.2] {
+        let (found, expected) = (solve::<T>(device, drift), solve::<T>(&Settings::new(), drift));
+        assert!(
+            found.iterations.abs_diff(expected.iterations) <= 1,
+            "{found}, but on the CPU {expected}"
+        );
     }
 }
 

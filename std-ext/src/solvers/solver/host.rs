@@ -3,7 +3,7 @@
 use sparsely_core::solvers::{LinearOperator, Outcome, Preconditioner, Slices, Stopping, refine};
 
 use super::costs::Factor;
-use super::options::{Method, PreconditionerKind, SolverOptions};
+use super::options::{Method, SolverOptions};
 use super::plan::{Analyse, Plan};
 use crate::analysis::ordering::breadth_first::{Extent, extent};
 use crate::descriptor::Operation;
@@ -30,8 +30,7 @@ impl<T: Scalar> Host<T> {
 
     /// Plans for the values as they were last surveyed.
     pub(super) fn plan(&mut self, options: SolverOptions) -> Result<Plan, Error> {
-        let is_free =
-            options.method == Method::Auto && options.preconditioner != PreconditionerKind::None;
+        let is_free = options.method == Method::Auto;
         if is_free && self.survey.signs == Signs::Negative && self.survey.triangle.is_none() {
             self.negate();
             (self.is_negated, self.survey.signs) = (!self.is_negated, Signs::Positive);
@@ -42,6 +41,13 @@ impl<T: Scalar> Host<T> {
         }
         self.ordered = None;
         Plan::new(options, &{ self.survey }, self)
+    }
+
+    /// Surveys new values, and says whether they are of another kind than the last ones.
+    pub(super) fn has_changed_kind(&mut self) -> Result<bool, Error> {
+        let old = std::mem::replace(&mut self.survey, Survey::of(&self.system, &self.settings)?);
+        let kind = |survey: Survey| (survey.triangle, survey.is_hermitian(), survey.signs);
+        Ok(kind(old) != kind(self.survey))
     }
 
     pub(super) fn set_values(&mut self, values: &[T]) -> Result<(), Error> {

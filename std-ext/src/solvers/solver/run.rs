@@ -12,7 +12,7 @@ use super::plan::Plan;
 use crate::analysis::Walk;
 use crate::solvers::direct::Direct;
 use crate::solvers::executor::Executor;
-use crate::solvers::system::{Survey, System};
+use crate::solvers::system::System;
 use crate::{Array, Error, Real, Scalar};
 
 pub(super) struct State<T: Scalar, E: Executor> {
@@ -124,10 +124,9 @@ impl<T: Scalar, E: Executor> State<T, E> {
         Ok(())
     }
 
-    /// Whether there is something else to try. Values that were never looked at get a new plan.
+    /// Whether there is something else to try. Values of a new kind get a new plan.
     fn fall_back(&mut self, cause: String, reason: Option<Reason>) -> Result<bool, Error> {
-        if std::mem::take(&mut self.is_stale) {
-            self.host.survey = Survey::of(&self.host.system, &self.host.settings)?;
+        if std::mem::take(&mut self.is_stale) && self.host.has_changed_kind()? {
             (self.stage, self.is_factored) = (None, false);
             self.plan =
                 self.host.plan(self.options).inspect_err(|&error| self.refusal = Some(error))?;
