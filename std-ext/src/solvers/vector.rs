@@ -118,7 +118,7 @@ impl<T: Scalar> VectorPlan<T> {
             .step_by(block)
             .map(|start| (start..len.min(start + block), take_front(&mut output, block)));
         pool.for_each(blocks.zip(&mut *partials), |((block, output), sums)| {
-            *sums = sums_of(block, output)
+            *sums = sums_of(block, output);
         });
         std::array::from_fn(|k| partials.iter().fold(T::ZERO, |sum, sums| sum + sums[k]))
     }

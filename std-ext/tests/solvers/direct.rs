@@ -1,4 +1,4 @@
-//! Cholesky, LDLᵀ and LU, against dense elimination.
+//! Cholesky, `LDLᵀ` and LU, against dense elimination.
 
 use fastrand::Rng;
 use sparsely_std::descriptor::{Operation, Order};

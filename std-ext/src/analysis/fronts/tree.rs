@@ -26,14 +26,14 @@ impl Tree {
         let len = graph.len();
         let unordered = parents(graph, order, allocator)?;
         let (mut sizes, mut starts) = (allocator.filled(len, 1u32)?, allocator.zeros::<u32>(len)?);
-        let mut end = 0;
+        // The roots are the children of one more vertex.
+        let mut forest = 1;
         // A subtree starts where its earlier siblings end, counted from its parent's start.
         for (col, &parent) in unordered.iter().enumerate() {
             let size = sizes[col];
-            (starts[col], _) = match sizes.get_mut(parent as usize) {
-                Some(so_far) => (*so_far - 1, *so_far += size),
-                None => (end, end += size),
-            };
+            let so_far = sizes.get_mut(parent as usize).unwrap_or(&mut forest);
+            starts[col] = *so_far - 1;
+            *so_far += size;
         }
         let (mut rows, mut parents, mut firsts) =
             (allocator.zeros(len)?, allocator.zeros(len)?, allocator.zeros(len)?);

@@ -96,7 +96,10 @@ fn orthonormalise<T: Scalar>(q: &mut [T], width: usize, rows: &[u32], r: &mut Ve
         for earlier in 0..rank {
             let along = dot(q, earlier, col);
             r[first + earlier * width + col] = along;
-            starts.clone().for_each(|at| q[at + col] = q[at + col] - along * q[at + earlier]);
+            for at in starts.clone() {
+                let part = along * q[at + earlier];
+                q[at + col] -= part;
+            }
         }
         let after = dot(q, col, col).re();
         if after > before * Real::EPSILON && after > Value::ZERO {

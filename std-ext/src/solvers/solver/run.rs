@@ -116,7 +116,7 @@ impl<T: Scalar, E: Executor> State<T, E> {
                 choice.dependent_column = direct.dependent();
             }
             Some(Stage::Iterative(iterative)) => {
-                iterative.factor(host, &self.near_null, &self.on)?
+                iterative.factor(host, &self.near_null, &self.on)?;
             }
             None => {}
         }

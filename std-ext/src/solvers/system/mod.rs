@@ -95,8 +95,10 @@ impl<T: Scalar> System<T> {
     pub(crate) fn reordered(&self, p: &PermutationVec, settings: &Settings) -> Result<Self, Error> {
         let (allocator, a) = (&mut Allocator::new(settings), rows(&self.a));
         let spans = p.order().iter().map(|&row| a.span(row as usize));
-        let ends =
-            spans.clone().scan(0, |end, span| Some(*end += span.len() as u32).map(|()| *end));
+        let ends = spans.clone().scan(0, |end, span| {
+            *end += span.len() as u32;
+            Some(*end)
+        });
         let (len, slots) = (a.cols.len(), spans.flatten());
         let list = RowList {
             shape: a.shape,
