@@ -47,7 +47,14 @@ impl<K: Copy + Ord, V: Copy> Pairs<'_, K, V> {
 
     /// Merges the sorted runs `start..middle` and `middle..end`.
     fn merge(&mut self, mut start: usize, mut middle: usize, mut end: usize) {
-        while start < middle && middle < end && self.descends(middle - 1, middle) {
+        // The shorter side is always merged first, so one place for each bit of a length is enough.
+        let mut later = heapless::Vec::<_, { usize::BITS as usize }>::new();
+        loop {
+            if !(start < middle && middle < end && self.descends(middle - 1, middle)) {
+                let Some(next) = later.pop() else { return };
+                (start, middle, end) = next;
+                continue;
+            }
             // Find the longest tail of the first run that belongs after an equally long head of
             // the second. Swapping the two leaves a smaller merge on each side of the middle.
             let (mut count, mut most) = (1, (middle - start).min(end - middle));
@@ -62,14 +69,11 @@ impl<K: Copy + Ord, V: Copy> Pairs<'_, K, V> {
             for offset in 0..count {
                 self.swap(middle - count + offset, middle + offset);
             }
-            // Recursing only into the shorter side keeps the stack logarithmic.
-            if middle - start < end - middle {
-                self.merge(start, middle - count, middle);
-                (start, middle) = (middle, middle + count);
-            } else {
-                self.merge(middle, middle + count, end);
-                (middle, end) = (middle - count, middle);
-            }
+            let (left, right) = ((start, middle - count, middle), (middle, middle + count, end));
+            let (shorter, longer) =
+                if middle - start < end - middle { (left, right) } else { (right, left) };
+            (start, middle, end) = shorter;
+            let _ = later.push(longer);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a word as each real type.
 
-use super::decimal::Binary;
+use super::decimal::{DOUBLE, SINGLE};
 use super::numeral::{Decimal, Magnitude, Numeral};
 use crate::scalar::cast::Wide;
 use crate::scalar::notation::NumberSource;
@@ -168,6 +168,6 @@ macro_rules! nearest {
 }
 
 nearest! {
-    nearest_f32: f32, Binary::SINGLE;
-    nearest_f64: f64, Binary::DOUBLE;
+    nearest_f32: f32, SINGLE;
+    nearest_f64: f64, DOUBLE;
 }

@@ -7,22 +7,24 @@ use core::num::NonZeroU32;
 
 use super::numeral::Decimal;
 
-/// No value halfway between two doubles has this many digits, so later ones only break ties.
-const DECIDING_DIGITS: usize = 770;
-/// Enough for 64 bits to be left after dividing by the largest power of five, 5^(770 + 326).
-const LIMBS: usize = 168;
-
-/// The widths of the fields of an IEEE 754 format.
+/// An IEEE 754 format, with the `LIMBS` that leave 64 bits after dividing by the largest power of
+/// five, whose exponent is `deciding_digits + magnitudes.0`.
 #[derive(Clone, Copy)]
-pub(super) struct Binary {
+pub(super) struct Binary<const LIMBS: usize> {
     fraction_bits: u32,
     exponent_bits: u32,
+    /// No value halfway between two floats has this many digits, so later ones only break ties.
+    deciding_digits: usize,
+    /// Below ten to the minus first, a value is zero, and above ten to the second, infinite.
+    magnitudes: (isize, isize),
 }
 
-impl Binary {
-    pub(super) const SINGLE: Self = Self { fraction_bits: 23, exponent_bits: 8 };
-    pub(super) const DOUBLE: Self = Self { fraction_bits: 52, exponent_bits: 11 };
+pub(super) const SINGLE: Binary<32> =
+    Binary { fraction_bits: 23, exponent_bits: 8, deciding_digits: 120, magnitudes: (47, 40) };
+pub(super) const DOUBLE: Binary<168> =
+    Binary { fraction_bits: 52, exponent_bits: 11, deciding_digits: 770, magnitudes: (326, 310) };
 
+impl<const LIMBS: usize> Binary<LIMBS> {
     /// The bits of the value nearest to `decimal`, unless that is infinity.
     pub(super) fn nearest(self, decimal: &Decimal<'_>) -> Option<u64> {
         let mut scaled = Scaled { limbs: [0; LIMBS], len: 0, inexact: false };
@@ -31,16 +33,16 @@ impl Binary {
             position += 1;
             if kept == 0 && digit == 0 {
                 magnitude -= 1;
-            } else if kept < DECIDING_DIGITS {
+            } else if kept < self.deciding_digits {
                 kept += 1;
                 scaled.multiply_add(10, digit.into());
             } else {
                 scaled.inexact |= digit != 0;
             }
         }
-        if kept == 0 || magnitude < -326 {
+        if kept == 0 || magnitude < -self.magnitudes.0 {
             return Some(0);
-        } else if magnitude > 310 {
+        } else if magnitude > self.magnitudes.1 {
             return None;
         }
         let (top, exponent) = scaled.top_bits(magnitude as i32 - kept as i32);
@@ -68,13 +70,13 @@ impl Binary {
 /// A big integer, least limb first, and whether something was lost below it.
 ///
 /// With limbs of 16 bits, a 32-bit chip needs no routine for long division.
-struct Scaled {
+struct Scaled<const LIMBS: usize> {
     limbs: [u16; LIMBS],
     len: usize,
     inexact: bool,
 }
 
-impl Scaled {
+impl<const LIMBS: usize> Scaled<LIMBS> {
     /// This times `10^power`, as 64 bits that start with a one and a power of two.
     fn top_bits(&mut self, power: i32) -> (u64, i32) {
         let mut exponent = power;
@@ -98,7 +100,7 @@ impl Scaled {
             self.divide(1 << surplus);
             exponent += surplus as i32;
         }
-        let [a, b, c, d, ..] = self.limbs;
+        let [a, b, c, d] = self.limbs.first_chunk().copied().unwrap_or_default();
         (u64::from(d) << 48 | u64::from(c) << 32 | u64::from(b) << 16 | u64::from(a), exponent)
     }
 
