@@ -115,7 +115,7 @@ pub type Step<T, S> = Result<T, End<<S as VectorSpace>::Error>>;
 
 /// The steps of a method that take or give coefficients, as [`VectorSpace`] has them for scalars.
 ///
-/// [`OnHost`] does each at once. A device queues them, so the host runs ahead of the numbers, and
+/// `OnHost` does each at once. A device queues them, so the host runs ahead of the numbers, and
 /// past the step that ends the cycle. From that step until [`resume`](Self::resume) the device
 /// leaves vectors as they are, and its sums are NaN. The host hears of it in [`collect`](Self::collect).
 ///
