@@ -62,7 +62,7 @@ pub struct Embed {
     /// Add the analysis of a triangular solve
     #[arg(long)]
     solve: bool,
-    /// Keep the lower triangle of a symmetric matrix, order it, and add this much of its LDLᵀ
+    /// Keep the lower triangle of a symmetric matrix, order it, and add this much of its factors
     #[arg(long, value_enum, value_name = "STAGE", conflicts_with = "solve")]
     ldlt: Option<Stage>,
     #[command(flatten)]
