@@ -16,7 +16,8 @@ pub(super) struct Column<'a, T: Scalar> {
 impl<T: Scalar> Column<'_, T> {
     /// Subtracts a multiple of each column of `l` that has an entry in this step's row, from that
     /// entry down. Columns that have the same rows there share one pass.
-    #[inline]
+    // Within `factor`, its loops run out of registers.
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     pub(super) fn subtract_finished<I: Index>(
         &mut self,
         analysis: &LdltAnalysis<'_, I>,
