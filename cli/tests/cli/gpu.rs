@@ -87,7 +87,7 @@ fn a_missing_back_end_never_falls_back_to_the_cpu() {
 fn devices_are_listed_or_their_absence_explained() {
     let (_, listed, _) = run(&folder(), "gpu list", &[]);
     assert!(listed.starts_with("cuda 0: Stand-in with warps of 32, sm_90, 1024 MiB\n"), "{listed}");
-    assert!(listed.contains("\nhip compiler: hipRTC 0.0"), "{listed}");
+    assert!(listed.contains("\nhip compiler: hipRTC 7.0"), "{listed}");
     let (status, listed, _) = run(&folder(), "gpu list", &[("STAND_IN_DEVICES", "0")]);
     assert_eq!((status, listed.matches("driver finds no device").count()), (0, 2));
 }
