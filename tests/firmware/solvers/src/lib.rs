@@ -5,7 +5,7 @@
 pub mod heat;
 pub mod predictive;
 
-/// What `sparsely embed` writes from the matrix of `systems.py`. The script `run` makes them.
+/// What `sparsely embed` writes from the matrix of `controller.py`. The script `run` makes them.
 pub mod generated {
     include!("../../generated/kkt.rs");
     include!("../../generated/fixed.rs");

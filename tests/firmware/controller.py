@@ -1,4 +1,4 @@
-"""systems.py FOLDER: writes controller.mtx, the KKT matrix of a predictive controller.
+"""controller.py FOLDER: writes controller.mtx, the KKT matrix of a predictive controller.
 
 It has 16 steps of 12 states and 4 inputs, and is symmetric and quasi-definite.
 """
