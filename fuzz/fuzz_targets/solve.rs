@@ -74,4 +74,6 @@ fn check(bytes: &mut Unstructured<'_>) -> Result<()> {
     Ok(())
 }
 
-fuzz_target!(|bytes: &[u8]| _ = check(&mut Unstructured::new(bytes)));
+fuzz_target!(|bytes: &[u8]| {
+    _ = check(&mut Unstructured::new(bytes));
+});
