@@ -1,4 +1,4 @@
-//! Sets `avx512_kernels` if the reader's AVX-512 kernels can be compiled, which takes Rust 1.89.
+//! Sets `avx512_kernels` if the AVX-512 kernels can be compiled, which takes Rust 1.89.
 
 use std::env;
 use std::process::Command;

@@ -2,14 +2,19 @@
 
 use crate::Index;
 
-/// Whether many of `cols` name a line that was neither used lately nor follows one that was, where
-/// a line holds `1 << shift` columns. It plays a few stretches of them through a model of a cache.
+/// Whether the [`miss_rate`] is so high that misses take most of the time of a scalar loop.
 pub(crate) fn is_scattered<I: Index>(cols: &[I], shift: u32) -> bool {
+    miss_rate(cols, shift) > 0.125
+}
+
+/// The share of `cols` that name a line that was neither used lately nor follows one that was, where
+/// a line holds `1 << shift` columns. It plays a few stretches of them through a model of a cache.
+pub(crate) fn miss_rate<I: Index>(cols: &[I], shift: u32) -> f32 {
     const LINES: usize = 1 << 12;
     const STRETCH: usize = 1 << 14;
 
     if cols.len() < 4 * STRETCH {
-        return false;
+        return 0.0;
     }
     let mut cache = [usize::MAX; LINES];
     let mut misses = |stretch: &[I]| {
@@ -25,7 +30,7 @@ pub(crate) fn is_scattered<I: Index>(cols: &[I], shift: u32) -> bool {
     let stretches = cols.chunks_exact(cols.len() / 4).map(|quarter| &quarter[..STRETCH]);
     let halves = stretches.map(|stretch| stretch.split_at(STRETCH / 2));
     let missed: usize = halves.map(|(first, second)| (misses(first), misses(second)).1).sum();
-    missed > 2 * STRETCH / 8
+    missed as f32 / (2 * STRETCH) as f32
 }
 
 #[cfg(test)]

@@ -30,6 +30,23 @@ impl Vectors {
             _ => kernel(),
         }
     }
+
+    /// As [`run`](Self::run), with one more copy for AVX-512. That pays only for a kernel whose
+    /// loads are whole cache lines.
+    #[inline(always)]
+    pub(crate) fn run_widest<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[cfg(avx512_kernels)]
+        if self.0 == Simd::Avx512 {
+            #[target_feature(enable = "avx512f,avx512vl,bmi1,bmi2")]
+            fn with_avx512<R>(kernel: impl FnOnce() -> R) -> R {
+                kernel()
+            }
+            // SAFETY: `Settings` holds only a level that the processor has, and this one includes
+            // those features.
+            return unsafe { with_avx512(kernel) };
+        }
+        self.run(kernel)
+    }
 }
 
 /// Asks for the cache line of `array[index]`, which need not exist.

@@ -72,51 +72,54 @@ impl<T: Scalar> Kernel<'_, T> {
             for_each_line::<T, N>(|offset| prefetch(b_values, start + offset));
             prefetch(b_values, start + N - 1);
         };
-        vectors.run(
+        run_strip::<N>(
+            vectors,
             #[inline(always)]
             move || {
+                // With this, one comparison checks both ends of a row of `B`.
+                let starts = b_values.len().saturating_sub((N - 1) * b_across);
                 let b_row = |col| -> [T; N] {
-                    if CONTIGUOUS {
-                        let row = &b_values[start_of(col)..start_of(col).wrapping_add(N)];
-                        from_fn(|j| row[j])
-                    } else {
-                        from_fn(|j| b_values[start_of(col) + j * b_across])
-                    }
+                    let (start, step) = (start_of(col), if CONTIGUOUS { 1 } else { b_across });
+                    assert!(start < starts, "a column lies outside the matrix");
+                    // SAFETY: `start` is at least `(N - 1) * b_across` before the last element,
+                    // and `step` is `b_across` unless `N` is one.
+                    from_fn(|j| unsafe { *b_values.as_ptr().add(start).add(j * step) })
                 };
-                for (row, span) in rows.clone().zip(a.spans(rows.clone())) {
-                    let (cols, items) = (&a.cols[span.clone()], &values[span.clone()]);
-                    let later =
-                        a.cols.get(span.start + AHEAD..).filter(|_| scattered).unwrap_or_default();
+                let (cols, values) = (a.cols, &values[..a.cols.len()]);
+                let later = cols.get(AHEAD..).filter(|_| scattered).unwrap_or_default();
+                let mut at = a.start(rows.start).min(cols.len());
+                for row in rows.clone() {
+                    let end = a.start(row + 1).min(cols.len());
                     let start = row * c_down + first * c_across;
                     for_each_line::<T, N>(|offset| c.prefetch(start + AHEAD * c_down + offset));
                     // In a banded matrix, the last column is the one that no row has needed yet.
-                    if let Some(&last) = cols.last().filter(|_| !scattered) {
+                    if !scattered && let Some(&last) = cols.get(end.wrapping_sub(1)) {
                         ask(start_of(last) + AHEAD * b_down);
                     }
 
                     let mut sums = [T::ZERO; N];
-                    let ((col_pairs, odd_col), (item_pairs, odd_item)) =
-                        (cols.as_chunks(), items.as_chunks());
-                    for (pair, (&[i, k], items @ &[p, q])) in
-                        col_pairs.iter().zip(item_pairs).enumerate()
-                    {
-                        stream(items);
-                        if let Some(later) = later.as_chunks::<2>().0.get(pair) {
-                            later.iter().for_each(|&col| ask(start_of(col)));
+                    while at + 1 < end {
+                        stream(&values[at]);
+                        if at + 1 < later.len() {
+                            ask(start_of(later[at]));
+                            ask(start_of(later[at + 1]));
                         }
-                        let (p, q, b_i, b_k) = (value(p), value(q), b_row(i), b_row(k));
+                        let (p, q) = (value(values[at]), value(values[at + 1]));
+                        let (b_i, b_k) = (b_row(cols[at]), b_row(cols[at + 1]));
                         for j in 0..N {
                             sums[j] += p * b_i[j] + q * b_k[j];
                         }
+                        at += 2;
                     }
-                    if let (&[i], &[p]) = (odd_col, odd_item) {
-                        if let Some(&col) = later.get(cols.len() - 1) {
+                    if at < end {
+                        if let Some(&col) = later.get(at) {
                             ask(start_of(col));
                         }
-                        let (p, b_i) = (value(p), b_row(i));
+                        let (p, b_i) = (value(values[at]), b_row(cols[at]));
                         for j in 0..N {
                             sums[j] += p * b_i[j];
                         }
+                        at += 1;
                     }
 
                     let store =
@@ -138,6 +141,12 @@ impl<T: Scalar> Kernel<'_, T> {
         );
         N
     }
+}
+
+/// Only the widest strip fills vectors of 512 bits.
+#[inline(always)]
+fn run_strip<const N: usize>(vectors: Vectors, kernel: impl FnOnce()) {
+    if const { N >= 16 } { vectors.run_widest(kernel) } else { vectors.run(kernel) }
 }
 
 /// Calls `visit` with an offset in each cache line of `N` elements that start at a line's start.
