@@ -3,4 +3,5 @@
 pub(crate) mod assemble;
 mod constructors;
 pub(crate) mod refill;
+mod spare;
 pub(crate) mod triplets;

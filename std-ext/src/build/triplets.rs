@@ -1,12 +1,7 @@
 //! Entries as three arrays, the form in which readers hand them on.
 
-use std::mem::MaybeUninit;
-use std::sync::Mutex;
-
 use crate::mtx::{Header, Layout};
 use crate::runtime::memory::{bytes_of, reserve};
-use crate::runtime::pool::{Pool, lock};
-use crate::runtime::tasks::take_front;
 use crate::{Entry, Index, OutOfMemory, Symmetry, Value};
 
 /// Rows and columns count from zero. For an array file they stay empty: its header gives them.
@@ -68,39 +63,6 @@ impl<T: Value, I: Index> Triplets<T, I> {
         self.rows.extend_from_slice(&other.rows);
         self.cols.extend_from_slice(&other.cols);
         self.values.extend_from_slice(&other.values);
-    }
-
-    /// Appends `batches`, for which there is room, on every thread. Each thread then goes on to
-    /// `work`, which must be able to finish alone.
-    pub(crate) fn append_before(
-        &mut self,
-        batches: &[Self],
-        pool: &Pool,
-        work: &(dyn Fn() + Sync),
-    ) {
-        let (mut rows, mut cols) = (self.rows.spare_capacity_mut(), self.cols.spare_capacity_mut());
-        let mut values = self.values.spare_capacity_mut();
-        let places = Mutex::new(batches.iter().map(|batch| {
-            let positions =
-                (take_front(&mut rows, batch.rows.len()), take_front(&mut cols, batch.cols.len()));
-            (batch, positions, take_front(&mut values, batch.len()))
-        }));
-        pool.run_on(pool.threads(), &|| {
-            for (batch, (rows, cols), values) in std::iter::from_fn(|| lock(&places).next()) {
-                copy(&batch.rows, rows);
-                copy(&batch.cols, cols);
-                copy(&batch.values, values);
-            }
-            work();
-        });
-        for batch in batches {
-            // SAFETY: each array of the batch has been copied to the spare capacity that is next.
-            unsafe {
-                self.rows.set_len(self.rows.len() + batch.rows.len());
-                self.cols.set_len(self.cols.len() + batch.cols.len());
-                self.values.set_len(self.len() + batch.len());
-            }
-        }
     }
 
     /// Appends entries whose positions `I` holds.
@@ -176,10 +138,4 @@ impl<T: Value, I: Index> Triplets<T, I> {
         }
         Some(())
     }
-}
-
-/// Panics unless the lengths agree, so all of `to` is then initialised.
-fn copy<A: Copy>(from: &[A], to: &mut [MaybeUninit<A>]) {
-    assert_eq!(from.len(), to.len());
-    to.iter_mut().zip(from).for_each(|(to, &from)| *to = MaybeUninit::new(from));
 }

@@ -5,6 +5,11 @@ use std::alloc::{Layout, alloc_zeroed};
 use crate::internal::Zeroable;
 use crate::{OutOfMemory, Settings};
 
+#[cfg(target_os = "linux")]
+const PAGE: usize = 4 << 10;
+#[cfg(target_os = "linux")]
+const HUGE_PAGE: usize = 2 << 20;
+
 /// The size of `len` elements of `T`, or `u64::MAX` if that is less.
 pub(crate) fn bytes_of<T>(len: u64) -> u64 {
     len.saturating_mul(size_of::<T>() as u64)
@@ -59,9 +64,6 @@ pub(crate) fn grow<T>(
 /// the allocator is recycling memory that has them.
 #[cfg(target_os = "linux")]
 fn avoid_page_faults<T>(array: &mut Vec<T>) {
-    const PAGE: usize = 4 << 10;
-    const HUGE_PAGE: usize = 2 << 20;
-
     // Advice for only a part of a mapping would split it, and `realloc` could not move it.
     let start = array.as_mut_ptr().cast::<libc::c_void>();
     let before = start.addr() % PAGE;
@@ -98,3 +100,20 @@ fn avoid_page_faults<T>(array: &mut Vec<T>) {
 
 #[cfg(not(target_os = "linux"))]
 fn avoid_page_faults<T>(_: &mut Vec<T>) {}
+
+/// If `part` of an array enters a huge page, faults in the next, unless the array has its `end` first.
+///
+/// Threads that come to a fresh page together each clear one, and the kernel keeps only the first.
+#[cfg(target_os = "linux")]
+pub(crate) fn fault_ahead<T>(part: &[T], end: usize) {
+    let part = part.as_ptr_range();
+    let entered = part.start.addr().next_multiple_of(HUGE_PAGE);
+    if entered < part.end.addr() && entered + HUGE_PAGE < end {
+        let next = part.start.with_addr(entered + HUGE_PAGE).cast_mut();
+        // SAFETY: this advice changes no contents and no permissions, and may fail without harm.
+        unsafe { libc::madvise(next.cast(), PAGE, libc::MADV_POPULATE_WRITE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn fault_ahead<T>(_: &[T], _: usize) {}

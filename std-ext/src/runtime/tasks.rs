@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::runtime::pool::{Pool, lock};
 
@@ -59,6 +60,36 @@ pub(crate) fn wait_until(is_done: impl Fn() -> bool) {
             std::thread::yield_now();
         }
         spins = spins.saturating_add(1);
+    }
+}
+
+/// Puts one step of each task in the order in which the tasks were handed out.
+#[derive(Default)]
+pub(crate) struct Turns(AtomicUsize);
+
+impl Turns {
+    /// The turn of the task with this `number`. Every earlier task must have one too.
+    pub(crate) fn of(&self, number: usize) -> Turn<'_> {
+        Turn { turns: self, number }
+    }
+}
+
+/// It passes to the next task when it is dropped, so that a panic leaves no thread waiting.
+pub(crate) struct Turn<'a> {
+    turns: &'a Turns,
+    number: usize,
+}
+
+impl Turn<'_> {
+    pub(crate) fn wait(&self) {
+        wait_until(|| self.turns.0.load(Ordering::Acquire) == self.number);
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.wait();
+        self.turns.0.store(self.number + 1, Ordering::Release);
     }
 }
 

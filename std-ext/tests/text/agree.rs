@@ -59,9 +59,9 @@ fn files_of_many_blocks_read_as_core_reads_them() {
     }
 }
 
-/// One thread parses a file straight into the result while that has room for any block.
+/// A file goes straight into the result while that has room.
 #[test]
-fn a_long_file_reads_on_one_thread_as_a_stream_does() {
+fn a_long_file_reads_as_a_stream_does() {
     const ENTRIES: usize = 80_000;
     let line = |at: usize| format!("{} {} {}.5\n", at / 9 + at % 9 + 1, at / 9 + 1, at % 1000);
     let (folder, settings) = (tempfile::tempdir().unwrap(), Settings::new().threads(1));
@@ -83,8 +83,11 @@ fn a_long_file_reads_on_one_thread_as_a_stream_does() {
         };
         let expected = outcome(Reader::new(text.as_bytes(), ReadOptions::new(), &settings));
         assert_eq!(expected.is_ok(), is_valid, "{odd_line:?}");
-        let found = outcome(Reader::open(&path, ReadOptions::new(), &settings));
-        assert!(found == expected, "{symmetry}, {declared} entries, {odd_line:?}");
+        for threads in [1, 2, 5] {
+            let settings = Settings::new().threads(threads);
+            let found = outcome(Reader::open(&path, ReadOptions::new(), &settings));
+            assert!(found == expected, "{symmetry}, {declared} entries, {odd_line:?}, {threads}");
+        }
     }
 }
 

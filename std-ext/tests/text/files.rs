@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use sparsely_std::descriptor::Order;
 use sparsely_std::mtx::{Field, Place};
 use sparsely_std::{
-    CooVec, CsrVec, Dense, DensePattern, FileErrorKind, ReadOptions, Reader, Report,
+    Complex, CooVec, CsrVec, Dense, DensePattern, FileErrorKind, ReadOptions, Reader, Report,
 };
 use sparsely_std::{Settings, Symmetry, WriteOptions, load, load_from, save};
 
@@ -120,10 +120,24 @@ fn the_budget_is_kept() {
 }
 
 #[test]
-fn a_warning_is_reported_once_with_its_place() {
+fn mirror_images_past_the_budget_are_refused_on_any_threads() {
+    let lines = "2 1 1.2500000000\n".repeat(600_000);
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    fs::write(&path, file("coordinate real symmetric", &format!("2 2 600000\n{lines}"))).unwrap();
+    for threads in [1, 3] {
+        let settings = Settings::new().threads(threads).max_memory(18_000_000);
+        let reader = Reader::open(&path, ReadOptions::new(), &settings).unwrap();
+        let error = reader.load::<CooVec<f64>>().unwrap_err();
+        assert!(matches!(error.kind(), FileErrorKind::Memory(_)), "{error}");
+    }
+}
+
+#[test]
+fn a_warning_is_reported_once_with_its_place_on_the_callers_thread() {
     let warnings = Arc::new(Mutex::new(Vec::new()));
-    let sink = Arc::clone(&warnings);
-    let settings = Settings::new().threads(2).report_to(move |report| {
+    let (sink, caller) = (Arc::clone(&warnings), std::thread::current().id());
+    let settings = Settings::new().threads(4).report_to(move |report| {
+        assert_eq!(std::thread::current().id(), caller);
         if let Report::Warning(warning) = report {
             assert_eq!(
                 warning.in_text().unwrap().kind(),
@@ -135,9 +149,13 @@ fn a_warning_is_reported_once_with_its_place() {
     let rest = format!("2 2 60000\n{}{}", "2 1 1 1\n".repeat(30_000), "1 1 1 1\n".repeat(30_000));
     let text = file("coordinate complex hermitian", &rest);
     Reader::new(text.as_bytes(), ReadOptions::new(), &settings).unwrap().check().unwrap();
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    fs::write(&path, text).unwrap();
+    let reader = Reader::open(&path, ReadOptions::new(), &settings).unwrap();
+    assert_eq!(reader.load::<CooVec<Complex<f64>>>().unwrap().nnz(), 90_000);
     assert_eq!(
         *warnings.lock().unwrap(),
-        ["30003:1: a Hermitian diagonal has an imaginary part, which is kept"]
+        ["30003:1: a Hermitian diagonal has an imaginary part, which is kept"; 2]
     );
 }
 

@@ -1,14 +1,14 @@
 //! The entries of a file in order, parsed on every thread in memory of a fixed size.
 //!
 //! Work goes in rounds. Helpers parse this round's blocks while the caller takes the last round's
-//! entries, reads the next round of a stream, and then joins them. Where a file's entries are all
-//! kept, the threads share the copying too.
+//! entries, reads the next round of a stream, and then joins them.
 //!
 //! Between rounds, the one parser that sees the whole file takes in each block, so that neither
 //! entries nor the first error depend on threads or instructions.
 
+mod direct;
+
 use std::io::Read;
-use std::sync::Mutex;
 
 use super::Preamble;
 use super::block::{Block, Entries, Text};
@@ -19,7 +19,6 @@ use crate::internal::{Handover, Tally};
 use crate::io::source::input::Input;
 use crate::io::source::plain_file::PlainFile;
 use crate::mtx::{Header, Layout};
-use crate::runtime::pool::lock;
 use crate::{Error, FileError, Index, Settings, Value};
 
 /// With its entries, a block stays in a second-level cache. Fuzzers need many block boundaries in a
@@ -95,54 +94,6 @@ impl<'a, T: Value, I: Index> TextStream<'a, T, I> {
     /// What has been seen so far.
     pub(crate) fn tally(&self) -> Tally {
         self.feeder.parser.tally()
-    }
-
-    /// Starts to fill `out` from a file, with no copy left to the caller alone.
-    ///
-    /// It stops where `out` might have to grow, and leaves the rest to [`drain`](Self::drain).
-    pub(crate) fn start_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
-        if self.round_size() == 1 { self.parse_into(out) } else { self.copy_into(out) }
-    }
-
-    /// One thread parses straight into `out`.
-    fn parse_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
-        let Self { header, input: Input::File(file), feeder, lines, settings, .. } = self else {
-            return Ok(());
-        };
-        // Lines of the fewest bytes, one cut at each end, and each with a mirror image.
-        let most = 2 * (BLOCK / shortest_line(header) + 2);
-        let mut text = Text::default();
-        while !self.is_over && out.room() >= most {
-            text.fill(BLOCK, |buffer, filled| file.read_ahead(buffer, filled));
-            file.pass(BLOCK, settings);
-            self.is_over = !text.parse_in_turn(lines, feeder, header, settings, out)?;
-        }
-        Ok(())
-    }
-
-    /// Every thread copies the last round's entries to their places, and then parses this round.
-    fn copy_into(&mut self, out: &mut Triplets<T, I>) -> Result<(), FileError> {
-        while !self.is_over {
-            let size = self.make_round();
-            let Self { input: Input::File(file), lines, settings, blocks, behind, .. } = self
-            else {
-                break;
-            };
-            let batches = behind.0[..behind.1].as_flattened();
-            if batches.iter().map(Triplets::len).sum::<usize>() > out.room() {
-                break;
-            }
-            let len = block_len(file);
-            let blocks = Mutex::new(blocks[..size].iter_mut().enumerate());
-            out.append_before(batches, &settings.pool, &|| {
-                let next = || lock(&blocks).next();
-                std::iter::from_fn(next).for_each(|block| read_and_parse(file, len, lines, block));
-            });
-            behind.1 = 0;
-            file.pass(size * len, settings);
-            self.commit_round(size)?;
-        }
-        Ok(())
     }
 
     /// Hands every entry before the end, or before the first error, to `consume`.
