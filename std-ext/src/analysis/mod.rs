@@ -13,7 +13,7 @@ mod walk;
 
 pub use levels::assign_levels;
 pub(crate) use levels::next_level;
-pub(crate) use locality::{is_scattered, miss_rate};
+pub(crate) use locality::{is_scattered, names_scattered_rows};
 pub(crate) use row_list::AnyRowList;
 pub use row_list::{RowList, Source};
 pub(crate) use rows::{AnyRows, Rows, recast};

@@ -64,4 +64,9 @@ impl<'a, T: Copy> Shared<'a, T> {
         // SAFETY: the element exists, and the caller rules out any other access.
         unsafe { &mut *self.start.add(index) }
     }
+
+    /// The address at which the array ends.
+    pub(crate) fn end(self) -> usize {
+        self.start.wrapping_add(self.len).addr()
+    }
 }

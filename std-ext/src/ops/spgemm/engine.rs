@@ -7,15 +7,15 @@
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::columns::ColumnSet;
 use super::factors::{BLOCK, Factors, shift};
 use crate::analysis::RowList;
 use crate::runtime::allocator::Allocator;
-use crate::runtime::memory::bytes_of;
+use crate::runtime::memory::{bytes_of, fault_ahead};
 use crate::runtime::shared::Shared;
-use crate::runtime::tasks::{TASK_SIZE, cut, for_each_with, take_front, wait_until, workers};
+use crate::runtime::tasks::{TASK_SIZE, Turns, cut, for_each_with, take_front, workers};
 use crate::runtime::vector::Vectors;
 use crate::{Error, Index, Scalar, Settings, SpgemmValues};
 
@@ -143,10 +143,7 @@ pub(super) fn multiply<T: Scalar, N: Index>(
     let mut scratches = (0..threads).map(scratch).collect::<Result<Vec<_>, Error>>()?;
     let (mut cols, mut c) = (allocator.zeros(capacity)?, allocator.zeros(if_values(capacity))?);
 
-    // One more than where each task's entries start, once that is known.
-    let starts = Vec::from_iter(
-        (0..=division.tasks.len()).map(|task| AtomicUsize::new(usize::from(task == 0))),
-    );
+    let (turns, placed) = (Turns::default(), AtomicUsize::new(0));
     let (all_cols, all_values, mut rest) =
         (Shared::new(&mut cols), Shared::new(&mut c), &mut offsets[1..]);
     let tasks = division.tasks.iter().map(|rows| (rows.start, take_front(&mut rest, rows.len())));
@@ -155,18 +152,16 @@ pub(super) fn multiply<T: Scalar, N: Index>(
         &mut scratches,
         tasks.enumerate(),
         |scratch, (task, (first, ends))| {
-            let vectors = Vectors::of(&settings);
+            let (turn, vectors) = (turns.of(task), Vectors::of(&settings));
             let len = scratch.fill(factors, values, &division.shifts, (first, ends), vectors);
-            // Tasks are taken in order, so the earliest unfinished one never waits.
-            wait_until(|| starts[task].load(Acquire) > 0);
-            let start = starts[task].load(Acquire) - 1;
-            starts[task + 1].store(start + len + 1, Release);
+            turn.wait();
+            let start = placed.fetch_add(len, Relaxed);
+            drop(turn);
             ends.iter_mut().for_each(|end| *end += start as u64);
             // SAFETY: each task's entries start where those of the one before it end.
             unsafe {
-                all_cols.part(start..start + len).copy_from_slice(&scratch.cols[..len]);
-                let (start, len) = (if_values(start), if_values(len));
-                all_values.part(start..start + len).copy_from_slice(&scratch.values[..len]);
+                place(all_cols, start, &scratch.cols[..len], threads);
+                place(all_values, if_values(start), &scratch.values[..if_values(len)], threads);
             }
         },
     );
@@ -176,6 +171,19 @@ pub(super) fn multiply<T: Scalar, N: Index>(
     c.truncate(cols.len());
     c.shrink_to_fit();
     Ok((Product { shape, offsets, cols, tasks: division.tasks }, c))
+}
+
+/// Copies a task's `items` into `array` at `start`.
+///
+/// # Safety
+/// No other thread may use that part of `array`.
+unsafe fn place<A: Copy>(array: Shared<'_, A>, start: usize, items: &[A], threads: usize) {
+    // SAFETY: the caller's promise is passed on.
+    let part = unsafe { array.part(start..start + items.len()) };
+    part.copy_from_slice(items);
+    if threads > 1 {
+        fault_ahead(part, array.end());
+    }
 }
 
 /// Wider columns are too rare to be worth the code for blocks.

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::columns::ColumnSet;
-use crate::analysis::{Rows, is_scattered};
+use crate::analysis::{Rows, names_scattered_rows};
 use crate::internal::scaled;
 use crate::runtime::vector::prefetch;
 use crate::{Index, Scalar, SpgemmValues};
@@ -27,7 +27,7 @@ pub(super) struct Factors<'a, N> {
 
 impl<'a, N: Index> Factors<'a, N> {
     pub(super) fn new(a: Rows<'a, N>, b: Rows<'a, N>, d: Option<Rows<'a, N>>) -> Self {
-        Self { a, b, d, scattered: is_scattered(a.cols, 0) }
+        Self { a, b, d, scattered: names_scattered_rows(a.cols) }
     }
 
     /// The number of terms in one row of `C`.

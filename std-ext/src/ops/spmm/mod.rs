@@ -5,7 +5,7 @@ mod kernel;
 use std::ops::Range;
 
 use super::gather::gather;
-use crate::analysis::{AnyRowList, AnyRows, Walk, miss_rate};
+use crate::analysis::{AnyRowList, AnyRows, Walk, names_scattered_rows};
 use crate::internal::{DenseOperand, Operator};
 use crate::runtime::allocator::Allocator;
 use crate::runtime::shared::Shared;
@@ -174,8 +174,7 @@ struct Schedule {
 impl Schedule {
     fn new(a: AnyRows<'_>, settings: &Settings) -> Self {
         let tasks = cut(a.height(), TASK_SIZE / 4, |row| a.start(row) + row);
-        // A missed row of `B` takes as long as dozens of products, so a few misses are too many.
-        let scattered = matches!(a, AnyRows::Narrow(a) if miss_rate(a.cols, 0) > 0.02);
+        let scattered = matches!(a, AnyRows::Narrow(a) if names_scattered_rows(a.cols));
         Self { tasks, scattered, settings: settings.clone() }
     }
 
