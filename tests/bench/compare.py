@@ -32,9 +32,17 @@ def run(*command: object) -> Any:
     return json.loads(subprocess.check_output([str(word) for word in command]))
 
 
+def least(results: list[Any]) -> Any:
+    """The best of each time in several results of one shape. A busy host slows whole seconds at a time."""
+    if isinstance(results[0], dict):
+        return {key: least([result[key] for result in results]) for key in results[0]}
+    return min(results)
+
+
 def compare(args: argparse.Namespace, path: Path, triplets: Any, job: str, folder: Path) -> None:
     operand, checksum = path, None
-    for threads in args.threads:
+    rounds: dict[int, list[dict[str, Any]]] = {threads: [] for threads in args.threads}
+    for threads in args.threads * args.rounds:
         peers.use_threads(threads)
         times = {peer: seconds * 1e3 for peer, seconds in peers.times(job, path, triplets)}
         # Results of the peers that lie in reference cycles would otherwise fill the memory.
@@ -63,7 +71,9 @@ def compare(args: argparse.Namespace, path: Path, triplets: Any, job: str, folde
             "peers": times,
             "rust_peers": others,
         }
-        print(json.dumps(result), flush=True)
+        rounds[threads].append(result)
+    for results in rounds.values():
+        print(json.dumps(least(results)), flush=True)
 
 
 def main() -> None:
@@ -72,6 +82,7 @@ def main() -> None:
     parser.add_argument("--rust-peers")
     parser.add_argument("--jobs", default=",".join(JOBS))
     parser.add_argument("--threads", type=lambda text: [int(n) for n in text.split(",")], default=[1, 2])
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("files", nargs="+", type=Path)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

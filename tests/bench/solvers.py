@@ -110,6 +110,8 @@ def main() -> None:
                 # A peer that takes longer than this is not the fastest, or no rival.
                 patience = 3 + 6 * seconds
                 theirs, name = min((best(peer, a, b, patience), name) for name, peer in rivals.items())
+                # A busy host slows whole seconds at a time, so both sides get a second round.
+                seconds, theirs = min(seconds, ours.time(job)[0]), min(theirs, best(rivals[name], a, b, patience))
                 ratios.setdefault(job, []).append(ratio := min(theirs, patience) / seconds)
                 cells = [path.stem, job, method, f"{seconds * 1e3:.4g}", name, f"{theirs * 1e3:.4g}", f"{ratio:.2f}x"]
                 print("|", " | ".join(cells), "|", flush=True)
