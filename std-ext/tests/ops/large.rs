@@ -115,16 +115,22 @@ fn short_uneven_rows_are_summed_apart_from_their_products() {
 #[test]
 fn spmm_with_scattered_rows_of_b() {
     let a = scattered(20_000, 70_000, u32::MAX);
-    let layout = DensePattern::new((20_000, 21), Order::Row).unwrap();
-    let b = Dense::new(layout, operand(layout.slots())).unwrap();
-    let (mut found, mut expected) = (b.values().to_vec(), b.clone());
-    sparsely_core::spmm(Operation::None, 2.0, &a, &b, 0.5, &mut expected).unwrap();
-    under_all_settings(&mut found, |settings, c| {
-        let mut plan = SpmmPlan::new(a.pattern(), Operation::None, settings)?;
-        plan.run(2.0, a.values(), &b, 0.5, &mut Dense::new(layout, c)?)
-    })
-    .unwrap();
-    assert_close(&found, expected.values());
+    // Rows of 24 values can each start at a cache line, which lets AVX-512 take them.
+    for width in [21, 24] {
+        let layout = DensePattern::new((20_000, width), Order::Row).unwrap();
+        let values = operand(layout.slots() + 8);
+        let values = &values[values.as_ptr().align_offset(64)..][..layout.slots()];
+        let b = Dense::new(layout, values).unwrap();
+        let (mut found, mut expected) =
+            (values.to_vec(), Dense::new(layout, values.to_vec()).unwrap());
+        sparsely_core::spmm(Operation::None, 2.0, &a, &b, 0.5, &mut expected).unwrap();
+        under_all_settings(&mut found, |settings, c| {
+            let mut plan = SpmmPlan::new(a.pattern(), Operation::None, settings)?;
+            plan.run(2.0, a.values(), &b, 0.5, &mut Dense::new(layout, c)?)
+        })
+        .unwrap();
+        assert_close(&found, expected.values());
+    }
 }
 
 #[test]

@@ -72,8 +72,10 @@ impl<T: Scalar> Kernel<'_, T> {
             for_each_line::<T, N>(|offset| prefetch(b_values, start + offset));
             prefetch(b_values, start + N - 1);
         };
+        let is_aligned = (b_values.as_ptr().addr() | b_down.wrapping_mul(size_of::<T>())) % 64 == 0;
         run_strip::<N>(
             vectors,
+            is_aligned,
             #[inline(always)]
             move || {
                 // With this, one comparison checks both ends of a row of `B`.
@@ -143,10 +145,11 @@ impl<T: Scalar> Kernel<'_, T> {
     }
 }
 
-/// Only the widest strip fills vectors of 512 bits.
+/// Only the widest strip fills vectors of 512 bits. Unless the rows of `B` start at cache lines, each
+/// such load would span two, and be slower than narrow ones.
 #[inline(always)]
-fn run_strip<const N: usize>(vectors: Vectors, kernel: impl FnOnce()) {
-    if const { N >= 16 } { vectors.run_widest(kernel) } else { vectors.run(kernel) }
+fn run_strip<const N: usize>(vectors: Vectors, is_aligned: bool, kernel: impl FnOnce()) {
+    if const { N >= 16 } && is_aligned { vectors.run_widest(kernel) } else { vectors.run(kernel) }
 }
 
 /// Calls `visit` with an offset in each cache line of `N` elements that start at a line's start.
