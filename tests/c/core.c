@@ -149,6 +149,8 @@ static const char *receive(const char *text, size_t step) {
         CHECK(status != SPARSELY_CAPACITY || error.needed == 6);
         log[count++] = status == SPARSELY_OK ? (char)('0' + coo.nnz) : "...b.co"[status];
     }
+    CHECK(sparsely_parser_feed(&parser, "1", 1, NULL, &coo, &error) == SPARSELY_INVALID_ARGUMENT);
+    CHECK(sparsely_parser_finish(&parser, &coo, &error) == SPARSELY_INVALID_ARGUMENT);
     log[count] = 0;
     return log;
 }

@@ -218,7 +218,8 @@ sparsely_status sparsely_parser_finish(sparsely_parser *parser, sparsely_coo *co
  * SPARSELY_NEED_MORE: all of the chunk is taken. Call again with the next, and the same `coo`.
  * SPARSELY_OK: `coo` holds the file, in place of what it held.
  * SPARSELY_BAD_FILE, _OVERFLOW or _CAPACITY: `coo` is empty, and that file is passed over.
- * After any but the first, go on with what is left of the chunk beyond `used`. */
+ * After any but the first, go on with what is left of the chunk beyond `used`.
+ * Feed and finish refuse a parser that has received, until it is initialised again. */
 sparsely_status sparsely_parser_receive(sparsely_parser *parser, const void *chunk, size_t size,
                                         size_t *used, sparsely_coo *coo, sparsely_error *error);
 

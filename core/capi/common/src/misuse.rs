@@ -22,6 +22,7 @@ pub enum Misuse {
     ParserTypeDiffers,
     NoParser,
     Finished,
+    Receiving,
     Sign,
     Tolerance,
     Preconditioner,
@@ -61,6 +62,9 @@ impl Misuse {
             Self::ParserTypeDiffers => "the parser and the matrix differ in value type",
             Self::NoParser => "the parser has not been initialised",
             Self::Finished => "the file has been finished",
+            Self::Receiving => {
+                "the parser is receiving from a link, so it cannot be fed or finished"
+            }
             Self::Sign => "an element of `is_negative` is not 0 or 1",
             Self::Tolerance => {
                 "a tolerance or an amount of regularisation is negative or not finite"

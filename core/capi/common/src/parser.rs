@@ -41,6 +41,8 @@ struct State {
     is_refused: bool,
     /// Whether the reader is at the end of the file, or on its way there.
     is_ending: bool,
+    /// Whether it reads a link, where it may be passing over a bad file.
+    is_receiving: bool,
     expand: bool,
     framing: Framing,
 }
@@ -70,7 +72,9 @@ struct Call<'a, T: Value, I> {
 impl<T: Value, I: Index> Call<'_, T, I> {
     /// Appends the entries of one file. An entry for which there is no room stays in the reader.
     fn append(&mut self, chunk: &mut &[u8], is_last: bool) -> Result<(), Stop> {
-        if self.state.is_refused {
+        if self.state.is_receiving {
+            return Err(Misuse::Receiving.into());
+        } else if self.state.is_refused {
             return Err(Stop::Refused);
         } else if core::mem::replace(&mut self.state.is_ending, is_last) && !is_last {
             self.state.is_ending = true;
@@ -104,6 +108,7 @@ impl<T: Value, I: Index> Call<'_, T, I> {
 
     /// Reads up to the end of the next file of a link.
     fn receive(&mut self, chunk: &mut &[u8]) -> Result<(), Stop> {
+        self.state.is_receiving = true;
         let stop = loop {
             match self.state.framing.advance(self.reader, chunk, false) {
                 Ok(Found::Nothing) if !self.state.framing.is_whole() => {
